@@ -68,10 +68,9 @@ def check(problem, folder, given, output, answer, using=run):
 
 def committed_cases(problem):
     """Map the name of each committed case to its (input, answer)."""
-    return {
-        file.stem: (file.read_text(), file.with_suffix(".out").read_text())
-        for file in sorted((ROOT / "cases" / problem).glob("*.in"))
-    }
+    files = sorted((ROOT / "cases" / problem).glob("*.in"))
+    assert files, f"{problem} has no committed cases"
+    return {file.stem: (file.read_text(), file.with_suffix(".out").read_text()) for file in files}
 
 
 def changed_lines(before, after):

@@ -1,0 +1,71 @@
+"""Red Knight by a pruned search that reorders its moves. WRONG, though it passes the samples.
+
+This is pruned.py with one tempting change: when the end is above and off to one side, the moves
+are grouped by direction. The path is still a shortest one, but BFS breaks ties by the order in
+which it tries moves, so it can be the wrong shortest one. No board under 7x7 shows it.
+
+Time O(n^2), memory O(n^2).
+"""
+
+from __future__ import annotations
+
+import sys
+from collections import deque
+
+# Each move's change of (row, column), in the order that breaks ties.
+MOVES = {"UL": (-2, -1), "UR": (-2, 1), "R": (0, 2), "LR": (2, 1), "LL": (2, -1), "L": (0, -2)}
+
+
+def useful_moves(start: tuple[int, int], end: tuple[int, int]) -> list[str]:
+    """The moves that a shortest path can contain."""
+    if end[0] < start[0] and end[1] != start[1]:
+        return ["UR", "R", "UL", "L"]  # the bug: UL must come first
+    if end[0] < start[0]:
+        return ["UL", "UR", "R", "L"]
+    if end[0] > start[0]:
+        return ["R", "LR", "LL", "L"]
+    return ["R"] if end[1] > start[1] else ["L"]
+
+
+def shortest_path(n: int, start: tuple[int, int], end: tuple[int, int]) -> list[str] | None:
+    """The moves that lead from start to end, or None if there are none."""
+    moves = {move: MOVES[move] for move in useful_moves(start, end)}
+    arrived_by = [[""] * n for _ in range(n)]  # empty until the square is reached
+    arrived_by[start[0]][start[1]] = "start"
+    queue = deque([start])
+    while queue:
+        row, column = square = queue.popleft()
+        if square == end:
+            return retrace(arrived_by, end)
+        for move, (down, right) in moves.items():
+            r, c = row + down, column + right
+            if 0 <= r < n and 0 <= c < n and not arrived_by[r][c]:
+                arrived_by[r][c] = move  # marked as it joins the queue, so it joins only once
+                queue.append((r, c))
+    return None
+
+
+def retrace(arrived_by: list[list[str]], end: tuple[int, int]) -> list[str]:
+    """Undo moves from the end back to the start, then turn them around."""
+    path = []
+    row, column = end
+    while (move := arrived_by[row][column]) != "start":
+        path.append(move)
+        down, right = MOVES[move]
+        row, column = row - down, column - right
+    return path[::-1]
+
+
+def main() -> None:
+    n, start_row, start_column, end_row, end_column = map(int, sys.stdin.read().split())
+    path = shortest_path(n, (start_row, start_column), (end_row, end_column))
+    if path is None:
+        print("Impossible")
+    else:
+        print(len(path))
+        if path:
+            print(" ".join(path))
+
+
+if __name__ == "__main__":
+    main()
