@@ -1,0 +1,5 @@
+import sys
+
+from popzero.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,134 @@
+"""The user's terminal, or the pipe in its place."""
+
+import io
+import os
+import re
+import shlex
+import sys
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Self, TextIO
+
+from popzero import files
+from popzero.errors import UserError
+from popzero.report.text import Screen, clip, printable
+
+_PIPE_WIDTH = 120
+_REDRAW_S = 0.08
+
+
+def prepare() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def is_terminal(stream: TextIO) -> bool:
+    """Whether it is a terminal that understands escape codes."""
+    if sys.platform == "win32" and "WT_SESSION" not in os.environ:
+        return False
+    return stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def screen(stream: TextIO | None = None) -> Screen:
+    stream = stream or sys.stdout
+    columns = os.environ.get("COLUMNS", "")
+    width = int(columns) if columns.isdecimal() else _size(stream).columns
+    return Screen(max(width, 20), is_terminal(stream) and not os.environ.get("NO_COLOR"))
+
+
+def show(lines: Iterable[str]) -> None:
+    sys.stdout.write("".join(f"{line}\n" for line in lines))
+    sys.stdout.flush()
+
+
+def say(message: str) -> None:
+    show([printable(message)])
+
+
+def show_json(document: object) -> None:
+    import json
+
+    show([json.dumps(document)])
+
+
+def warn(message: str) -> None:
+    sys.stderr.write("".join(f"{printable(line)}\n" for line in message.split("\n")))
+
+
+def fail(message: str, as_json: bool = False) -> None:
+    warn(f"error: {message}")
+    if as_json:
+        from popzero.report.documents import error_document
+
+        show_json(error_document(message))
+
+
+def quote(word: str) -> str:
+    """The word as it would be typed in a shell."""
+    if sys.platform == "win32":
+        return f'"{word}"' if re.search(r"[\s&()^;,=']", word) else word
+    return shlex.quote(word)
+
+
+def require_free(path: Path, force: bool) -> None:
+    """Checked before long work starts, for a file that it will write."""
+    if path.is_dir():
+        raise UserError(f"{path} is a folder; give a file name")
+    if path.exists() and not force:
+        raise UserError(f"{path} exists; choose another name, or add --force to replace it")
+
+
+def save(path: Path, content: bytes) -> None:
+    files.write_atomically(path, content)
+    warn(f"wrote {path}")
+
+
+class Live:
+    """A few lines on stderr that are redrawn in place, and are absent from a pipe."""
+
+    def __init__(self) -> None:
+        self.screen = screen(sys.stderr)
+        self._enabled = is_terminal(sys.stderr)
+        self._height = 0
+        self._drawn_at = 0.0
+
+    def update(self, render: Callable[[], list[str]]) -> None:
+        if not self._enabled or time.monotonic() - self._drawn_at < _REDRAW_S:
+            return
+        lines, room = render(), max(_size(sys.stderr).lines - 1, 2)
+        if len(lines) > room:  # the cursor cannot go back above the top of the screen
+            lines = [*lines[: room - 1], lines[-1]]
+        self._replace(lines)
+        self._drawn_at = time.monotonic()
+
+    def progress(self, share: float, text: str) -> None:
+        filled = round(20 * min(max(share, 0), 1))
+        bar = f"[{'#' * filled}{'.' * (20 - filled)}] {printable(text)}"
+        self.update(lambda: [clip(bar, self.screen.width - 1)])
+
+    def clear(self) -> None:
+        if self._height:
+            self._replace([])
+        self._drawn_at = 0.0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.clear()
+
+    def _replace(self, lines: list[str]) -> None:
+        up = f"\r\x1b[{self._height}A" if self._height else ""
+        sys.stderr.write(up + "".join(f"\x1b[2K{line}\n" for line in lines) + "\x1b[J")
+        sys.stderr.flush()
+        self._height = len(lines)
+
+
+def _size(stream: TextIO) -> os.terminal_size:
+    try:
+        size = os.get_terminal_size(stream.fileno())
+    except (OSError, ValueError):
+        size = os.terminal_size((0, 0))
+    return size if size.columns and size.lines else os.terminal_size((_PIPE_WIDTH, 24))

@@ -1,0 +1,80 @@
+"""Finding the first place where an output departs from the expected one."""
+
+import itertools
+import os
+from dataclasses import replace
+from typing import BinaryIO
+
+from popzero.compare import explain, stream
+from popzero.compare.rules import are_close
+from popzero.model import Comparison, Difference
+
+
+def compare(output: BinaryIO, answer: BinaryIO, comparison: Comparison) -> Difference | None:
+    """None if the output is accepted. Both files must be seekable."""
+    offset = _first_unequal_byte(output, answer)
+    if offset is None:
+        return None
+    if comparison.mode == "exact":
+        difference = explain.at_byte(output, answer, offset)
+    elif (index := _first_unequal_token(output, answer, comparison)) is not None:
+        difference = explain.at_token(output, answer, index, comparison)
+    else:
+        return None
+    return replace(difference, message=difference.message + _hint(output, answer, comparison))
+
+
+def _first_unequal_byte(output: BinaryIO, answer: BinaryIO) -> int | None:
+    offset = output.seek(0)
+    answer.seek(0)
+    while (found := output.read(stream.CHUNK)) == (expected := answer.read(stream.CHUNK)):
+        if not found:
+            return None
+        offset += len(found)
+    return offset + len(os.path.commonprefix([found, expected]))
+
+
+def _first_unequal_token(output: BinaryIO, answer: BinaryIO, comparison: Comparison) -> int | None:
+    """How many tokens match before one does not."""
+    outputs = stream.canonical_pieces(output, comparison)
+    answers = stream.canonical_pieces(answer, comparison)
+    matched = 0
+    found, expected = next(outputs, b""), next(answers, b"")
+    while found and expected:
+        shorter = min(found, expected, key=len)
+        if found.startswith(shorter) and expected.startswith(shorter):
+            matched += shorter.count(b" ")
+            found, expected = found[len(shorter) :], expected[len(shorter) :]
+        else:
+            count = min(found.count(b" "), expected.count(b" "))
+            *found_tokens, found = found.split(b" ", count)
+            *expected_tokens, expected = expected.split(b" ", count)
+            for got, wanted in zip(found_tokens, expected_tokens, strict=True):
+                if got != wanted and not are_close(got, wanted, comparison):
+                    return matched
+                matched += 1
+        found, expected = found or next(outputs, b""), expected or next(answers, b"")
+    ignorable = b" \n" if comparison.mode == "lines" else b""  # trailing blank lines
+    rest = itertools.chain([found, expected], outputs, answers)
+    return matched if any(piece.strip(ignorable) for piece in rest) else None
+
+
+def _hint(output: BinaryIO, answer: BinaryIO, strict: Comparison) -> str:
+    """Name the nearest looser comparison that would accept the output."""
+    spacing = replace(strict, mode="lines", keep_spacing=False)
+    layout = replace(spacing, mode="tokens")
+    looser = []
+    if strict.mode == "exact":
+        looser.append((spacing, "the spacing differs", "--compare lines"))
+    if strict.mode in ("exact", "lines"):
+        looser.append((layout, "the line breaks differ", "--compare tokens"))
+    if not strict.ignore_case:
+        any_case = replace(layout, ignore_case=True)
+        looser.append((any_case, "the letter case differs", "--compare kattis"))
+    if strict.mode in ("lines", "tokens") and strict.absolute is None:
+        rounded = replace(strict, absolute=1e-6, relative=1e-6)
+        looser.append((rounded, "the way numbers are written differs", "--tolerance 1e-6"))
+    for comparison, what, flag in looser:
+        if _first_unequal_token(output, answer, comparison) is None:
+            return f"; only {what}, and {flag} would accept it"
+    return ""

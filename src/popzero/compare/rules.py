@@ -1,0 +1,87 @@
+"""What each comparison mode means: how it is written, and when two tokens match."""
+
+import math
+import re
+
+from popzero.errors import UserError, suggest
+from popzero.model import Comparison
+
+MODES = ("lines", "tokens", "exact", "kattis")
+_KATTIS_SWITCHES = ("case_sensitive", "space_change_sensitive")
+_KATTIS_TOLERANCES = ("float_tolerance", "float_absolute_tolerance", "float_relative_tolerance")
+
+_INTEGER = re.compile(rb"[+-]?\d+")
+_DECIMAL = re.compile(rb"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?")
+_HEXADECIMAL = re.compile(rb"(?i)[+-]?0x(?:[\da-f]+(?:\.[\da-f]*)?|\.[\da-f]+)(?:p[+-]?\d+)?")
+
+
+def parse_comparison(text: str, tolerance: float | None = None) -> Comparison:
+    mode, *flags = text.split() or [""]
+    if mode not in MODES:
+        raise UserError(f"unknown comparison '{mode}'; {suggest(mode, MODES)}")
+    if mode == "kattis":
+        return _parse_kattis(flags, tolerance)
+    if flags:
+        raise UserError(f"comparison '{mode}' takes no flags; only 'kattis' does")
+    if mode == "exact" and tolerance is not None:
+        raise UserError("'exact' comparison allows no tolerance; use 'lines' or 'tokens'")
+    return Comparison(mode, tolerance, tolerance)
+
+
+def _parse_kattis(flags: list[str], tolerance: float | None) -> Comparison:
+    absolute = relative = tolerance
+    words = iter(flags)
+    for flag in words:
+        if flag in _KATTIS_TOLERANCES:
+            value = _number(next(words, "").encode(), hexadecimal=False)
+            if value is None or value < 0:
+                raise UserError(f"Kattis flag '{flag}' needs a number after it, such as 1e-6")
+            absolute = absolute if "relative" in flag else value
+            relative = relative if "absolute" in flag else value
+        elif flag not in _KATTIS_SWITCHES:
+            hint = suggest(flag, _KATTIS_SWITCHES + _KATTIS_TOLERANCES)
+            raise UserError(f"unknown Kattis flag '{flag}'; {hint}")
+    return Comparison(
+        "kattis",
+        absolute,
+        relative,
+        ignore_case="case_sensitive" not in flags,
+        keep_spacing="space_change_sensitive" in flags,
+    )
+
+
+def are_close(found: bytes, expected: bytes, comparison: Comparison) -> bool:
+    """Whether two tokens that differ as text are the same number, within the tolerance."""
+    absolute, relative = comparison.absolute, comparison.relative
+    if absolute is None and relative is None:
+        return False
+    kattis = comparison.mode == "kattis"
+    if not kattis and _INTEGER.fullmatch(found) and _INTEGER.fullmatch(expected):
+        return _plain_integer(found) == _plain_integer(expected)
+    got, wanted = _number(found, kattis), _number(expected, kattis)
+    if got is None or wanted is None:
+        return False
+    error = abs(got - wanted)
+    if not kattis:
+        # An error of exactly the tolerance passes, though binary floats may round it up.
+        error -= math.ulp(wanted) if absolute else 0
+    return error <= (absolute or 0) or error <= (relative or 0) * abs(wanted)
+
+
+def _plain_integer(token: bytes) -> tuple[bool, bytes]:
+    # Not int(), which refuses more than 4,300 digits.
+    digits = token.lstrip(b"+-").lstrip(b"0")
+    return token.startswith(b"-") and bool(digits), digits
+
+
+def _number(token: bytes, hexadecimal: bool) -> float | None:
+    """Its value if it is a finite number. float() alone would also take 1_000 and nan."""
+    if _DECIMAL.fullmatch(token):
+        value = float(token)
+        return value if math.isfinite(value) else None
+    if hexadecimal and _HEXADECIMAL.fullmatch(token):
+        try:
+            return float.fromhex(token.decode())
+        except OverflowError:
+            return None
+    return None

@@ -1,0 +1,30 @@
+"""Faults that are not the solution's. The command line prints them and exits with status 2."""
+
+from collections.abc import Iterable
+
+
+class UserError(Exception):
+    """The call or the configuration is wrong. The text names the file, the cause and the remedy."""
+
+
+class JuryError(UserError):
+    """A checker, interactor, validator, generator, reference or toolchain failed."""
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """The end of an error message: the nearest valid word, or else a few of them."""
+    import difflib
+
+    known = sorted(choices)
+    if nearest := difflib.get_close_matches(word, known, n=1, cutoff=0.5):
+        return f"did you mean '{nearest[0]}'?"
+    if not known:
+        return "there are none yet"
+    return "choose from " + ", ".join(known[:20]) + (", ..." if len(known) > 20 else "")
+
+
+def explain(error: Exception) -> str:
+    """One line for the user, with no error number."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)

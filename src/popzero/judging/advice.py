@@ -1,0 +1,41 @@
+"""One line of help for the mistakes that most often cost a competitor a submission."""
+
+import re
+
+from popzero.model import Evidence, Problem, Verdict
+from popzero.process.runner import Outcome
+
+CLOSE_TO_A_LIMIT = 0.8
+
+# An empty string where a number should be is what sys.stdin.readline gives at the end of input.
+_PAST_THE_END = re.compile(
+    rb"^EOFError|^StopIteration|invalid literal for int\(\) with base 10: b?''"
+    rb"|could not convert string to float: b?''"
+    rb"|not enough values to unpack \(expected \d+, got 0\)",
+    re.MULTILINE,
+)
+
+
+def advise(verdict: Verdict, outcome: Outcome, problem: Problem, evidence: Evidence | None) -> str:
+    if evidence is None:
+        return _margin(outcome, problem)
+    if b"RecursionError" in evidence.stderr:
+        return "Python stops at a depth of 1,000: call sys.setrecursionlimit, or use a stack"
+    if verdict is Verdict.RE and _PAST_THE_END.search(evidence.stderr):
+        if problem.input_file:
+            return f"stdin is empty in this problem: read from {problem.input_file}"
+        return "it read past the end of the input: check how many lines and tokens it expects"
+    if verdict is Verdict.RE and b"FileNotFoundError" in evidence.stderr and not problem.input_file:
+        return 'it runs in an empty folder; if the problem names a file, set input_file = "NAME"'
+    if verdict is Verdict.TLE and outcome.breach == "wall" and problem.interactor:
+        return "both sides were waiting: flush after each query, as in print(..., flush=True)"
+    return ""
+
+
+def _margin(outcome: Outcome, problem: Problem) -> str:
+    time = outcome.cpu_s / problem.limits.cpu_s
+    memory = outcome.memory_mib / problem.limits.memory_mib
+    share, limit = max((time, "time"), (memory, "memory"))
+    if share <= CLOSE_TO_A_LIMIT:
+        return ""
+    return f"it used {share:.0%} of the {limit} limit, and may not pass on another machine"

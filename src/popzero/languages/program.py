@@ -1,0 +1,81 @@
+"""A program that is ready to run."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from popzero import files
+from popzero.errors import JuryError
+from popzero.languages.table import Language, expand
+from popzero.model import Limits
+from popzero.process.runner import Launch, Runner
+
+STDERR_TAIL = 4096
+_LAUNCHER_FRAME = re.compile(rb'  File ".*[\\/]guest[\\/]\w+\.py", line .*\n(?:    .*\n)*')
+_REFUSED_HEAP_MIB = 16  # the JVM does not start with less
+
+
+class CompileError(JuryError):
+    """For a solution this is CE. For any other program it is the jury's fault."""
+
+    def __init__(self, source: Path, message: bytes) -> None:
+        lines = message.decode(errors="replace").strip().splitlines() or ["no message"]
+        self.summary = next((line for line in lines if "error" in line.lower()), lines[-1]).strip()
+        self.message = message
+        super().__init__(f"{files.shown(source)} does not compile: {self.summary}")
+
+
+@dataclass(frozen=True)
+class Program:
+    path: Path
+    language: Language
+    command: tuple[str, ...]
+    values: Mapping[str, str | list[str]]  # for the command's placeholders
+    digest: str  # of its sources and all that they include
+
+    def launch(
+        self,
+        runner: Runner,
+        role: str,
+        limits: Limits,
+        arguments: Sequence[str | Path] = (),
+        stdin: Path | None = None,
+    ) -> Launch:
+        """Its folder and streams are named for its role, so a checker spares the solution's."""
+        memory = str(max(int(limits.memory_mib), _REFUSED_HEAP_MIB))
+        return Launch(
+            [*expand(self.command, {**self.values, "memory": memory}), *map(str, arguments)],
+            limits,
+            cwd=runner.empty_folder(role),
+            stdout=runner.scratch / f"{role}.out",
+            stderr=runner.scratch / f"{role}.err",
+            stdin=stdin,
+        )
+
+    def crashed(self, stderr: bytes) -> bool:
+        return _says(self.language.crash, stderr)
+
+    def ran_out_of_memory(self, stderr: bytes) -> bool:
+        return _says(self.language.out_of_memory, stderr)
+
+
+def stderr_of(launch: Launch) -> bytes:
+    """The end of what it wrote to stderr, less our launcher's lines in a traceback."""
+    return _LAUNCHER_FRAME.sub(b"", files.tail(launch.stderr, STDERR_TAIL))
+
+
+def last_line(stderr: bytes) -> str:
+    """The line most likely to say what went wrong."""
+    lines = stderr.decode(errors="backslashreplace").strip().splitlines()
+    telling = [
+        line
+        for line in lines
+        if line.strip() and not re.match(r"\s+at |Node\.js v|note: run", line)
+    ]
+    return telling[-1].strip()[:300] if telling else ""
+
+
+def _says(pattern: str, stderr: bytes) -> bool:
+    text = stderr.decode(errors="replace").replace("\r\n", "\n")
+    return bool(pattern and re.search(pattern, text, re.MULTILINE))

@@ -1,0 +1,95 @@
+"""Which files make up a program."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from popzero.errors import JuryError
+from popzero.files import shown
+from popzero.languages.table import EXECUTABLE, Language, language_of
+
+_ENTRY_NAMES = ("__main__", "main", "Main")
+
+
+def identify(path: Path, languages: Sequence[Language]) -> tuple[Language, list[Path]]:
+    """The language of a file or a folder of sources, and those sources, entry point first."""
+    if path.is_dir():
+        return _identify_folder(path, languages)
+    if not path.is_file():
+        raise JuryError(f"{shown(path)}: no such file")
+    if language := language_of(path, languages):
+        return language, [path]
+    if is_executable(path):
+        return EXECUTABLE, [path]
+    raise JuryError(
+        f"{shown(path)}: not executable, and no language has this suffix; "
+        "add one under [tool.popzero.languages] in pyproject.toml"
+    )
+
+
+def is_executable(path: Path) -> bool:
+    if sys.platform == "win32":
+        return path.suffix.lower() in (".exe", ".bat", ".cmd")
+    return os.access(path, os.X_OK)
+
+
+def _identify_folder(folder: Path, languages: Sequence[Language]) -> tuple[Language, list[Path]]:
+    files = files_under(folder)
+    used = {
+        row for path in files if path.parent == folder and (row := language_of(path, languages))
+    }
+    if len(used) != 1:
+        found = " and ".join(sorted(row.name for row in used)) or "no known language"
+        raise JuryError(f"{shown(folder)}: holds sources in {found}; keep one, or add a run script")
+    language = used.pop()
+    sources = [path for path in files if path.suffix.lower() in language.suffixes]
+    imported = {found for path in sources for found in imported_by(path, language, [folder])}
+    return language, sorted(
+        sources,
+        key=lambda path: (path.parent != folder, path.stem not in _ENTRY_NAMES, path in imported),
+    )
+
+
+def files_under(folder: Path) -> list[Path]:
+    """Every file in the folder, but for hidden ones and byte code."""
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.is_file()
+        and not any(
+            part.startswith((".", "__pycache__")) for part in path.relative_to(folder).parts
+        )
+    )
+
+
+def with_imports(sources: list[Path], language: Language, folders: Sequence[Path]) -> list[Path]:
+    """The sources and every local file that they may include, however indirectly."""
+    found = list(sources)
+    for path in found:
+        found += sorted(set(imported_by(path, language, folders)) - set(found))
+    return found
+
+
+def imported_by(path: Path, language: Language, folders: Sequence[Path]) -> Iterator[Path]:
+    """The local files that one file names. Too many is harmless: it costs a needless build."""
+    if not language.imports:
+        return
+    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    names = {
+        name.strip()
+        for match in re.finditer(language.imports, text, re.MULTILINE)
+        for name in (match[match.lastindex or 0]).split(",")
+    }
+    if ".py" in language.suffixes or ".pypy" in language.suffixes:
+        names = {re.split(r"\W", name)[0] for name in names} - sys.stdlib_module_names
+    for name in filter(None, names):
+        for folder in (path.parent, *folders):
+            for suffix in ("", *language.suffixes):
+                candidate = Path(os.path.normpath(folder / (name + suffix)))
+                if os.path.isfile(candidate) and candidate != path:
+                    yield candidate
+                elif os.path.isdir(candidate) and not suffix:
+                    inside = files_under(candidate)
+                    yield from (file for file in inside if file.suffix in language.suffixes)

@@ -1,0 +1,59 @@
+"""Finding compilers and interpreters, and running them."""
+
+import os
+import shutil
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from popzero import files
+from popzero.errors import JuryError
+from popzero.languages.table import BUILT_IN, Language
+from popzero.model import Limits
+from popzero.process.runner import Launch, Outcome, Runner
+
+TOOL_LIMITS = Limits(cpu_s=120, wall_s=120, memory_mib=8192, output_mib=4096)
+LONGEST_MESSAGE = 8192
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    """What a workspace says about building its programs."""
+
+    cache: Path
+    languages: tuple[Language, ...] = BUILT_IN
+    libraries: tuple[Path, ...] = ()
+
+
+def locate(command: str, language: Language) -> str:
+    """The full path of a compiler or an interpreter."""
+    if found := shutil.which(command):
+        return os.path.abspath(found)
+    raise JuryError(f"'{command}' was not found; install {language.install or 'it'}")
+
+
+def identity(executable: str) -> tuple[str, int, int]:
+    """Changes when the program is upgraded or replaced."""
+    status = os.stat(executable)
+    return os.path.realpath(executable), status.st_size, status.st_mtime_ns
+
+
+def find_python(name: str | None, runner: Runner) -> str:
+    """The interpreter itself, because a shim such as pyenv's adds 50 ms to every run."""
+    if name is None:
+        return sys.executable
+    row = BUILT_IN[1] if "pypy" in name else BUILT_IN[0]
+    probe = [locate(name, row), "-c", "import sys; sys.stdout.write(sys.executable)"]
+    outcome, text = run_tool(probe, Path.cwd(), runner)
+    if not outcome.succeeded or not os.path.isfile(os.fsdecode(text)):
+        raise JuryError(f"'{name}' is not a working Python; install {row.install}")
+    return os.fsdecode(text)
+
+
+def run_tool(argv: Sequence[str], cwd: Path, runner: Runner) -> tuple[Outcome, bytes]:
+    """Returns how it ended, and the start of what it printed: the first error is the real one."""
+    stdout, stderr = runner.scratch / "tool.out", runner.scratch / "tool.err"
+    outcome = runner.run(Launch(argv, TOOL_LIMITS, cwd, stdout, stderr))
+    printed = files.head(stdout, LONGEST_MESSAGE)
+    return outcome, printed if outcome.succeeded else printed + files.head(stderr, LONGEST_MESSAGE)

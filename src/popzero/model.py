@@ -1,0 +1,203 @@
+"""The vocabulary: problems, cases, solutions, and what judging them gives."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+
+class Verdict(StrEnum):
+    """Listed from worst to best: this order is the precedence."""
+
+    JE = "JE"
+    CE = "CE"
+    MLE = "MLE"
+    OLE = "OLE"
+    TLE = "TLE"
+    RE = "RE"
+    WA = "WA"
+    UNCHECKED = "UNCHECKED"
+    AC = "AC"
+    SKIPPED = "SKIPPED"
+
+
+OVER_A_LIMIT = frozenset({Verdict.MLE, Verdict.OLE, Verdict.TLE})
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    return min(verdicts, key=list(Verdict).index)
+
+
+class Convention(StrEnum):
+    """How a problem's checker, interactor and validator are called, and how they answer."""
+
+    TESTLIB = "testlib"
+    KATTIS = "kattis"
+
+
+@dataclass(frozen=True)
+class Limits:
+    cpu_s: float
+    wall_s: float
+    memory_mib: float
+    output_mib: float
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """When an output counts as equal to the expected one."""
+
+    mode: str = "lines"  # or tokens, exact, kattis
+    absolute: float | None = None
+    relative: float | None = None
+    ignore_case: bool = False
+    keep_spacing: bool = False
+
+
+@dataclass(frozen=True)
+class Grading:
+    """What decides a case. Groups of cases in one problem may differ in this."""
+
+    comparison: Comparison = Comparison()
+    checker_args: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to generate a case, and the hashes that pin the result."""
+
+    family: str
+    size: int
+    seed: int = 1
+    input_sha256: str | None = None
+    answer_sha256: str | None = None
+
+    @property
+    def name(self) -> str:
+        seed = "" if self.seed == 1 else f"_seed{self.seed}"
+        return f"{self.family or 'generated'}_{self.size}{seed}"
+
+
+@dataclass(frozen=True)
+class CaseFiles:
+    input: Path
+    answer: Path | None
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    origin: CaseFiles | Recipe
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    name: str
+    folder: Path
+    cases: tuple[Case, ...]
+    limits: Limits
+    checker_limits: Limits
+    grading: Grading = Grading()
+    groups: Mapping[str, Grading] = field(default_factory=dict)
+    recipes: tuple[Recipe, ...] = ()
+    title: str = ""
+    url: str = ""
+    convention: Convention = Convention.TESTLIB
+    interactive: bool = False  # true even before the user has written the interactor
+    input_file: str | None = None
+    output_file: str | None = None
+    reference: Path | None = None
+    generator: Path | None = None
+    validator: Path | None = None
+    checker: Path | None = None
+    interactor: Path | None = None
+    drawer: Path | None = None
+
+    def grading_of(self, case: str) -> Grading:
+        """The grading of the innermost group that holds the case."""
+        holding = [group for group in self.groups if f"{case}/".startswith(f"{group}/")]
+        return self.groups[max(holding, key=len)] if holding else self.grading
+
+
+@dataclass(frozen=True)
+class Solution:
+    problem: Problem
+    path: Path
+    name: str  # distinct among the solutions judged together
+    target: str  # what the user types to pick it
+    expected: tuple[Verdict, ...] = (Verdict.AC,)
+    python: str | None = None  # None is the interpreter that runs the judge
+
+    def allows(self, verdict: Verdict) -> bool:
+        """Whether one case may end this way."""
+        return verdict in (Verdict.AC, Verdict.SKIPPED) or verdict in self.expected
+
+    def stops_at(self, verdict: Verdict) -> bool:
+        """Whether this is a limit that it was expected to exceed."""
+        return verdict in OVER_A_LIMIT and verdict in self.expected
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """A place in a file, with a little of what surrounds it."""
+
+    line: int
+    above: tuple[bytes, ...]
+    before: bytes
+    token: bytes
+    after: bytes
+    below: tuple[bytes, ...]
+
+
+@dataclass(frozen=True)
+class Difference:
+    message: str
+    expected: Excerpt
+    found: Excerpt
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What explains a failure. Each part is cut short, so that results stay small."""
+
+    input_path: Path | None = None
+    input: bytes = b""
+    answer: bytes | None = None
+    output: bytes | None = None
+    stderr: bytes = b""
+    difference: Difference | None = None
+    transcript: tuple[tuple[str, bytes], ...] = ()  # (who wrote, what)
+
+
+@dataclass(frozen=True)
+class CaseResult:
+    case: str
+    verdict: Verdict
+    cpu_s: float = 0.0
+    wall_s: float = 0.0
+    memory_mib: float = 0.0
+    message: str = ""
+    advice: str = ""
+    evidence: Evidence | None = None
+
+
+@dataclass(frozen=True)
+class SolutionResult:
+    solution: Solution
+    cases: tuple[CaseResult, ...]
+
+    @property
+    def surprises(self) -> list[CaseResult]:
+        """The cases that failed in a way that was not expected."""
+        return [case for case in self.cases if not self.solution.allows(case.verdict)]
+
+    @property
+    def verdict(self) -> Verdict:
+        """The worst verdict, except that an expected failure never hides an unexpected one."""
+        if not self.cases:
+            return Verdict.UNCHECKED
+        return worst(case.verdict for case in self.surprises or self.cases)
+
+    @property
+    def ok(self) -> bool:
+        return self.verdict in self.solution.expected

@@ -1,0 +1,44 @@
+"""The pytest plugin: one test for each solution and case.
+
+pytest loads this in every project, so it imports the judge only inside a workspace.
+"""
+
+from collections.abc import Generator
+from pathlib import Path
+
+import pytest
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collect_file(
+    file_path: Path, parent: pytest.Collector
+) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
+    others = yield
+    home = file_path.parent.parent
+    if home.name != "solutions" or not (home.parent / "cases").is_dir():
+        return others
+    from popzero.plugin.items import collect
+
+    # Only ours: pytest's own collector would import the solution, and so run it.
+    return collect(file_path, parent)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure(config: pytest.Config) -> None:
+    """Under xdist pytest-benchmark times nothing, so a comparison would pass whatever happened."""
+    names = ("only", "compare", "compare_fail", "save", "autosave", "json")
+    asked = [name for name in names if config.getoption(f"benchmark_{name}", None)]
+    if asked and config.getoption("dist", "no") != "no" and _touches_a_workspace(config):
+        flag = f"--benchmark-{asked[-1].replace('_', '-')}"
+        raise pytest.UsageError(f"{flag} needs timings, and none are taken under xdist; drop -n")
+
+
+def _touches_a_workspace(config: pytest.Config) -> bool:
+    starts = [
+        config.invocation_params.dir / path.partition("::")[0] for path in [".", *config.args]
+    ]
+    return any(
+        (folder / "solutions").is_dir() and (folder / "cases").is_dir()
+        for start in starts
+        for folder in (start, *start.parents)
+    )

@@ -1,0 +1,153 @@
+"""The keeper's Linux back end: a subreaper that reads /proc and loses no descendant."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import resource
+import select
+import signal
+
+from popzero.process import procfs
+from popzero.process.wire import MIB
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from popzero.process.wire import Order
+
+PR_SET_CHILD_SUBREAPER = 36
+
+_wakeup, _wakeup_writer = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
+_environment = dict(os.environb)
+_running: list[int] = []
+
+
+def prepare() -> None:
+    """Adopt every orphan below this process, and be woken when a child ends."""
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    signal.set_wakeup_fd(_wakeup_writer, warn_on_full_buffer=False)
+    signal.signal(signal.SIGCHLD, lambda *_: None)
+    signal.pthread_sigmask(signal.SIG_SETMASK, [])
+    _set_limit(resource.RLIMIT_CORE, 0)
+
+
+def pause(seconds: float) -> None:
+    """Sleep until a child ends or the time is up. Raises EOFError if the judge is gone."""
+    ready = select.select([0, _wakeup], [], [], seconds)[0]
+    if 0 in ready:  # the judge sends nothing during a run, so this is the end of its pipe
+        raise EOFError
+    if ready:
+        os.read(_wakeup, 4096)
+
+
+def kill_everything() -> None:
+    while _has_children() and _reap(procfs.descendants()) is not None:
+        pass
+    _running.clear()
+
+
+class Child:
+    """A program in a session of its own, with all that it starts."""
+
+    def __init__(self, order: Order, streams: tuple[int, int, int]) -> None:
+        os.chdir(order["cwd"])
+        _set_limit(resource.RLIMIT_FSIZE, int(order["output_mib"] * MIB) + 1)
+        _set_limit(resource.RLIMIT_STACK, _stack_size(order["memory_mib"]))
+        self.pid = spawn(order["argv"], streams)
+        self._memory_limit = order["memory_mib"]
+        self._peak = self._last_shared = 0.0
+        _running.append(self.pid)
+
+    def has_exited(self) -> bool:
+        return os.waitid(os.P_PID, self.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) is not None
+
+    def sample(self) -> tuple[float, float]:
+        """CPU seconds and peak MiB so far."""
+        family = self._own(procfs.descendants(since=self.pid))
+        memory = sum(process.resident_mib for process in family)
+        if len(family) > 1 and memory > self._peak:
+            # Forks share pages, and a vfork briefly shares all: count each page once, twice over.
+            shared = sum(procfs.proportional_mib(process) for process in family)
+            memory, self._last_shared = min(shared, self._last_shared), shared
+        else:
+            self._last_shared = 0.0
+        self._peak = max(self._peak, memory)
+        return sum(process.cpu_s for process in family), self._peak
+
+    def starved_s(self) -> float:
+        """The time it spent ready to run while other programs had the cores."""
+        family = self._own(procfs.descendants(since=self.pid))
+        return max((procfs.starved_s(process.pid) for process in family), default=0.0)
+
+    def finish(self) -> tuple[int, float, float]:
+        """Kill what is left of it. Returns its exit status, CPU seconds and peak MiB."""
+        _kill(self.pid, self.pid)
+        _, status, usage = os.wait4(self.pid, 0)
+        cpu_s = usage.ru_utime + usage.ru_stime
+        while _has_children() and (more := _reap(self._own(procfs.descendants()))) is not None:
+            cpu_s += more
+        _running.remove(self.pid)
+        return os.waitstatus_to_exitcode(status), cpu_s, self._final_peak(usage.ru_maxrss / 1024)
+
+    def _final_peak(self, reported: float) -> float:
+        # The kernel never reports less than the peak of the process that spawned the child.
+        if reported > procfs.own_peak_mib() + 0.5:
+            return max(reported, self._peak)
+        return self._peak if self._peak >= 1 else min(reported, self._memory_limit)
+
+    def _own(self, processes: list[procfs.Process]) -> list[procfs.Process]:
+        # An orphan that left its session is charged to the first program: the solution.
+        if self.pid in _running[:1]:
+            return [process for process in processes if process.clan not in _running[1:]]
+        return [process for process in processes if process.clan == self.pid]
+
+
+def spawn(argv: list[str], streams: tuple[int, int, int]) -> int:
+    return os.posix_spawn(
+        argv[0],
+        argv,
+        _environment,
+        file_actions=[(os.POSIX_SPAWN_DUP2, fd, target) for target, fd in enumerate(streams)],
+        setsid=True,
+        setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),  # Python ignores these, and that is inherited
+    )
+
+
+def _stack_size(memory_mib: float) -> int:
+    # Threads take this as their default size too, so a huge finite value would refuse them.
+    return int((memory_mib + 64) * MIB) if memory_mib <= 1024 else resource.RLIM_INFINITY
+
+
+def _set_limit(kind: int, wanted: int) -> None:
+    hard = resource.getrlimit(kind)[1]
+    if hard != resource.RLIM_INFINITY and not 0 <= wanted <= hard:
+        wanted = hard
+    resource.setrlimit(kind, (wanted, hard))
+
+
+def _has_children() -> bool:
+    try:
+        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    except ChildProcessError:
+        return False
+    return True
+
+
+def _reap(processes: list[procfs.Process]) -> float | None:
+    """Kill them all, and collect our own children. Returns their CPU time, or None if none died."""
+    killed = [process for process in processes if _kill(process.pid, process.group)]
+    usages = [os.wait4(process.pid, 0)[2] for process in killed if process.parent == os.getpid()]
+    return sum(usage.ru_utime + usage.ru_stime for usage in usages) if usages else None
+
+
+def _kill(pid: int, group: int) -> bool:
+    # The group too: a process that keeps forking and exiting outruns any list of ids.
+    try:
+        os.kill(pid, signal.SIGKILL)
+        if group != os.getpgrp():
+            os.killpg(group, signal.SIGKILL)
+    except ProcessLookupError:
+        pass
+    except PermissionError:
+        return False
+    return True

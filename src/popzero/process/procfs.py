@@ -1,0 +1,76 @@
+"""What Linux's /proc says about the keeper's descendants."""
+
+import os
+
+TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
+PAGES_PER_MIB = (1 << 20) / os.sysconf("SC_PAGE_SIZE")
+
+
+class Process:
+    def __init__(self, pid: int, stat: bytes) -> None:
+        fields = stat.rpartition(b")")[2].split()  # the name before it may hold anything
+        self.pid = pid
+        self.parent, self.group, self.session = map(int, fields[1:4])
+        self.cpu_s = sum(map(int, fields[11:15])) / TICKS_PER_SECOND
+        self.resident_mib = int(fields[21]) / PAGES_PER_MIB
+        self.clan = self.session  # the session of its eldest ancestor below the keeper
+
+
+def descendants(since: int | None = None) -> list[Process]:
+    """Every process below this one. `since` skips those older than that id, which is cheaper."""
+    children: dict[int, list[Process]] = {}
+    for pid in _ids(since):
+        if stat := _read(f"/proc/{pid}/stat"):
+            process = Process(pid, stat)
+            children.setdefault(process.parent, []).append(process)
+    found = children.pop(os.getpid(), [])
+    for process in found:
+        for child in children.pop(process.pid, []):
+            child.clan = process.clan
+            found.append(child)
+    return found
+
+
+def proportional_mib(process: Process) -> float:
+    """Resident memory, with each shared page divided among those who share it."""
+    return _mib(_read(f"/proc/{process.pid}/smaps_rollup"), b"\nPss:")
+
+
+def own_peak_mib() -> float:
+    return _mib(_read("/proc/self/status"), b"\nVmHWM:")
+
+
+def starved_s(pid: int) -> float:
+    """The longest that any one of its threads has waited for a core."""
+    try:
+        threads = os.listdir(f"/proc/{pid}/task")
+    except OSError:
+        return 0.0
+    figures = [_read(f"/proc/{pid}/task/{thread}/schedstat").split() for thread in threads]
+    return max((int(fields[1]) for fields in figures if fields), default=0) / 1e9
+
+
+def _ids(since: int | None) -> list[int]:
+    newest = int(_read("/proc/loadavg").rpartition(b" ")[2] or 0)
+    if since == newest:
+        return [newest]
+    ids = [int(name) for name in os.listdir("/proc") if name.isdigit()]
+    if since is None:
+        return ids
+    if since < newest:
+        return [pid for pid in ids if since <= pid <= newest]
+    return [pid for pid in ids if pid >= since or pid <= newest]  # the ids have wrapped around
+
+
+def _mib(text: bytes, label: bytes) -> float:
+    kib = text.partition(label)[2].split(maxsplit=1)
+    return int(kib[0]) / 1024 if kib else 0.0
+
+
+def _read(path: str) -> bytes:
+    """The file's content, or nothing if its process has just gone."""
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.read(8192)
+    except OSError:
+        return b""

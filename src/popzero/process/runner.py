@@ -1,0 +1,195 @@
+"""The judge's handle on one keeper: give it a program, get back how it ended."""
+
+import os
+import signal
+import stat
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from popzero import files
+from popzero.errors import JuryError
+from popzero.model import Limits
+from popzero.process import wire
+
+GUEST = Path(__file__).parent / "guest"
+
+# These change how a program buffers or colours its output, and no online judge sets them.
+_DROPPED_VARIABLES = ("PYTHON", "FORCE_COLOR", "CLICOLOR_FORCE")
+_KEEPER = (
+    "import sys; sys.path += sys.argv[2:]; "
+    "from popzero.process.keeper import serve; serve(sys.argv[1])"
+)
+
+
+@dataclass(frozen=True)
+class Launch:
+    """One program to run. Its streams are files, so that neither side ever waits for the other."""
+
+    argv: Sequence[str]
+    limits: Limits
+    cwd: Path
+    stdout: Path
+    stderr: Path
+    stdin: Path | None = None
+    output_file: Path | None = None  # limited in size, like stdout and stderr
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: int  # negative for a signal
+    cpu_s: float
+    wall_s: float
+    memory_mib: float
+    breach: "wire.Breach | None"
+
+    @property
+    def succeeded(self) -> bool:
+        return self.status == 0 and self.breach is None
+
+    def describe(self, limits: Limits) -> str:
+        match self.breach:
+            case "cpu":
+                return f"over the time limit of {limits.cpu_s:g} s"
+            case "wall":
+                return f"idle past the wall limit of {limits.wall_s:g} s"
+            case "memory":
+                return f"over the memory limit of {limits.memory_mib:g} MiB"
+            case "output":
+                return f"over the output limit of {limits.output_mib:g} MiB"
+        if self.status >= 0:
+            return f"exit status {self.status}"
+        names = {number.value: number.name for number in signal.Signals}
+        return f"killed by {names.get(-self.status, f'signal {-self.status}')}"
+
+
+@dataclass(frozen=True)
+class Dialogue:
+    solution: Outcome
+    interactor: Outcome
+    unprompted: bool  # the interactor ended before it saw the end of its input
+    transcript: tuple[tuple[str, bytes], ...]
+
+
+class Stopped(Exception):
+    """The runner was stopped while it had work."""
+
+
+class Runner:
+    """Runs one program at a time, in a scratch folder of its own."""
+
+    def __init__(self) -> None:
+        self.scratch = Path(tempfile.mkdtemp(prefix="popzero-")).absolute()
+        self._stopped = False
+        self._keeper = _start_keeper(self.scratch)
+
+    def run(self, launch: Launch) -> Outcome:
+        return Outcome(**self._ask("run", _order(launch)))
+
+    def interact(self, solution: Launch, interactor: Launch, accepting_status: int) -> Dialogue:
+        """Run both, each reading what the other writes."""
+        orders = _order(solution), _order(interactor)
+        first, second, unprompted, transcript = self._ask("interact", *orders, accepting_status)
+        return Dialogue(Outcome(**first), Outcome(**second), unprompted, tuple(transcript))
+
+    def empty_folder(self, name: str) -> Path:
+        """A folder in the scratch space, cleared of what the last run left there."""
+        folder = self.scratch / name
+        try:
+            if not os.listdir(folder):
+                return folder
+            _clear(folder)
+        except OSError:
+            _clear(folder)
+        folder.mkdir(parents=True)
+        return folder
+
+    def stop(self) -> None:
+        """Kill whatever is running, and refuse more work. Any thread may call this."""
+        self._stopped = True
+        assert self._keeper.stdin
+        self._keeper.stdin.close()
+
+    def close(self) -> None:
+        self.stop()
+        self._end_keeper()
+        _clear(self.scratch)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _ask(self, *request: object) -> Any:
+        assert self._keeper.stdin and self._keeper.stdout
+        try:
+            wire.send(self._keeper.stdin.fileno(), request)
+            kind, reply = wire.receive(self._keeper.stdout.fileno())
+        except (EOFError, OSError, ValueError):
+            if self._stopped:
+                raise Stopped from None
+            self._replace_keeper()
+            raise JuryError("the process that supervises runs was killed; run again") from None
+        except BaseException:  # Ctrl-C or a test's timeout: the run must not go on unwatched
+            self._replace_keeper()
+            raise
+        if kind == "failed":
+            raise JuryError(f"cannot run {reply}")
+        return reply
+
+    def _replace_keeper(self) -> None:
+        self._end_keeper()
+        self.scratch.mkdir(mode=0o700, exist_ok=True)
+        self._keeper = _start_keeper(self.scratch)
+
+    def _end_keeper(self) -> None:
+        with self._keeper:  # closes its pipes, and waits
+            pass
+
+
+def _start_keeper(scratch: Path) -> "subprocess.Popen[bytes]":
+    environment = {k: v for k, v in os.environ.items() if not k.startswith(_DROPPED_VARIABLES)}
+    search_path = [str(Path(__file__).parents[2])]
+    if sys.platform != "linux" or environment.get("POPZERO_BACKEND") == "portable":
+        import psutil
+
+        search_path.append(str(Path(psutil.__file__).parents[1]))
+    return subprocess.Popen(
+        [sys.executable, "-I", "-S", "-c", _KEEPER, str(scratch), *search_path],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        bufsize=0,
+        env=environment,
+        start_new_session=True,  # signals meant for the judge must not reach it
+    )
+
+
+def _order(launch: Launch) -> "wire.Order":
+    outputs = (launch.stdout, launch.stderr, launch.output_file)
+    return {
+        "argv": list(launch.argv),
+        "cwd": str(launch.cwd),
+        "stdin": str(launch.stdin or os.devnull),
+        "stdout": str(launch.stdout),
+        "stderr": str(launch.stderr),
+        "outputs": [str(path) for path in outputs if path],
+        "cpu_s": launch.limits.cpu_s,
+        "wall_s": launch.limits.wall_s,
+        "memory_mib": launch.limits.memory_mib,
+        "output_mib": launch.limits.output_mib,
+    }
+
+
+def _clear(path: Path) -> None:
+    """Delete it, even if a program took away our permission to."""
+    files.remove(path)
+    if path.exists():
+        path.chmod(stat.S_IRWXU)
+        for child in path.iterdir():
+            _clear(child)
+        files.remove(path)

@@ -1,0 +1,59 @@
+"""The messages between a runner and its keeper."""
+
+from __future__ import annotations
+
+import marshal
+import os
+
+TYPE_CHECKING = False  # importing typing would make the keeper larger
+if TYPE_CHECKING:
+    from typing import Any, Literal, TypedDict
+
+    Breach = Literal["cpu", "wall", "memory", "output"]
+
+    class Order(TypedDict):
+        """One program to run."""
+
+        argv: list[str]
+        cwd: str
+        stdin: str
+        stdout: str
+        stderr: str
+        outputs: list[str]  # the files whose size is limited
+        cpu_s: float
+        wall_s: float
+        memory_mib: float
+        output_mib: float
+
+    class Report(TypedDict):
+        """How it ended."""
+
+        status: int  # negative for a signal
+        cpu_s: float
+        wall_s: float
+        memory_mib: float
+        breach: Breach | None
+
+
+MIB = 1 << 20
+
+
+def send(fd: int, message: object) -> None:
+    body = marshal.dumps(message)  # type: ignore[arg-type]
+    data = len(body).to_bytes(4, "big") + body
+    while data:
+        data = data[os.write(fd, data) :]
+
+
+def receive(fd: int) -> Any:
+    """The next message. Raises EOFError when the other side is gone."""
+    return marshal.loads(_read(fd, int.from_bytes(_read(fd, 4), "big")))
+
+
+def _read(fd: int, size: int) -> bytes:
+    data = b""
+    while len(data) < size:
+        if not (part := os.read(fd, size - len(data))):
+            raise EOFError
+        data += part
+    return data

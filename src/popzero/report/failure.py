@@ -1,0 +1,108 @@
+"""Explaining a failed case: what went in, what differed, and what the program said."""
+
+import itertools
+from collections.abc import Sequence
+
+from popzero.files import shown
+from popzero.model import CaseResult, Evidence, Excerpt, Verdict
+from popzero.report.text import Screen, Tone, clip, printable, width_of
+
+HEAD_LINES = 8
+STDERR_LINES = 12
+_LONG_LINES = 40  # for what is itself the result: a compiler's message, or an unchecked output
+_MARGIN = "    "
+_SPEAKERS = {"solution": "solution   > ", "interactor": "interactor < "}
+
+
+def explain_case(label: str, result: CaseResult, screen: Screen) -> list[str]:
+    where = "" if result.verdict is Verdict.CE else f" on {result.case}"
+    tone: Tone = "warn" if result.verdict is Verdict.UNCHECKED else "bad"
+    lines = screen.wrap(f"{label}: {result.verdict}{where}", tone)
+    lines += screen.wrap(result.message, indent=2)
+    if result.evidence and result.verdict is Verdict.CE:
+        lines += block("compiler", result.evidence.stderr, screen, _LONG_LINES)
+    elif result.evidence:
+        lines += _evidence(result.verdict, result.evidence, screen)
+    if result.advice:
+        lines += screen.wrap(f"hint: {result.advice}", "warn", indent=2)
+    return lines
+
+
+def block(title: str, content: bytes, screen: Screen, most: int = HEAD_LINES) -> list[str]:
+    """A title, and the first lines of some text."""
+    lines = content.splitlines()
+    if not lines:
+        return screen.wrap(f"{title}: nothing", "dim", indent=2)
+    more = [_MARGIN + screen.paint("...", "dim")] if len(lines) > most else []
+    return screen.wrap(f"{title}:", "dim", indent=2) + _quoted(lines[:most], screen) + more
+
+
+def _evidence(verdict: Verdict, evidence: Evidence, screen: Screen) -> list[str]:
+    source = f" ({shown(evidence.input_path)})" if evidence.input_path else ""
+    lines = block(f"input{source}", evidence.input, screen)
+    if evidence.difference:
+        lines += _excerpt("expected", evidence.difference.expected, screen)
+        lines += _excerpt("output", evidence.difference.found, screen)
+    elif evidence.output is None:
+        lines += _transcript(evidence.transcript, screen)
+    elif verdict is Verdict.UNCHECKED:
+        lines += block("output", evidence.output, screen, _LONG_LINES)
+    else:
+        if evidence.answer is not None and verdict in (Verdict.WA, Verdict.JE):
+            lines += block("expected", evidence.answer, screen)
+        if evidence.output or verdict is Verdict.WA:
+            lines += block("output", evidence.output, screen)
+    if evidence.stderr.strip():
+        lines += screen.wrap("end of stderr:", "dim", indent=2)
+        for line in evidence.stderr.splitlines()[-STDERR_LINES:]:
+            lines += _folded(printable(line.expandtabs(4)[-400:]), screen)
+    return lines
+
+
+def _transcript(messages: Sequence[tuple[str, bytes]], screen: Screen) -> list[str]:
+    lines = [
+        _SPEAKERS[speaker].encode() + line
+        # An unbuffered program sends a line in several parts.
+        for speaker, turn in itertools.groupby(messages, key=lambda message: message[0])
+        for line in b"".join(data for _, data in turn).splitlines()
+    ]
+    if not lines:
+        return screen.wrap("transcript: neither side wrote anything", "dim", indent=2)
+    title = "transcript:" if len(lines) <= 2 * HEAD_LINES else "end of the transcript:"
+    return screen.wrap(title, "dim", indent=2) + _quoted(lines[-2 * HEAD_LINES :], screen)
+
+
+def _excerpt(title: str, excerpt: Excerpt, screen: Screen) -> list[str]:
+    digits = len(str(excerpt.line + 1))
+    room = max(screen.width - len(_MARGIN) - digits - 3, 12)
+
+    def numbered(number: int | str, text: str) -> str:
+        return _MARGIN + screen.paint(f"{number:>{digits}} | ", "dim") + text
+
+    def context(first: int, lines: Sequence[bytes]) -> list[str]:
+        texts = (clip(printable(line.removesuffix(b"\r")), room) for line in lines)
+        return [numbered(number, text) for number, text in enumerate(texts, first)]
+
+    token = clip(printable(excerpt.token), room // 2)
+    after = printable(excerpt.after.removesuffix(b"\r"))
+    lead = room - width_of(token) - min(width_of(after), room // 4)
+    before = clip(printable(excerpt.before)[::-1], lead)[::-1]
+    after = clip(after, room - width_of(before + token))
+    return [
+        *screen.wrap(f"{title}:", "dim", indent=2),
+        *context(excerpt.line - len(excerpt.above), excerpt.above),
+        numbered(excerpt.line, before + screen.paint(token, "mark") + after),
+        numbered("", " " * width_of(before) + screen.paint("^" * max(width_of(token), 1), "bad")),
+        *context(excerpt.line + 1, excerpt.below),
+    ]
+
+
+def _quoted(lines: Sequence[bytes], screen: Screen) -> list[str]:
+    room = screen.width - len(_MARGIN)
+    return [_MARGIN + clip(printable(line.expandtabs(4)), room) for line in lines]
+
+
+def _folded(text: str, screen: Screen) -> list[str]:
+    # The end of a traceback's line holds the line number, so it is folded rather than cut.
+    room = max(screen.width - len(_MARGIN), 1)
+    return [_MARGIN + text[start : start + room] for start in range(0, len(text), room)]

@@ -1,0 +1,121 @@
+"""One problem's results as a table: a row for each case, a column for each variant."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from popzero.model import CaseResult, Problem, Solution, SolutionResult, Verdict
+from popzero.report.text import Cell, Screen, Tone, count, duration, size, times
+
+MOST_ROWS = 40
+_FOLDED_ROWS = 15
+
+Results = Mapping[Solution, Mapping[str, CaseResult]]
+
+
+def heading(problem: Problem, screen: Screen) -> list[str]:
+    limits = f"{problem.limits.cpu_s:g} s, {problem.limits.memory_mib:g} MiB"
+    title = f": {problem.title}" if problem.title else ""
+    return screen.wrap(f"{problem.name}{title} ({limits})", "bold")
+
+
+def matrix(results: Results, screen: Screen) -> list[str]:
+    """Cases that have no result yet are shown as dots, and leave out the totals."""
+    problem = next(iter(results)).problem
+    names = [case.name for case in problem.cases]
+    shown = _worth_showing(names, results)
+    finished = [
+        SolutionResult(solution, tuple(found[name] for name in names))
+        for solution, found in results.items()
+        if len(found) == len(names)
+    ]
+
+    def rows(with_memory: bool) -> list[list[Cell]]:
+        body = [
+            [
+                Cell(name),
+                *(_cell(one, found.get(name), with_memory) for one, found in results.items()),
+            ]
+            for name in shown
+        ]
+        if len(shown) < len(names):
+            more = Cell(f"({count(len(names) - len(shown), 'more case')})", "dim")
+            body.append([more, *(Cell("") for _ in results)])
+        footer = _footer(finished) if len(finished) == len(results) else []
+        return [
+            [Cell(""), *(Cell(label, "bold") for label in labels(list(results)))],
+            *body,
+            *footer,
+        ]
+
+    roomy = rows(with_memory=True)
+    return heading(problem, screen) + screen.table(roomy if screen.fits(roomy) else rows(False))
+
+
+def labels(solutions: Sequence[Solution]) -> list[str]:
+    """Names without their suffix, unless that is what tells them apart."""
+    stems = [solution.name.removesuffix(solution.path.suffix) for solution in solutions]
+    return stems if len(set(stems)) == len(stems) else [solution.name for solution in solutions]
+
+
+def tone_of(solution: Solution, verdict: Verdict) -> Tone:
+    if verdict is Verdict.AC:
+        return "good"
+    if verdict is Verdict.UNCHECKED:
+        return "warn"
+    return "dim" if solution.allows(verdict) else "bad"
+
+
+def _worth_showing(names: list[str], results: Results) -> list[str]:
+    """Every case; or, of very many, the first failures and the slowest."""
+    if len(names) <= MOST_ROWS:
+        return names
+
+    def interest(name: str) -> tuple[int, float]:
+        row = [(one, found[name]) for one, found in results.items() if name in found]
+        if any(not one.allows(result.verdict) for one, result in row):
+            return 0, 0.0
+        return 1, -max((result.cpu_s for _, result in row), default=0.0)
+
+    chosen = set(sorted(names, key=interest)[:_FOLDED_ROWS])
+    return [name for name in names if name in chosen]
+
+
+def _cell(solution: Solution, result: CaseResult | None, with_memory: bool) -> Cell:
+    if result is None:
+        return Cell(".", "dim")
+    if result.verdict is Verdict.SKIPPED:
+        return Cell("-", "dim")
+    tone = tone_of(solution, result.verdict)
+    if result.verdict is Verdict.AC:
+        memory = f" {size(result.memory_mib):>4}" if with_memory else ""
+        return Cell(duration(result.cpu_s) + memory, "warn" if result.advice else tone)
+    time = f" {duration(result.cpu_s)}" if with_memory and result.wall_s else ""
+    return Cell(f"{result.verdict}{time}", tone)
+
+
+def _footer(finished: list[SolutionResult]) -> list[list[Cell]]:
+    correct = [result for result in finished if result.verdict is Verdict.AC]
+
+    def row(label: str, figure: Callable[[SolutionResult], str]) -> list[Cell]:
+        figures = (figure(one) if one.verdict is Verdict.AC else "" for one in finished)
+        return [Cell(label, "bold"), *map(Cell, figures)]
+
+    rows = [[Cell("verdict", "bold"), *map(_verdict, finished)]]
+    if correct:
+        rows.append(row("peak memory", lambda one: size(max(c.memory_mib for c in one.cases))))
+        rows.append(row("total time", lambda one: duration(_total_s(one))))
+    if len(correct) > 1:
+        fastest = max(min(map(_total_s, correct)), 1e-6)
+        rows.append(row("vs fastest", lambda one: times(_total_s(one) / fastest)))
+    return rows
+
+
+def _total_s(result: SolutionResult) -> float:
+    return sum(case.cpu_s for case in result.cases)
+
+
+def _verdict(result: SolutionResult) -> Cell:
+    if not result.ok:
+        return Cell(result.verdict, "warn" if result.verdict is Verdict.UNCHECKED else "bad")
+    return (
+        Cell("AC", "good") if result.verdict is Verdict.AC else Cell(f"({result.verdict})", "dim")
+    )

@@ -1,0 +1,79 @@
+"""What follows the tables: each surprise explained, and one closing line."""
+
+from collections.abc import Callable, Sequence
+
+from popzero.files import shown
+from popzero.model import CaseResult, Solution, SolutionResult, Verdict
+from popzero.report.failure import explain_case
+from popzero.report.text import Screen, count, duration, printable
+
+Rerun = Callable[[Solution, str], str]  # the command that judges one case again
+_MOST_UNCHECKED = 5
+_MOST_NAMED = 8
+
+
+def surprises(results: Sequence[SolutionResult], rerun: Rerun, screen: Screen) -> list[str]:
+    lines: list[str] = []
+    told: set[str] = set()  # a broken checker or generator is every variant's JE: say it once
+    for result in results:
+        if result.verdict is Verdict.JE:
+            message = _worst_cases(result)[0].message
+            if message in told:
+                continue
+            told.add(message)
+        if not result.ok:
+            lines += [*explain_solution(result, rerun, screen), ""]
+    return lines
+
+
+def explain_solution(result: SolutionResult, rerun: Rerun, screen: Screen) -> list[str]:
+    solution = result.solution
+    if not result.surprises:
+        return screen.wrap(f"{solution.target}: {unmet_expectation(result)}", "bad")
+    detailed = _worst_cases(result)[: _MOST_UNCHECKED if result.verdict is Verdict.UNCHECKED else 1]
+    lines = [line for case in detailed for line in explain_case(solution.target, case, screen)]
+    others = [case for case in result.surprises if case not in detailed]
+    if others and result.verdict is not Verdict.CE:
+        names = ", ".join(f"{case.case} ({case.verdict})" for case in others[:_MOST_NAMED])
+        rest = f" and {len(others) - _MOST_NAMED} more" if len(others) > _MOST_NAMED else ""
+        lines += screen.wrap(f"also: {names}{rest}", "dim", indent=2)
+    # Never wrapped, so that it can be copied.
+    return [*lines, screen.paint("  rerun: ", "dim") + printable(rerun(solution, detailed[0].case))]
+
+
+def unmet_expectation(result: SolutionResult) -> str:
+    solution = result.solution
+    if not result.cases:
+        return f"UNCHECKED: there are no cases in {shown(solution.problem.folder)}"
+    settings = shown(solution.problem.folder / "problem.toml")
+    return (
+        f"expected {' or '.join(solution.expected)}, but it passed every case; "
+        f"add a case that it fails, or change [expect] in {settings}"
+    )
+
+
+def close_calls(results: Sequence[SolutionResult], screen: Screen) -> list[str]:
+    """Advice for solutions that must pass and only just did."""
+    lines: list[str] = []
+    for result in results:
+        advised = [case for case in result.cases if case.advice]
+        if advised and result.verdict is Verdict.AC and len(result.solution.expected) == 1:
+            case = max(advised, key=lambda case: case.cpu_s)
+            lines += screen.wrap(f"{result.solution.target} on {case.case}: {case.advice}", "warn")
+    return lines
+
+
+def closing_line(results: Sequence[SolutionResult], elapsed_s: float, screen: Screen) -> list[str]:
+    runs = sum(case.verdict is not Verdict.SKIPPED for result in results for case in result.cases)
+    work = f"{count(runs, 'run')} in {duration(elapsed_s)}"
+    failed = sum(not result.ok for result in results)
+    if failed:
+        return screen.wrap(f"FAILED: {failed} of {count(len(results), 'solution')}; {work}", "bad")
+    planned = sum(result.verdict is not Verdict.AC for result in results)
+    as_expected = f", {planned} failed as expected (in brackets)" if planned else ""
+    accepted = count(len(results) - planned, "solution")
+    return screen.wrap(f"OK: {accepted} accepted{as_expected}; {work}", "good")
+
+
+def _worst_cases(result: SolutionResult) -> list[CaseResult]:
+    return [case for case in result.surprises if case.verdict is result.verdict]

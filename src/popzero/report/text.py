@@ -1,0 +1,116 @@
+"""Text for a terminal: colour, widths, units, and making untrusted bytes harmless."""
+
+import textwrap
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+Tone = Literal["plain", "good", "bad", "warn", "dim", "bold", "mark"]
+_CODES = {"good": "32", "bad": "1;31", "warn": "33", "dim": "2", "bold": "1", "mark": "1;7"}
+_GAP = 2
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    tone: Tone = "plain"
+
+
+@dataclass(frozen=True)
+class Screen:
+    width: int = 100
+    colour: bool = False
+
+    def paint(self, text: str, tone: Tone) -> str:
+        if not self.colour or tone == "plain" or not text:
+            return text
+        return f"\x1b[{_CODES[tone]}m{text}\x1b[0m"
+
+    def wrap(self, text: str, tone: Tone = "plain", indent: int = 0) -> list[str]:
+        margin = " " * indent
+        lines = textwrap.wrap(
+            printable(text),
+            self.width,
+            initial_indent=margin,
+            subsequent_indent=margin + "  ",
+            break_on_hyphens=False,
+        )
+        return [self.paint(line, tone) for line in lines]
+
+    def table(self, rows: Sequence[Sequence[Cell]], left: int = 1) -> list[str]:
+        """The first `left` columns lean left. Columns that do not fit go in a block below."""
+        widths = [min(width, max(self.width // 2 - _GAP, 8)) for width in _widths(rows)]
+        if sum(_widths(rows)) + _GAP * len(widths) <= self.width:
+            widths = _widths(rows)
+        blocks: list[list[int]] = [[0]]
+        for column in range(1, len(widths)):
+            needed = sum(widths[index] + _GAP for index in (*blocks[-1], column))
+            if needed > self.width and len(blocks[-1]) > 1:
+                blocks.append([0])
+            blocks[-1].append(column)
+        lines = []
+        for block in blocks:
+            for row in rows:
+                cells = (self._fit(row[index], widths[index], index < left) for index in block)
+                lines.append("".join(" " * _GAP + cell for cell in cells).rstrip())
+            lines.append("")
+        return lines[:-1]
+
+    def fits(self, rows: Sequence[Sequence[Cell]]) -> bool:
+        return sum(width + _GAP for width in _widths(rows)) <= self.width
+
+    def _fit(self, cell: Cell, width: int, leans_left: bool) -> str:
+        text = clip(printable(cell.text), width)
+        padding, painted = " " * (width - width_of(text)), self.paint(text, cell.tone)
+        return painted + padding if leans_left else padding + painted
+
+
+def _widths(rows: Sequence[Sequence[Cell]]) -> list[int]:
+    columns = zip(*rows, strict=True)
+    return [max(width_of(printable(cell.text)) for cell in column) for column in columns]
+
+
+def printable(data: str | bytes) -> str:
+    """Escapes what a terminal would obey or hide: control codes, and bytes that are not UTF-8."""
+    text = data.decode(errors="backslashreplace") if isinstance(data, bytes) else data
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def width_of(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    wide = sum(unicodedata.east_asian_width(char) in "WF" for char in text)
+    return len(text) + wide - sum(map(bool, map(unicodedata.combining, text)))
+
+
+def clip(text: str, width: int) -> str:
+    """At most `width` columns, ending in dots if something was cut."""
+    if width_of(text) <= width:
+        return text
+    text = text[: max(width - 3, 0)]
+    while text and width_of(text) > width - 3:
+        text = text[:-1]
+    return text + "..."
+
+
+def duration(seconds: float) -> str:
+    if seconds < 0.00995:
+        return f"{seconds * 1000:.1f}ms"
+    if seconds < 0.9995:
+        return f"{seconds * 1000:.0f}ms"
+    return f"{seconds:.2f}s" if seconds < 9.995 else f"{seconds:.1f}s"
+
+
+def size(mib: float) -> str:
+    return f"{mib:.0f}M"
+
+
+def times(ratio: float) -> str:
+    return f"{ratio:.{2 if ratio < 9.995 else 1 if ratio < 99.95 else 0}f}x"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")

@@ -1,0 +1,1 @@
+"""What is on disk: the workspace, its settings, its problems and their cases."""

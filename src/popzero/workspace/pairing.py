@@ -1,0 +1,119 @@
+"""Pairing input files with expected outputs, however they are named."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from popzero.errors import UserError
+from popzero.files import shown
+from popzero.model import Case, CaseFiles
+
+_INPUT = "in|inp|input"
+_ANSWER = "out|output|ans|answer|expected"
+_ROLE = rf"(?:(?P<input>{_INPUT})|{_ANSWER})"
+_NAMES = tuple(
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"(?P<name>.+)\.(?:(?P<input>{_INPUT})|{_ANSWER}|a)(?:\.txt)?",  # 1.in, 01.a, 1.in.txt
+        rf"{_ROLE}(?P<name>\d[^.]*)(?:\.txt)?",  # input1.txt
+        rf"{_ROLE}(?:[-_. ](?P<name>.+))?\.txt",  # input_big.txt, input.txt
+        rf"(?P<name>.+)[-_ ]{_ROLE}\.txt",  # big_input.txt
+        r"(?:(?P<input>i)|o)\.(?P<name>\d+)",  # I.1
+    )
+)
+_FOLDER = re.compile(rf"{_ROLE}s?", re.IGNORECASE)
+_JUNK = re.compile(
+    r"\..*|__MACOSX|__pycache__|#.*#|.*(~|\.bak|\.swp|\.orig)|Thumbs\.db|desktop\.ini"
+)
+
+
+@dataclass(frozen=True)
+class _Member:
+    case: str
+    is_input: bool
+    path: str
+
+
+def find_cases(folder: Path) -> list[Case]:
+    """The cases in a folder and its subfolders: samples first, then in natural order."""
+    return [
+        Case(name, CaseFiles(folder / input, folder / answer if answer else None))
+        for name, input, answer in pair(_walk(folder, "", frozenset()), folder)
+    ]
+
+
+def pair(paths: Iterable[str], folder: Path) -> list[tuple[str, str, str | None]]:
+    """(case, input, answer) for paths that are relative to `folder` and written with slashes."""
+    listed = {path for path in paths if not any(map(_JUNK.fullmatch, path.split("/")))}
+    groups: dict[str, list[_Member]] = {}
+    for path in sorted(listed):
+        if member := _classify(path, listed):
+            groups.setdefault(member.case.casefold(), []).append(member)
+    pairs = [_settle(group, folder) for alike in groups.values() for group in _split(alike)]
+    return sorted(pairs, key=lambda found: case_order(found[0]))
+
+
+def case_order(name: str) -> tuple[bool, list[tuple[str, int]], str]:
+    parts = re.findall(r"(\D*)(\d*)", name.casefold())
+    natural = [(text, int(digits or -1)) for text, digits in parts]
+    return not name.casefold().startswith(("sample", "example")), natural, name
+
+
+def _walk(folder: Path, prefix: str, ancestors: frozenset[str]) -> Iterator[str]:
+    if (real := os.path.realpath(folder)) in ancestors:
+        return  # a link back to a folder above
+    with os.scandir(folder) as scan:
+        entries = [entry for entry in scan if not _JUNK.fullmatch(entry.name)]
+    for entry in entries:
+        if entry.is_dir():
+            yield from _walk(Path(entry.path), f"{prefix}{entry.name}/", ancestors | {real})
+        elif entry.name != "a.out" or not _is_binary(entry.path):
+            yield prefix + entry.name
+
+
+def _is_binary(path: str) -> bool:
+    with open(path, "rb") as file:
+        return file.read(4) in (b"\x7fELF", b"\xcf\xfa\xed\xfe")
+
+
+def _classify(path: str, listed: set[str]) -> _Member | None:
+    *folders, file = path.split("/")
+    by_name = next(filter(None, (pattern.fullmatch(file) for pattern in _NAMES)), None)
+    by_folder = next(filter(None, map(_FOLDER.fullmatch, reversed(folders))), None)
+    if by_folder:
+        folders.remove(by_folder[0])
+    name = (by_name["name"] or "input") if by_name else re.sub(r"(?i)\.txt$", "", file)
+    case = "/".join([*folders, name])
+    if by_folder and not file.lower().endswith(".md"):
+        return _Member(case, bool(by_folder["input"]), path)
+    if by_name:
+        return _Member(case, bool(by_name["input"]), path)
+    if file.isdecimal() or f"{path}.a" in listed:  # Polygon's inputs have no suffix
+        return _Member(case, True, path)
+    return None
+
+
+def _split(alike: list[_Member]) -> list[list[_Member]]:
+    """Names that differ only in letter case are one case, unless each has its own input."""
+    names = {member.case for member in alike}
+    if names == {member.case for member in alike if member.is_input}:
+        return [[member for member in alike if member.case == name] for name in names]
+    return [alike]
+
+
+def _settle(group: list[_Member], folder: Path) -> tuple[str, str, str | None]:
+    inputs = [member for member in group if member.is_input]
+    answers = [member for member in group if not member.is_input]
+
+    def named(members: list[_Member]) -> str:
+        return " and ".join(shown(folder / member.path) for member in members)
+
+    if not inputs:
+        raise UserError(f"{named(answers)}: an expected output with no input; add one or remove it")
+    if len(inputs) > 1:
+        raise UserError(f"{named(inputs)}: two inputs for one case; rename or remove one")
+    if len(answers) > 1:
+        raise UserError(f"{named(answers)}: two answers for {named(inputs)}; keep one")
+    return inputs[0].case, inputs[0].path, answers[0].path if answers else None

@@ -1,0 +1,174 @@
+"""Reading one problem from its folder."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from popzero.compare.rules import parse_comparison
+from popzero.errors import UserError, suggest
+from popzero.files import shown
+from popzero.languages import sources
+from popzero.languages.table import Language, language_of
+from popzero.model import Case, Grading, Limits, Problem, Solution, Verdict
+from popzero.workspace import values
+from popzero.workspace.pairing import case_order, find_cases
+from popzero.workspace.root import Workspace
+from popzero.workspace.settings import DEFAULTS, Settings, layered, read_problem_settings
+
+_JURY_MEMORY_MIB = 4096
+_JURY_OUTPUT_MIB = 1024
+_PROGRAM_NAMES = {
+    "generator": ("generate", "generator"),
+    "validator": ("validate", "validator"),
+    "checker": ("check", "checker"),
+    "interactor": ("interact", "interactor"),
+    "drawer": ("draw",),
+}
+_NOT_PROGRAMS = (".md", ".txt", ".toml", ".in", ".out", ".ans", ".h", ".hpp", ".hh", ".o", ".class")
+_BACKUPS = ("~", "#", ".bak", ".swp", ".orig", ".pyc")
+
+
+@dataclass(frozen=True)
+class Folders:
+    """Where a problem's parts are."""
+
+    name: str
+    settings: Path  # problem.toml, the checker and the other programs
+    cases: Path
+    solutions: Path
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A problem, with what its settings say about solutions."""
+
+    problem: Problem
+    folders: Folders
+    settings: Settings
+
+    def solution(self, path: Path, target: str) -> Solution:
+        expect = self.settings.get("expect", {}) if path.parent == self.folders.solutions else {}
+        expected = expect.get(path.name, (Verdict.AC,))
+        return Solution(
+            self.problem, path, path.name, target, expected, self.settings.get("python")
+        )
+
+
+def read_problem(workspace: Workspace, folders: Folders, flags: Settings) -> Entry:
+    file = folders.settings / "problem.toml"
+    stored = layered(DEFAULTS, workspace.settings, read_problem_settings(file))
+    settings = layered(stored, flags)
+    recipes = settings.get("generate", ()) if folders.cases == folders.settings else ()
+    cases = find_cases(folders.cases) if folders.cases.is_dir() else []
+    cases += [Case(recipe.name, recipe) for recipe in recipes]
+
+    def assemble(_: object) -> Problem:
+        programs = _find_programs(folders.settings, settings, workspace.toolchain.languages)
+        reference = settings.get("reference")
+        cpu_s, checker_s = settings["time_limit"], settings["checker_time_limit"]
+        groups = settings.get("groups", {})
+        problem = Problem(
+            folders.name,
+            folders.settings,
+            tuple(cases),
+            Limits(cpu_s, 2 * cpu_s + 1, settings["memory_limit"], settings["output_limit"]),
+            Limits(checker_s, checker_s, _JURY_MEMORY_MIB, _JURY_OUTPUT_MIB),
+            _grading(settings),
+            {name: _grading(layered(stored, group, flags)) for name, group in groups.items()},
+            settings.get("generate", ()),
+            title=settings.get("title", ""),
+            url=settings.get("url", ""),
+            convention=settings["convention"],
+            interactive=settings.get("interactive", False) or "interactor" in programs,
+            input_file=settings.get("input_file"),
+            output_file=settings.get("output_file"),
+            reference=_existing("reference", reference, folders) if reference else None,
+            **programs,
+        )
+        _check(problem, settings, folders)
+        return problem
+
+    place = shown(file if file.is_file() else folders.settings)
+    return Entry(values.within(place, assemble, None), folders, settings)
+
+
+def find_variants(folder: Path, languages: Sequence[Language]) -> list[Path]:
+    """The solutions in a folder: not notes, headers, back-ups, or modules that others import."""
+    paths = [
+        path
+        for path in (folder.iterdir() if folder.is_dir() else ())
+        if path.is_file()
+        and not path.name.startswith((".", "_"))
+        and not path.name.lower().endswith(_NOT_PROGRAMS + _BACKUPS)
+        and (path.suffix or sources.is_executable(path))
+    ]
+    helpers = {
+        found
+        for path in paths
+        if (language := language_of(path, languages))
+        for found in sources.imported_by(path, language, ())
+        if _is_only_a_module(found, language)
+    }
+    return sorted(set(paths) - helpers, key=lambda path: case_order(path.name)[1:])
+
+
+def _is_only_a_module(path: Path, language: Language) -> bool:
+    text = path.read_bytes()
+    imports_its_namesake = language.name == "python" and f"import {path.stem}".encode() in text
+    return not imports_its_namesake and b"__main__" not in text and b" main(" not in text
+
+
+def _grading(settings: Settings) -> Grading:
+    comparison = parse_comparison(settings["compare"], settings.get("tolerance"))
+    return Grading(comparison, settings.get("checker_args", ()))
+
+
+def _find_programs(
+    folder: Path, settings: Settings, languages: Sequence[Language]
+) -> dict[str, Path]:
+    entries = os.listdir(folder) if folder.is_dir() else []
+    programs = {}
+    for role, names in _PROGRAM_NAMES.items():
+        if role in settings:
+            programs[role] = folder / settings[role]
+            if not programs[role].exists():
+                raise UserError(
+                    f"{role}: no file '{settings[role]}'; {suggest(settings[role], entries)}"
+                )
+            continue
+        named = [folder / entry for entry in entries if os.path.splitext(entry)[0] in names]
+        found = [path for path in named if language_of(path, languages)] or [
+            path
+            for path in named
+            if path.is_dir() or not path.name.endswith(_NOT_PROGRAMS + _BACKUPS)
+        ]
+        if len(found) > 1:
+            both = " and ".join(sorted(path.name for path in found))
+            raise UserError(f'{both} could each be the {role}; choose with {role} = "FILE"')
+        if found:
+            programs[role] = found[0]
+    return programs
+
+
+def _existing(key: str, name: str, folders: Folders) -> Path:
+    for folder in (folders.solutions, folders.settings):
+        if (folder / name).is_file():
+            return folder / name
+    there = os.listdir(folders.solutions) if folders.solutions.is_dir() else []
+    raise UserError(
+        f"{key}: no file '{name}' in {shown(folders.solutions)}; {suggest(name, there)}"
+    )
+
+
+def _check(problem: Problem, settings: Settings, folders: Folders) -> None:
+    for name in settings.get("expect", {}):
+        _existing("expect", name, folders)
+    if problem.recipes and not problem.generator:
+        raise UserError("[[generate]] needs a generator; add generate.py beside this file")
+    if problem.recipes and not problem.reference and not problem.interactive:
+        raise UserError('[[generate]] needs a solution to answer it; add reference = "FILE"')
+    for name, count in Counter(case.name for case in problem.cases).items():
+        if count > 1:
+            raise UserError(f"two cases are named {name}; rename the file or change the seed")

@@ -1,0 +1,117 @@
+"""Finding the workspace, and the folder for its caches."""
+
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from popzero.errors import UserError, suggest
+from popzero.files import shown
+from popzero.languages.table import BUILT_IN
+from popzero.languages.toolchain import Toolchain
+from popzero.workspace.pairing import case_order
+from popzero.workspace.settings import Settings, read_workspace_settings
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """A folder that holds solutions/ and cases/. Loose files have one that holds neither."""
+
+    root: Path
+    exists: bool
+    settings: Settings
+    toolchain: Toolchain
+
+    @property
+    def solutions(self) -> Path:
+        return self.root / "solutions"
+
+    @property
+    def cases(self) -> Path:
+        return self.root / "cases"
+
+    def problem_names(self) -> list[str]:
+        names = {
+            entry.name
+            for folder in (self.solutions, self.cases)
+            if self.exists
+            for entry in os.scandir(folder)
+            if entry.is_dir() and not entry.name.startswith((".", "__"))
+        }
+        return sorted(names, key=lambda name: case_order(name)[1:])
+
+    def has_problem(self, name: str) -> bool:
+        plain = name == Path(name).name and not name.startswith((".", "__")) and name != ""
+        folders = self.solutions / name, self.cases / name
+        return self.exists and plain and any(map(os.path.isdir, folders))
+
+    def require(self) -> None:
+        if not self.exists:
+            raise UserError(
+                "no workspace here: no folder above holds solutions/ and cases/; make one with "
+                "`popzero init DIR`, or judge a loose file with `popzero run FILE --cases DIR`"
+            )
+
+    def require_problem(self, name: str) -> None:
+        self.require()
+        if not self.has_problem(name):
+            raise UserError(f"no problem or file '{name}'; {suggest(name, self.problem_names())}")
+
+
+def is_workspace(folder: Path) -> bool:
+    return os.path.isdir(folder / "solutions") and os.path.isdir(folder / "cases")
+
+
+def find_root(start: Path) -> Path | None:
+    return next(filter(is_workspace, (start, *start.parents)), None)
+
+
+def open_workspace(start: Path, fallback: Path | None = None) -> Workspace:
+    """The nearest workspace from `start` upward, or else `fallback` if that is one."""
+    root = find_root(start) or (fallback if fallback and is_workspace(fallback) else None)
+    file = (root or start) / "pyproject.toml"
+    if not find_root(start):  # loose files take the settings of the project that they are in
+        nearby = (folder / "pyproject.toml" for folder in (start, *start.parents))
+        file = next(filter(os.path.isfile, nearby), file)
+    settings = read_workspace_settings(file)
+    libraries = [file.parent / os.path.expanduser(name) for name in settings.get("libraries", ())]
+    for folder in libraries:
+        if not folder.is_dir():
+            raise UserError(f"{shown(file)}: libraries: there is no folder {shown(folder)}")
+    languages = settings.get("languages", BUILT_IN)
+    toolchain = Toolchain(_cache_folder(root), languages, tuple(libraries))
+    return Workspace(root or start, root is not None, settings, toolchain)
+
+
+def _cache_folder(root: Path | None) -> Path:
+    """The first place that can be written to."""
+    candidates = [root / ".popzero"] if root else []
+    candidates.append(user_folder("XDG_CACHE_HOME", ".cache"))
+    for folder in candidates:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            if not (folder / ".gitignore").exists():
+                (folder / ".gitignore").write_bytes(b"*\n")
+        except OSError:
+            continue
+        if os.access(folder, os.W_OK):
+            return folder
+    return _temporary_cache()
+
+
+def _temporary_cache() -> Path:
+    import atexit
+    import shutil
+    import tempfile
+
+    folder = tempfile.mkdtemp(prefix="popzero-cache-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)
+
+
+def user_folder(variable: str, default: str) -> Path:
+    """popzero's folder under one of the XDG base folders."""
+    base = os.environ.get(variable)
+    if not base and sys.platform == "win32":
+        base = os.environ.get("LOCALAPPDATA")
+    return Path(base or os.path.join(os.path.expanduser("~"), default)).absolute() / "popzero"

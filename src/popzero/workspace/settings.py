@@ -1,0 +1,142 @@
+"""The keys of problem.toml and of [tool.popzero] in pyproject.toml."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from popzero.compare.rules import parse_comparison
+from popzero.errors import UserError
+from popzero.files import shown
+from popzero.languages.table import BUILT_IN, Language, check_placeholders
+from popzero.model import OVER_A_LIMIT, Convention, Recipe, Verdict
+from popzero.workspace import values
+from popzero.workspace.text import read_text
+
+FORMAT = 1
+Settings = Mapping[str, Any]
+
+DEFAULTS: Settings = {
+    "time_limit": 2.0,
+    "memory_limit": 1024.0,
+    "output_limit": 64.0,
+    "checker_time_limit": 10.0,
+    "compare": "lines",
+    "convention": Convention.TESTLIB,
+}
+
+
+def comparison(value: object) -> str:
+    parse_comparison(values.text(value))
+    return str(value)
+
+
+def _format(value: object) -> int:
+    if values.whole_number(value) != FORMAT:
+        raise UserError(f"this popzero reads format {FORMAT}, not {value}; upgrade popzero")
+    return FORMAT
+
+
+def _verdicts(value: object) -> tuple[Verdict, ...]:
+    allowed = (Verdict.AC, Verdict.WA, Verdict.RE, Verdict.CE, *OVER_A_LIMIT)
+    if verdicts := values.list_of(values.one_of(allowed))(value):
+        return verdicts
+    raise UserError('list at least one verdict, such as ["WA"]')
+
+
+def _recipe(value: object) -> Recipe:
+    sha256 = values.matching("[0-9a-f]{64}", "64 hexadecimal digits; `popzero pin` writes them")
+    keys = {
+        "family": values.matching(r"[\w-]*", "a name made of letters, digits and underscores"),
+        "size": values.whole_number,
+        "seed": values.whole_number,
+        "input_sha256": sha256,
+        "answer_sha256": sha256,
+    }
+    found = values.table(keys)(value)
+    if "size" not in found:
+        raise UserError("each entry needs a size")
+    return Recipe(found.pop("family", ""), **found)
+
+
+def _command(value: object) -> tuple[str, ...]:
+    check_placeholders(command := values.words(value))
+    return command
+
+
+def _languages(value: object) -> tuple[Language, ...]:
+    keys: dict[str, values.Reader[Any]] = {
+        "suffixes": values.list_of(values.matching(r"\.[a-z\d+_]+", 'a suffix such as ".go"')),
+        **dict.fromkeys(("compile", "run", "version"), _command),
+        **dict.fromkeys(("imports", "crash", "out_of_memory"), values.pattern),
+        **dict.fromkeys(("install", "self_test"), values.text),
+    }
+    rows = {row.name: row for row in BUILT_IN}
+    for name, changes in values.table_of(values.table(keys))(value).items():
+        row = rows[name] = replace(rows.pop(name, Language(name)), **changes)
+        if not row.suffixes or not row.run or (row.run == ("{binary}",) and not row.compile):
+            raise UserError(f"{name}: a language needs suffixes, and a compile or run command")
+    return tuple(rows.values())
+
+
+_FILE_NAME = values.matching(r"(?!\.\.?$)[^/\\]+", "a file name with no folder")
+_GRADING: dict[str, values.Reader[Any]] = {
+    "compare": comparison,
+    "tolerance": values.tolerance,
+    "checker_args": values.words,
+}
+_SHARED: dict[str, values.Reader[Any]] = {
+    "format": _format,
+    "time_limit": values.seconds,
+    "memory_limit": values.mebibytes,
+    "output_limit": values.mebibytes,
+    "checker_time_limit": values.seconds,
+    "convention": values.one_of(Convention),
+    "python": values.text,
+    **_GRADING,
+}
+_PROBLEM = _SHARED | {
+    **dict.fromkeys(("title", "url", "reference"), values.text),
+    **dict.fromkeys(("generator", "validator", "checker", "interactor"), values.text),
+    "interactive": values.boolean,
+    "input_file": _FILE_NAME,
+    "output_file": _FILE_NAME,
+    "expect": values.table_of(_verdicts),
+    "generate": values.list_of(_recipe),
+    "groups": values.table_of(values.table(_GRADING)),
+}
+_WORKSPACE = _SHARED | {
+    "libraries": values.list_of(values.text),
+    "languages": _languages,
+}
+
+
+def read_problem_settings(path: Path) -> Settings:
+    return values.within(shown(path), values.table(_PROBLEM), _load(path))
+
+
+def read_workspace_settings(path: Path) -> Settings:
+    tools = _load(path).get("tool", {})
+    ours = tools.get("popzero", {}) if isinstance(tools, dict) else {}
+    return values.within(f"{shown(path)}: [tool.popzero]", values.table(_WORKSPACE), ours)
+
+
+def layered(*layers: Settings) -> Settings:
+    """Later layers win. A comparison that allows no tolerance also ends an inherited one."""
+    merged: dict[str, Any] = {}
+    for layer in layers:
+        if layer.get("compare", "lines").split()[0] in ("exact", "kattis"):
+            merged.pop("tolerance", None)
+        merged |= layer
+    return merged
+
+
+def _load(path: Path) -> dict[str, Any]:
+    if not path.is_file():
+        return {}
+    import tomllib
+
+    try:
+        return tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise UserError(f"{shown(path)}: not valid TOML: {error}") from None

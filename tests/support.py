@@ -1,0 +1,113 @@
+"""A throw-away folder in which tests use popzero as a user does: through its command line."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+REPOSITORY = Path(__file__).parents[1]
+SUM = "print(sum(map(int, input().split())))\n"
+
+
+def needs(tool):
+    return pytest.mark.skipif(not shutil.which(tool), reason=f"{tool} is not installed")
+
+
+def eventually(condition, seconds=20):
+    """Wait for something that another process does."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return value
+
+
+@dataclass
+class Finished:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def words(self):
+        """Stdout with its wrapping undone."""
+        return " ".join(self.out.split())
+
+    def refused(self, *phrases):
+        """Assert status 2, with a short error that holds these phrases."""
+        assert self.status == 2, self.out + self.err
+        assert 1 <= len(self.err.splitlines()) <= 2, self.err
+        for phrase in phrases:
+            assert phrase in self.err
+        return True
+
+
+class Project:
+    def __init__(self, folder):
+        self.root = folder / "work"
+        self.home = folder / "home"
+        self.root.mkdir()
+        self.home.mkdir()
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(("PYTHON", "PYTEST"))}
+        self.env = inherited | {
+            "PYTHONPATH": str(REPOSITORY / "src"),
+            "HOME": str(self.home),
+            "XDG_CACHE_HOME": str(self.home / ".cache"),
+            "XDG_CONFIG_HOME": str(self.home / ".config"),
+            "COLUMNS": "120",
+        }
+        for variable, default in (("RUSTUP_HOME", ".rustup"), ("PYENV_ROOT", ".pyenv")):
+            self.env.setdefault(variable, str(Path.home() / default))
+
+    def write(self, files):
+        """Text is dedented; bytes are written as they are."""
+        for name, content in files.items():
+            path = self.root / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            is_text = isinstance(content, str)
+            path.write_bytes(textwrap.dedent(content).encode() if is_text else content)
+        return self
+
+    def sum_workspace(self):
+        """A workspace with the problem `sum`, two cases and a correct solution, good.py."""
+        cases = {"1.in": "1 2\n", "1.out": "3\n", "2.in": "20 22\n", "2.out": "42\n"}
+        self.write({f"cases/sum/{name}": text for name, text in cases.items()})
+        return self.write({"solutions/sum/good.py": SUM})
+
+    def start(self, *arguments, module="popzero", env=None, **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "cwd": self.root} | options
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", module, *map(str, arguments)],
+            env=self.env | (env or {}),
+            encoding="utf-8",
+            **options,
+        )
+
+    def popzero(self, *arguments, stdin="", **options):
+        with self.start(*arguments, stdin=subprocess.PIPE, **options) as process:
+            try:
+                out, err = process.communicate(stdin, timeout=110)
+            finally:
+                process.kill()
+        assert "Traceback (most recent call last)" not in err, err
+        return Finished(process.returncode, out, err)
+
+    def pytest(self, *arguments):
+        return self.popzero("-p", "popzero.plugin", *arguments, module="pytest")
+
+    def judge(self, source, *flags, input="1 2\n", answer="3\n", name="a.py"):
+        """Judge one loose file on one case, and return that case's JSON."""
+        self.write({name: source, "tests/1.in": input, "tests/1.out": answer})
+        finished = self.popzero("run", name, "--cases", "tests", "--json", *flags)
+        assert "solutions" in finished.json, finished.err
+        return finished.json["solutions"][0]["cases"][0]
