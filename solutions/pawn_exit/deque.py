@@ -19,27 +19,26 @@ PAWN, EXIT, OBSTACLE = "R", "E", "O"
 def shortest_path(grid: list[str], start: tuple[int, int], end: tuple[int, int]) -> str | None:
     """The moves that lead from start to end, or None if there are none."""
     height, width = len(grid), len(grid[0])
-    arrived_by = [[""] * width for _ in range(height)]  # empty until the cell is reached
-    arrived_by[start[0]][start[1]] = "start"
+    via = [[""] * width for _ in range(height)]  # the move that reached each cell, if any
+    via[start[0]][start[1]] = "start"
     queue = deque([start])
     while queue:
         row, column = cell = queue.popleft()
         if cell == end:
-            return retrace(arrived_by, end)
+            return retrace(via, end)
         for move, (down, right) in MOVES.items():
             r, c = row + down, column + right
-            is_free = 0 <= r < height and 0 <= c < width and grid[r][c] != OBSTACLE
-            if is_free and not arrived_by[r][c]:
-                arrived_by[r][c] = move  # marked as it joins the queue, so it joins only once
+            if 0 <= r < height and 0 <= c < width and grid[r][c] != OBSTACLE and not via[r][c]:
+                via[r][c] = move  # marked as it joins the queue, so it joins only once
                 queue.append((r, c))
     return None
 
 
-def retrace(arrived_by: list[list[str]], end: tuple[int, int]) -> str:
+def retrace(via: list[list[str]], end: tuple[int, int]) -> str:
     """Undo moves from the end back to the start, then turn them around."""
     path = []
     row, column = end
-    while (move := arrived_by[row][column]) != "start":
+    while (move := via[row][column]) != "start":
         path.append(move)
         down, right = MOVES[move]
         row, column = row - down, column - right

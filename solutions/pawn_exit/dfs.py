@@ -19,15 +19,14 @@ PAWN, EXIT, OBSTACLE = "R", "E", "O"
 def shortest_path(grid: list[str], start: tuple[int, int], end: tuple[int, int]) -> str | None:
     """The moves that lead from start to end, or None if there are none."""
     height, width = len(grid), len(grid[0])
-    visited = [[False] * width for _ in range(height)]
+    seen = [[False] * width for _ in range(height)]
     path = []
     row, column = start
     while (row, column) != end:
-        visited[row][column] = True
+        seen[row][column] = True
         for move, (down, right) in MOVES.items():
             r, c = row + down, column + right
-            is_free = 0 <= r < height and 0 <= c < width and grid[r][c] != OBSTACLE
-            if is_free and not visited[r][c]:
+            if 0 <= r < height and 0 <= c < width and grid[r][c] != OBSTACLE and not seen[r][c]:
                 path.append(move)
                 row, column = r, c
                 break

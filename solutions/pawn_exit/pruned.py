@@ -24,22 +24,21 @@ class Search:
 
     def __init__(self, grid: list[str], start: tuple[int, int]) -> None:
         self.grid = grid
-        self.arrived_by = [[""] * len(line) for line in grid]  # empty until the cell is reached
-        self.arrived_by[start[0]][start[1]] = "start"
+        self.via = [[""] * len(line) for line in grid]  # the move that reached each cell, if any
+        self.via[start[0]][start[1]] = "start"
         self.queue = deque([start])
 
     def advance(self, other: Search) -> tuple[int, int] | None:
         """Go one level further. Return the cell at which this meets the other, if it does."""
-        grid, arrived_by, queue = self.grid, self.arrived_by, self.queue
+        grid, via, queue = self.grid, self.via, self.queue
         height, width = len(grid), len(grid[0])
         for _ in range(len(queue)):
             row, column = queue.popleft()
             for move, (down, right) in MOVES.items():
                 r, c = row + down, column + right
-                is_free = 0 <= r < height and 0 <= c < width and grid[r][c] != OBSTACLE
-                if is_free and not arrived_by[r][c]:
-                    arrived_by[r][c] = move
-                    if other.arrived_by[r][c]:
+                if 0 <= r < height and 0 <= c < width and grid[r][c] != OBSTACLE and not via[r][c]:
+                    via[r][c] = move
+                    if other.via[r][c]:
                         return r, c
                     queue.append((r, c))
         return None
@@ -54,17 +53,17 @@ def shortest_path(grid: list[str], start: tuple[int, int], end: tuple[int, int])
         else:
             meeting = backward.advance(forward)
         if meeting is not None:
-            from_start = retrace(forward.arrived_by, meeting)
-            from_end = retrace(backward.arrived_by, meeting)
+            from_start = retrace(forward.via, meeting)
+            from_end = retrace(backward.via, meeting)
             return from_start + from_end[::-1].translate(OPPOSITE)
     return None
 
 
-def retrace(arrived_by: list[list[str]], end: tuple[int, int]) -> str:
+def retrace(via: list[list[str]], end: tuple[int, int]) -> str:
     """Undo moves from the end back to the start, then turn them around."""
     path = []
     row, column = end
-    while (move := arrived_by[row][column]) != "start":
+    while (move := via[row][column]) != "start":
         path.append(move)
         down, right = MOVES[move]
         row, column = row - down, column - right

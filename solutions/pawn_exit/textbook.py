@@ -19,19 +19,18 @@ PAWN, EXIT, OBSTACLE = "R", "E", "O"
 def shortest_path(grid: list[str], start: tuple[int, int], end: tuple[int, int]) -> str | None:
     """The moves that lead from start to end, or None if there are none."""
     height, width = len(grid), len(grid[0])
-    visited = set()
+    seen = set()
     queue: list[tuple[tuple[int, int], list[str]]] = [(start, [])]
     while queue:
         cell, path = queue[0]
         queue = queue[1:]
         if cell == end:
             return "".join(path)
-        visited.add(cell)  # too late: other copies of this cell are in the queue already
+        seen.add(cell)  # too late: other copies of this cell are in the queue already
         row, column = cell
         for move, (down, right) in MOVES.items():
             r, c = row + down, column + right
-            is_free = 0 <= r < height and 0 <= c < width and grid[r][c] != OBSTACLE
-            if is_free and (r, c) not in visited:
+            if 0 <= r < height and 0 <= c < width and grid[r][c] != OBSTACLE and (r, c) not in seen:
                 queue.append(((r, c), [*path, move]))
     return None
 

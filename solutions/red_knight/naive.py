@@ -17,26 +17,26 @@ MOVES = {"UL": (-2, -1), "UR": (-2, 1), "R": (0, 2), "LR": (2, 1), "LL": (2, -1)
 
 def shortest_path(n: int, start: tuple[int, int], end: tuple[int, int]) -> list[str] | None:
     """The moves that lead from start to end, or None if there are none."""
-    arrived_by = [[""] * n for _ in range(n)]  # empty until the square is reached
-    arrived_by[start[0]][start[1]] = "start"
+    via = [[""] * n for _ in range(n)]  # the move that reached each square, if any
+    via[start[0]][start[1]] = "start"
     queue = [start]
     while queue:
         row, column = square = queue.pop(0)
         if square == end:
-            return retrace(arrived_by, end)
+            return retrace(via, end)
         for move, (down, right) in MOVES.items():
             r, c = row + down, column + right
-            if 0 <= r < n and 0 <= c < n and not arrived_by[r][c]:
-                arrived_by[r][c] = move  # marked as it joins the queue, so it joins only once
+            if 0 <= r < n and 0 <= c < n and not via[r][c]:
+                via[r][c] = move  # marked as it joins the queue, so it joins only once
                 queue.append((r, c))
     return None
 
 
-def retrace(arrived_by: list[list[str]], end: tuple[int, int]) -> list[str]:
+def retrace(via: list[list[str]], end: tuple[int, int]) -> list[str]:
     """Undo moves from the end back to the start, then turn them around."""
     path = []
     row, column = end
-    while (move := arrived_by[row][column]) != "start":
+    while (move := via[row][column]) != "start":
         path.append(move)
         down, right = MOVES[move]
         row, column = row - down, column - right

@@ -17,19 +17,19 @@ MOVES = {"UL": (-2, -1), "UR": (-2, 1), "R": (0, 2), "LR": (2, 1), "LL": (2, -1)
 
 def shortest_path(n: int, start: tuple[int, int], end: tuple[int, int]) -> list[str] | None:
     """The moves that lead from start to end, or None if there are none."""
-    visited = set()
+    seen = set()
     queue: list[tuple[tuple[int, int], list[str]]] = [(start, [])]
     while queue:
         square, path = queue.pop(0)
         if square == end:
             return path
-        if square in visited:
+        if square in seen:
             continue
-        visited.add(square)
+        seen.add(square)
         row, column = square
         for move, (down, right) in MOVES.items():
             r, c = row + down, column + right
-            if 0 <= r < n and 0 <= c < n and (r, c) not in visited:
+            if 0 <= r < n and 0 <= c < n and (r, c) not in seen:
                 queue.append(((r, c), [*path, move]))
     return None
 
