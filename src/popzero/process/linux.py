@@ -4,40 +4,26 @@ from __future__ import annotations
 
 import ctypes
 import os
-import resource
-import select
 import signal
 
-from popzero.process import procfs
-from popzero.process.wire import MIB
+from popzero.process import procfs, unix
+from popzero.process.unix import pause
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from popzero.process.wire import Order
 
+__all__ = ["Child", "kill_everything", "pause", "prepare"]
+
 PR_SET_CHILD_SUBREAPER = 36
 
-_wakeup, _wakeup_writer = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
-_environment = dict(os.environb)
 _running: list[int] = []
 
 
 def prepare() -> None:
     """Adopt every orphan below this process, and be woken when a child ends."""
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    signal.set_wakeup_fd(_wakeup_writer, warn_on_full_buffer=False)
-    signal.signal(signal.SIGCHLD, lambda *_: None)
-    signal.pthread_sigmask(signal.SIG_SETMASK, [])
-    _set_limit(resource.RLIMIT_CORE, 0)
-
-
-def pause(seconds: float) -> None:
-    """Sleep until a child ends or the time is up. Raises EOFError if the judge is gone."""
-    ready = select.select([0, _wakeup], [], [], seconds)[0]
-    if 0 in ready:  # the judge sends nothing during a run, so this is the end of its pipe
-        raise EOFError
-    if ready:
-        os.read(_wakeup, 4096)
+    unix.prepare()
 
 
 def kill_everything() -> None:
@@ -50,10 +36,8 @@ class Child:
     """A program in a session of its own, with all that it starts."""
 
     def __init__(self, order: Order, streams: tuple[int, int, int]) -> None:
-        os.chdir(order["cwd"])
-        _set_limit(resource.RLIMIT_FSIZE, int(order["output_mib"] * MIB) + 1)
-        _set_limit(resource.RLIMIT_STACK, _stack_size(order["memory_mib"]))
-        self.pid = spawn(order["argv"], streams)
+        unix.enter(order)
+        self.pid = unix.spawn(order["argv"], streams)
         self._memory_limit = order["memory_mib"]
         self._peak = self._last_shared = 0.0
         _running.append(self.pid)
@@ -100,29 +84,6 @@ class Child:
         if self.pid in _running[:1]:
             return [process for process in processes if process.clan not in _running[1:]]
         return [process for process in processes if process.clan == self.pid]
-
-
-def spawn(argv: list[str], streams: tuple[int, int, int]) -> int:
-    return os.posix_spawn(
-        argv[0],
-        argv,
-        _environment,
-        file_actions=[(os.POSIX_SPAWN_DUP2, fd, target) for target, fd in enumerate(streams)],
-        setsid=True,
-        setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),  # Python ignores these, and that is inherited
-    )
-
-
-def _stack_size(memory_mib: float) -> int:
-    # Threads take this as their default size too, so a huge finite value would refuse them.
-    return int((memory_mib + 64) * MIB) if memory_mib <= 1024 else resource.RLIM_INFINITY
-
-
-def _set_limit(kind: int, wanted: int) -> None:
-    hard = resource.getrlimit(kind)[1]
-    if hard != resource.RLIM_INFINITY and not 0 <= wanted <= hard:
-        wanted = hard
-    resource.setrlimit(kind, (wanted, hard))
 
 
 def _has_children() -> bool:

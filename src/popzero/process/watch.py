@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 
     from popzero.process.wire import Breach, Order, Report
 
-if sys.platform == "linux" and os.environ.get("POPZERO_BACKEND") != "portable":
+if sys.platform == "win32":
+    from popzero.process import windows as backend
+elif sys.platform == "linux" and os.environ.get("POPZERO_BACKEND") != "portable":
     from popzero.process import linux as backend
 else:
     from popzero.process import portable as backend  # type: ignore[no-redef]

@@ -1,0 +1,176 @@
+"""The keeper's back end for macOS and any other Unix: sessions, wait4 and psutil.
+
+Nothing here can adopt an orphan. A descendant is known by its session, by its parent, or by a
+mark in the environment that it inherited.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import resource
+import signal
+import sys
+import time
+
+import psutil
+
+from popzero.process import unix
+from popzero.process.starvation import Starvation
+from popzero.process.unix import pause, prepare
+from popzero.process.wire import MIB
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from popzero.process.wire import Order
+
+__all__ = ["Child", "kill_everything", "pause", "prepare"]
+
+MARK = "POPZERO_RUN"
+MAXRSS_PER_MIB = MIB if sys.platform == "darwin" else 1024
+KILLING_S = 1.0  # then give up on a process that cannot be killed
+
+_running: list[Child] = []
+
+
+def kill_everything() -> None:
+    for child in list(_running):
+        child.finish()
+
+
+class Child:
+    """A program in a session of its own, with all that it starts."""
+
+    def __init__(self, order: Order, streams: tuple[int, int, int]) -> None:
+        unix.enter(order)
+        mark, strangers = os.urandom(8).hex(), set(psutil.pids())
+        environment = unix.ENVIRONMENT | {MARK.encode(): mark.encode()}
+        self.pid = unix.spawn(order["argv"], streams, environment)
+        self._family = _Family(self.pid, mark, strangers)
+        self._ending: tuple[int, resource.struct_rusage] | None = None
+        self._memory_limit = order["memory_mib"]
+        self._cpu_s: dict[int, float] = {}  # the last reading of each process, living or dead
+        self._peak = self._last_shared = 0.0
+        self._starvation = Starvation()
+        _running.append(self)
+
+    def has_exited(self) -> bool:
+        self._wait(os.WNOHANG)
+        return self._ending is not None
+
+    def sample(self) -> tuple[float, float]:
+        """CPU seconds and peak MiB so far."""
+        family = self._family.living()
+        memory = sum(map(self._measure, family))
+        if len(family) > 1 and memory > self._peak:
+            # Forks share pages, and a vfork briefly shares all: believe only two readings in a row.
+            shared = sum(map(_proportional_mib, family))
+            memory, self._last_shared = min(shared, self._last_shared), shared
+        else:
+            self._last_shared = 0.0
+        self._peak = max(self._peak, memory)
+        cpu_s = sum(self._cpu_s.values())
+        self._starvation.note(cpu_s)
+        return cpu_s, self._peak
+
+    def starved_s(self) -> float:
+        """A guess at the time it spent ready to run while other programs had the cores."""
+        return self._starvation.seconds
+
+    def finish(self) -> tuple[int, float, float]:
+        """Kill what is left of it. Returns its exit status, CPU seconds and peak MiB."""
+        left = [process for process in self._family.living() if process.pid != self.pid]
+        for process in left:
+            self._measure(process)
+        self._family.kill()
+        self._wait(0)
+        assert self._ending
+        _running.remove(self)
+        status, usage = self._ending
+        # wait4 counts the children that it waited for, even those too brief to be sampled.
+        cpu_s = usage.ru_utime + usage.ru_stime + sum(self._cpu_s.get(p.pid, 0) for p in left)
+        return (
+            os.waitstatus_to_exitcode(status),
+            max(cpu_s, sum(self._cpu_s.values())),
+            self._final_peak(usage.ru_maxrss / MAXRSS_PER_MIB),
+        )
+
+    def _wait(self, options: int) -> None:
+        if self._ending is None:
+            pid, status, usage = os.wait4(self.pid, options)
+            self._ending = (status, usage) if pid else None
+
+    def _measure(self, process: psutil.Process) -> float:
+        """Note its CPU time, and return its resident MiB."""
+        try:
+            times = process.cpu_times()
+            self._cpu_s[process.pid] = times.user + times.system
+            return process.memory_info().rss / MIB
+        except psutil.Error:
+            return 0.0
+
+    def _final_peak(self, reported: float) -> float:
+        # A kernel may report no less than the size of the process that spawned the child.
+        if reported > psutil.Process().memory_info().rss / MIB + 2:
+            return max(reported, self._peak)
+        return self._peak if self._peak >= 1 else min(reported, self._memory_limit)
+
+
+class _Family:
+    """The processes that descend from one leader. Each new process is examined once."""
+
+    def __init__(self, leader: int, mark: str, strangers: set[int]) -> None:
+        self._leader, self._mark, self._strangers = leader, mark, strangers
+        self._members: dict[int, psutil.Process] = {}
+
+    def living(self) -> list[psutil.Process]:
+        pids = set(psutil.pids())
+        self._strangers &= pids  # ids are used again
+        self._members = {pid: member for pid, member in self._members.items() if pid in pids}
+        for pid in sorted(pids - self._strangers - self._members.keys()):
+            try:
+                self._examine(psutil.Process(pid))
+            except (psutil.Error, OSError):
+                self._strangers.add(pid)
+        return [member for member in self._members.values() if _is_alive(member)]
+
+    def kill(self) -> None:
+        deadline = time.monotonic() + KILLING_S
+        _kill_group(self._leader)
+        while (left := self.living()) and time.monotonic() < deadline:
+            for process in left:
+                with contextlib.suppress(OSError):
+                    _kill_group(os.getpgid(process.pid))
+            time.sleep(0.001)
+
+    def _examine(self, process: psutil.Process) -> None:
+        if os.getsid(process.pid) == self._leader or process.ppid() in self._members:
+            self._members[process.pid] = process
+        elif environment := process.environ():  # it reads as empty for a moment during exec
+            if environment.get(MARK) == self._mark:
+                self._members[process.pid] = process
+            else:
+                self._strangers.add(process.pid)
+
+
+def _is_alive(process: psutil.Process) -> bool:
+    try:
+        # A process whose first thread has ended looks like a zombie while the others run on.
+        return process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
+    except psutil.Error:
+        return False
+
+
+def _kill_group(group: int) -> None:
+    # The whole group: a process that keeps forking and exiting outruns any list of ids.
+    with contextlib.suppress(OSError):
+        os.killpg(group, signal.SIGKILL)
+
+
+def _proportional_mib(process: psutil.Process) -> float:
+    """Resident memory, with each shared page divided among its users where the system can."""
+    for read in (process.memory_full_info, process.memory_info):
+        with contextlib.suppress(psutil.Error):
+            memory = read()
+            return getattr(memory, "pss", memory.rss) / MIB
+    return 0.0

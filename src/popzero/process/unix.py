@@ -1,0 +1,73 @@
+"""What the Linux and the portable back ends share: spawning, and waiting."""
+
+from __future__ import annotations
+
+import os
+import resource
+import select
+import signal
+
+from popzero.process.wire import MIB
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from popzero.process.wire import Order
+
+ENVIRONMENT = dict(os.environb)
+
+_wakeup, _wakeup_writer = os.pipe()
+
+
+def prepare() -> None:
+    """Be woken when a child ends."""
+    os.set_blocking(_wakeup_writer, False)
+    signal.set_wakeup_fd(_wakeup_writer, warn_on_full_buffer=False)
+    signal.signal(signal.SIGCHLD, lambda *_: None)
+    signal.pthread_sigmask(signal.SIG_SETMASK, [])
+    _set_limit(resource.RLIMIT_CORE, 0)
+
+
+def pause(seconds: float) -> None:
+    """Sleep until a child ends or the time is up. Raises EOFError if the judge is gone."""
+    ready = select.select([0, _wakeup], [], [], seconds)[0]
+    if 0 in ready:  # the judge sends nothing during a run, so this is the end of its pipe
+        raise EOFError
+    if ready:
+        os.read(_wakeup, 4096)
+
+
+def enter(order: Order) -> None:
+    """Take on the folder and the limits that the next child is to inherit."""
+    os.chdir(order["cwd"])
+    _set_limit(resource.RLIMIT_FSIZE, int(order["output_mib"] * MIB) + 1)
+    try:  # noqa: SIM105 (contextlib would make the keeper larger)
+        _set_limit(resource.RLIMIT_STACK, _stack_size(order["memory_mib"]))
+    except ValueError:  # some builds of Python for macOS may not change it
+        pass
+
+
+def spawn(
+    argv: list[str], streams: tuple[int, int, int], environment: Mapping[bytes, bytes] = ENVIRONMENT
+) -> int:
+    return os.posix_spawn(
+        argv[0],
+        argv,
+        environment,
+        file_actions=[(os.POSIX_SPAWN_DUP2, fd, target) for target, fd in enumerate(streams)],
+        setsid=True,
+        setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),  # Python ignores these, and that is inherited
+    )
+
+
+def _stack_size(memory_mib: float) -> int:
+    # Threads take this as their default size too, so a huge finite value would refuse them.
+    return int((memory_mib + 64) * MIB) if memory_mib <= 1024 else resource.RLIM_INFINITY
+
+
+def _set_limit(kind: int, wanted: int) -> None:
+    hard = resource.getrlimit(kind)[1]
+    if hard != resource.RLIM_INFINITY and not 0 <= wanted <= hard:
+        wanted = hard
+    resource.setrlimit(kind, (wanted, hard))
