@@ -13,7 +13,7 @@ import time
 
 import psutil
 
-from popzero.process.job import Job
+from popzero.process import job
 from popzero.process.starvation import Starvation
 from popzero.process.wire import MIB
 
@@ -108,7 +108,7 @@ class Child:
             creationflags=CREATE_SUSPENDED,
         )
         try:
-            self.job = Job(self._process.pid)
+            self.job = job.Job(self._process.pid)
             psutil.Process(self._process.pid).resume()
         except BaseException:
             self._process.kill()
