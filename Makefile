@@ -2,10 +2,14 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: test lint lock
+.PHONY: test test-windows lint lock
 
 test: $(VENV)/installed
 	$(BIN)/pytest -n auto
+
+# Not in CI: it needs Wine and micromamba, and downloads a Windows Python.
+test-windows:
+	$(PYTHON) tests/windows/under_wine.py
 
 lint: $(VENV)/installed
 	$(BIN)/ruff check .

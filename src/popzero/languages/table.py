@@ -1,6 +1,7 @@
 """The languages, as data. `[tool.popzero.languages]` adds rows and changes them."""
 
 import re
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -50,6 +51,9 @@ def _python(name: str, interpreter: str, suffixes: tuple[str, ...], install: str
     )
 
 
+# On macOS and Windows it is the linker that sizes the stack: here to 256 MiB.
+_STACK_FLAGS = {"darwin": ("-Wl,-stack_size,0x10000000",), "win32": ("-Wl,--stack,0x10000000",)}
+_C_FLAGS = ("-O2", *_STACK_FLAGS.get(sys.platform, ()), "{includes}")
 _C_INCLUDE = r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)'
 
 BUILT_IN = (
@@ -58,7 +62,7 @@ BUILT_IN = (
     Language(
         "c",
         (".c",),
-        compile=("gcc", "-std=gnu17", "-O2", "{includes}", "-o", "{binary}", "{sources}", "-lm"),
+        compile=("gcc", "-std=gnu17", *_C_FLAGS, "-o", "{binary}", "{sources}", "-lm"),
         install="GCC (Debian: apt install gcc)",
         imports=_C_INCLUDE,
         self_test='#include <stdio.h>\nint main(){int a,b;scanf("%d%d",&a,&b);printf("%d",a+b);}',
@@ -66,7 +70,7 @@ BUILT_IN = (
     Language(
         "cpp",
         (".cpp", ".cc", ".cxx", ".c++"),
-        compile=("g++", "-std=gnu++20", "-O2", "{includes}", "-o", "{binary}", "{sources}"),
+        compile=("g++", "-std=gnu++20", *_C_FLAGS, "-o", "{binary}", "{sources}"),
         install="G++ (Debian: apt install g++)",
         imports=_C_INCLUDE,
         out_of_memory=r"std::bad_alloc",

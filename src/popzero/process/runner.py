@@ -6,6 +6,7 @@ import stat
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,12 @@ GUEST = Path(__file__).parent / "guest"
 
 # These change how a program buffers or colours its output, and no online judge sets them.
 _DROPPED_VARIABLES = ("PYTHON", "FORCE_COLOR", "CLICOLOR_FORCE")
+_WINDOWS_ERROR = 0xC0000000  # from here up, an exit status names a crash
+_WINDOWS_CRASHES = {
+    0xC0000005: "an access violation",
+    0xC0000094: "a division by zero",
+    0xC00000FD: "a stack overflow",
+}
 _KEEPER = (
     "import sys; sys.path += sys.argv[2:]; "
     "from popzero.process.keeper import serve; serve(sys.argv[1])"
@@ -61,6 +68,8 @@ class Outcome:
                 return f"over the memory limit of {limits.memory_mib:g} MiB"
             case "output":
                 return f"over the output limit of {limits.output_mib:g} MiB"
+        if self.status >= _WINDOWS_ERROR:
+            return f"killed by {_WINDOWS_CRASHES.get(self.status, f'exception 0x{self.status:X}')}"
         if self.status >= 0:
             return f"exit status {self.status}"
         names = {number.value: number.name for number in signal.Signals}
@@ -129,6 +138,7 @@ class Runner:
         assert self._keeper.stdin and self._keeper.stdout
         try:
             wire.send(self._keeper.stdin.fileno(), request)
+            _await_reply(self._keeper.stdout.fileno())
             kind, reply = wire.receive(self._keeper.stdout.fileno())
         except (EOFError, OSError, ValueError):
             if self._stopped:
@@ -166,7 +176,19 @@ def _start_keeper(scratch: Path) -> "subprocess.Popen[bytes]":
         bufsize=0,
         env=environment,
         start_new_session=True,  # signals meant for the judge must not reach it
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # the same, on Windows
     )
+
+
+def _await_reply(fd: int) -> None:
+    """On Windows, Ctrl-C cannot interrupt a read from a pipe, but it can a sleep."""
+    if sys.platform == "win32" and threading.current_thread() is threading.main_thread():
+        import _winapi
+        import msvcrt
+        import time
+
+        while not _winapi.PeekNamedPipe(msvcrt.get_osfhandle(fd))[0]:
+            time.sleep(0.001)
 
 
 def _order(launch: Launch) -> "wire.Order":
@@ -187,6 +209,8 @@ def _order(launch: Launch) -> "wire.Order":
 
 def _clear(path: Path) -> None:
     """Delete it, even if a program took away our permission to."""
+    if sys.platform == "win32" and path.is_file():
+        path.chmod(stat.S_IWRITE)
     files.remove(path)
     if path.exists():
         path.chmod(stat.S_IRWXU)

@@ -23,4 +23,6 @@ def run_as_main(folders: str, argv: "list[str]") -> None:
 
 if __name__ == "__main__":
     del sys.path[0]
+    if sys.platform == "win32":
+        sys.stdout.reconfigure(newline="\n")  # as on an online judge
     run_as_main(sys.argv[1], sys.argv[2:])
