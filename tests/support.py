@@ -10,6 +10,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
 import pytest
 
 REPOSITORY = Path(__file__).parents[1]
@@ -111,3 +112,23 @@ class Project:
         finished = self.popzero("run", name, "--cases", "tests", "--json", *flags)
         assert "solutions" in finished.json, finished.err
         return finished.json["solutions"][0]["cases"][0]
+
+
+def recording_pid(log):
+    """A line of Python that adds its process's id to a file."""
+    return f"print(__import__('os').getpid(), file=open({str(log)!r}, 'a'), flush=True)"
+
+
+def recorded(log):
+    return [int(word) for word in log.read_text().split()] if log.exists() else []
+
+
+def survivors(log):
+    return [pid for pid in recorded(log) if _is_alive(pid)]
+
+
+def _is_alive(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

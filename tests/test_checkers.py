@@ -1,0 +1,120 @@
+"""Checkers and validators, in both conventions."""
+
+import pytest
+
+from support import SUM, needs
+
+KATTIS = {"tests/problem.toml": "convention = 'kattis'\nchecker_args = ['slack', '1']"}
+KATTIS_CHECKER = """
+import sys
+_, input, answer, feedback, *flags = sys.argv
+assert flags == ["slack", "1"] and open(input).read() == "1 2\\n"
+if abs(int(sys.stdin.read()) - int(open(answer).read())) <= 1:
+    sys.exit(42)
+open(feedback + "judgemessage.txt", "w").write("too far off")
+sys.exit(43)
+"""
+
+
+def test_testlib_arguments_and_message(project):
+    checker = "import sys\nsys.exit(' '.join(open(name).read().strip() for name in sys.argv[1:]))"
+    project.write({"tests/check.py": checker})
+    case = project.judge("print('mine')")
+    assert (case["verdict"], case["message"]) == ("WA", "1 2 mine 3")
+
+
+@pytest.mark.parametrize(
+    ("checker", "verdict", "message"),
+    [
+        ("exit(0)", "AC", ""),
+        ("exit(2)", "WA", "rejected"),
+        ("exit(3)", "JE", "jury"),
+        ("exit(7)", "JE", "score"),
+        ("exit(42)", "JE", 'convention = "kattis"'),
+        ("1 / 0", "JE", "crashed: ZeroDivisionError"),
+        ("raise ValueError('x' * 9000)", "JE", "crashed"),
+        ("import os; os.abort()", "JE", "SIGABRT"),
+        ("import time; time.sleep(9)", "JE", "limit"),
+        ("def f(:", "JE", "does not compile"),
+    ],
+)
+def test_testlib_statuses(project, checker, verdict, message):
+    project.write({"tests/check.py": checker, "tests/problem.toml": "checker_time_limit = 0.5"})
+    case = project.judge("print('anything')")
+    assert case["verdict"] == verdict
+    assert message in case["message"]
+
+
+def test_a_judge_error_is_status_2(project):
+    project.write({"a.py": SUM, "tests/1.in": "1", "tests/1.out": "1", "mine.py": "exit(3)"})
+    assert project.popzero("a.py", "--checker", "mine.py").refused("checker mine.py")
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        pytest.param("check.js", "null.x", marks=needs("node")),
+        pytest.param(
+            "check.java",
+            "class C { public static void main(String[] a) { a[9] = null; } }",
+            marks=needs("javac"),
+        ),
+    ],
+    ids=["javascript", "java"],
+)
+def test_a_crash_that_exits_1_is_not_a_wrong_answer(project, name, source):
+    assert project.write({f"tests/{name}": source}).judge(SUM)["verdict"] == "JE"
+
+
+def test_kattis_checker(project):
+    project.write(KATTIS | {"tests/check.py": KATTIS_CHECKER})
+    assert project.judge("print(4)")["verdict"] == "AC"
+    assert project.judge("print(5)")["message"] == "too far off"
+    assert project.write({"tests/check.py": "exit(0)"}).judge(SUM)["verdict"] == "JE"
+
+
+@needs("gcc")
+def test_a_folder_of_c_sources(project):
+    main = '#include "limit.h"\nint status(int); int main() { return status(LIMIT); }'
+    parts = {
+        "main.c": main,
+        "status.c": "int status(int n) { return n; }",
+        "limit.h": "#define LIMIT 0",
+    }
+    project.write({f"tests/checker/{name}": source for name, source in parts.items()})
+    assert project.judge("")["verdict"] == "AC"
+    assert project.write({"tests/checker/limit.h": "#define LIMIT 1"}).judge("")["verdict"] == "WA"
+
+
+def test_a_folder_of_python_sources(project):
+    project.write(
+        {"tests/check/a.py": "STATUS = 1", "tests/check/z.py": "import a\nexit(a.STATUS)"}
+    )
+    assert project.judge(SUM)["verdict"] == "WA"
+
+
+def test_a_folder_with_build_and_run_scripts(project):
+    scripts = {
+        "build": "#!/bin/sh\necho 43 > status",
+        "run": '#!/bin/sh\nexit $(cat "$(dirname "$0")/status")',
+    }
+    project.write(KATTIS | {f"tests/check/{name}": text for name, text in scripts.items()})
+    assert project.judge(SUM)["verdict"] == "WA"
+    assert not (project.root / "tests/check/status").exists()
+
+
+def test_two_checkers_are_refused(project):
+    project.sum_workspace().write({"cases/sum/check.py": "", "cases/sum/checker.cpp": ""})
+    assert project.popzero().refused("check.py and checker.cpp")
+
+
+@pytest.mark.parametrize(("convention", "valid"), [("testlib", 0), ("kattis", 42)])
+def test_an_invalid_case_is_not_blamed_on_the_solution(project, convention, valid):
+    validator = f"assert len(input().split()) == 2, 'two numbers'\nexit({valid})"
+    project.write(
+        {"tests/validate.py": validator, "tests/problem.toml": f"convention = '{convention}'"}
+    )
+    assert project.judge(SUM)["verdict"] == "AC"
+    case = project.judge(SUM, input="1 1 1")
+    assert case["verdict"] == "JE"
+    assert "rejects tests/1.in: AssertionError: two numbers" in case["message"]

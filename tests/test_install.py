@@ -1,0 +1,33 @@
+"""`init`, and popzero installed from a wheel, outside the checkout."""
+
+import subprocess
+import sys
+import zipfile
+
+from support import REPOSITORY
+
+
+def test_init_replaces_nothing(project):
+    project.write({"w/pyproject.toml": "# mine"})
+    assert "kept your w/pyproject.toml" in project.popzero("init", "w").out
+    assert (project.root / "w/pyproject.toml").read_text() == "# mine"
+    assert project.popzero("init", "w").refused("a workspace already")
+
+
+def test_an_empty_workspace(project):
+    assert project.popzero("init", "w", "--empty").status == 0
+    assert list((project.root / "w/solutions").iterdir()) == []
+
+
+def test_the_wheel_brings_the_examples_and_the_plugin(project):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", project.home]
+    subprocess.run(build, cwd=REPOSITORY, check=True, capture_output=True)
+    with zipfile.ZipFile(next(project.home.glob("*.whl"))) as wheel:
+        assert not [name for name in wheel.namelist() if "__pycache__" in name]
+        wheel.extractall(project.home / "site")
+    project.env["PYTHONPATH"] = str(project.home / "site")
+    assert project.popzero("init", "w").status == 0
+    workspace = project.root / "w"
+    assert project.popzero("run", "red_knight", "--case", "sample_1", cwd=workspace).status == 0
+    tested = project.popzero("-k", "red_knight and sample_1", module="pytest", cwd=workspace)
+    assert "6 passed" in tested.out

@@ -1,0 +1,169 @@
+"""Each language, the build cache, and languages that users add."""
+
+import os
+import shutil
+import sys
+
+import pytest
+
+from support import SUM, needs
+
+C = '#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }'
+JAVA = """
+    import java.util.*;
+    // public class Decoy { void main() {} }
+    class Adder { public class Inner {} static int add(int a, int b) { return a + b; } }
+    public final class Solution {
+        public static void main(String[] args) {
+            Scanner in = new Scanner(System.in);
+            System.out.println(Adder.add(in.nextInt(), in.nextInt()));
+        }
+    }
+"""
+RUST = """
+    fn main() {
+        let text = std::io::read_to_string(std::io::stdin()).unwrap();
+        println!("{}", text.split_whitespace().map(|w| w.parse::<i64>().unwrap()).sum::<i64>());
+    }
+"""
+JAVASCRIPT = "const [a, b] = require('fs').readFileSync(0, 'utf8').split(' '); console.log(+a + +b)"
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "language"),
+    [
+        ("a.py", SUM, "python"),
+        pytest.param("a.pypy", "import __pypy__\n" + SUM, "pypy", marks=needs("pypy3")),
+        pytest.param("a.c", C, "c", marks=needs("gcc")),
+        pytest.param("a.cpp", C, "cpp", marks=needs("g++")),
+        pytest.param("two sums.java", JAVA, "java", marks=needs("javac")),
+        pytest.param("two sums.rs", RUST, "rust", marks=needs("rustc")),
+        pytest.param("a.js", JAVASCRIPT, "javascript", marks=needs("node")),
+    ],
+    ids=lambda value: value[:13].strip(),
+)
+def test_each_language(project, name, source, language):
+    assert project.judge(source, "--memory-limit", "256", name=name)["verdict"] == "AC"
+    assert project.judge("int ( {", name=name)["verdict"] == "CE"
+    assert "works" in project.popzero("languages", language).out
+
+
+@needs("pypy3")
+def test_python_picks_the_interpreter(project):
+    source = "import sys\nprint(sys.implementation.name)"
+    assert project.judge(source, "--python", "pypy3", answer="pypy")["verdict"] == "AC"
+
+
+def test_any_executable(project):
+    project.write(
+        {"a": "#!/bin/sh\nread a b; echo $((a + b))", "tests/1.in": "1 2", "tests/1.out": "3"}
+    )
+    assert project.popzero("run", "a").refused("not executable")
+    (project.root / "a").chmod(0o755)
+    assert project.popzero("run", "a").status == 0
+    assert project.write({"a": b"\0\0\0"}).popzero("run", "a").refused("cannot run")
+
+
+def test_a_syntax_error_shows_the_compilers_message_once(project):
+    project.sum_workspace().write({"solutions/sum/good.py": "x = 1\nprint(x"})
+    finished = project.popzero()
+    assert finished.status == 1
+    assert finished.out.count('File "solutions/sum/good.py", line 2') == 1
+
+
+def test_a_missing_toolchain_names_what_to_install(project):
+    project.env["PATH"] = str(project.home)
+    case = project.judge(RUST, name="a.rs")
+    assert case["verdict"] == "JE"
+    assert "install Rust" in case["message"]
+    assert "install PyPy" in project.judge(SUM, "--python", "pypy3")["message"]
+
+
+@needs("gcc")
+def test_a_bad_compiler_flag_is_not_the_solutions_fault(project):
+    project.write(
+        {"pyproject.toml": "[tool.popzero.languages.c]\ncompile = 'gcc --nonsense {source}'"}
+    )
+    case = project.judge(C, name="a.c")
+    assert case["verdict"] == "JE"
+    assert "--nonsense" in case["message"]
+
+
+def use_counting_compiler(project, flags=""):
+    """Returns a function that says how often it has compiled."""
+    compiler, log = project.root / "cc", project.root / "compilations"
+    if not compiler.exists():
+        compiler.write_text(f'#!/bin/sh\necho >> "{log}"\nexec {shutil.which("gcc")} "$@"')
+        compiler.chmod(0o755)
+    command = f"{compiler} {flags} {{includes}} -o {{binary}} {{source}}"
+    settings = f"[tool.popzero]\nlibraries = ['lib']\nlanguages.c.compile = '{command}'"
+    project.write({"pyproject.toml": settings, "lib/.keep": ""})
+    return lambda: log.read_text().count("\n")
+
+
+@needs("gcc")
+def test_it_compiles_again_only_when_something_changed(project):
+    compilations = use_counting_compiler(project)
+    source = '#include "outer.h"\nint printf(const char *, ...); int main() { printf("%d", N); }'
+    project.write({"outer.h": "#include <inner.h>", "lib/inner.h": "#define N 3"})
+
+    def judged():
+        return project.judge(source, name="a.c")["verdict"], compilations()
+
+    assert judged() == judged() == ("AC", 1)
+    project.write({"lib/inner.h": "#define N 4"})
+    assert judged() == ("WA", 2)
+    use_counting_compiler(project, "-O1")
+    assert judged() == ("WA", 3)
+    os.utime(project.root / "cc", (1, 1))
+    assert judged() == ("WA", 4)
+
+
+@needs("gcc")
+def test_workers_compile_once_and_racing_judges_all_succeed(project):
+    compilations = use_counting_compiler(project)
+    project.sum_workspace().write({"solutions/sum/c.c": C})
+    assert (project.popzero("-j", "4").status, compilations()) == (0, 1)
+    shutil.rmtree(project.root / ".popzero")
+    judges = [project.start() for _ in range(4)]
+    assert [(judge.communicate()[1], judge.returncode) for judge in judges] == [("", 0)] * 4
+
+
+def test_a_language_that_the_user_adds(project):
+    project.write(
+        {
+            "pyproject.toml": "[tool.popzero.languages.shell]\nsuffixes = ['.sh']\nrun = 'sh {source}'"
+        }
+    )
+    assert project.judge("read a b; echo $((a + b))", name="a.sh")["verdict"] == "AC"
+    project.write({"pyproject.toml": "[tool.popzero.languages.c]\nrun = '{binry}'"})
+    assert project.popzero("a.sh").refused("did you mean 'binary'")
+
+
+def test_a_variant_named_like_a_standard_module_breaks_nobody(project):
+    source = "import heapq\nheapq.heapify([])\n" + SUM
+    project.sum_workspace().write(
+        {"solutions/sum/heapq.py": source, "solutions/sum/good.py": source}
+    )
+    assert [one["verdict"] for one in project.popzero("--json").json["solutions"]] == ["AC", "AC"]
+
+
+def test_local_modules_are_found_and_are_not_variants(project):
+    project.sum_workspace().write(
+        {
+            "pyproject.toml": "[tool.popzero]\nlibraries = ['lib']",
+            "lib/maths/adding.py": "add = sum",
+            "solutions/sum/reading.py": "def numbers(): return map(int, input().split())",
+            "solutions/sum/good.py": "import reading\nfrom maths.adding import add\nprint(add(reading.numbers()))",
+        }
+    )
+    (solution,) = project.popzero("--json").json["solutions"]
+    assert (solution["solution"], solution["verdict"]) == ("good.py", "AC")
+    assert not list(project.root.rglob("__pycache__"))
+
+
+def test_python_sees_what_it_would_see_if_run_by_hand(project):
+    source = (
+        "import sys, __main__\nprint(__name__, len(sys.argv), __main__.sys is sys, sys.executable)"
+    )
+    assert project.judge(source, answer=f"__main__ 1 True {sys.executable}")["verdict"] == "AC"
