@@ -107,6 +107,7 @@ _PROBLEM = _SHARED | {
 }
 _WORKSPACE = _SHARED | {
     "libraries": values.list_of(values.text),
+    "template": values.list_of(values.text),
     "languages": _languages,
 }
 

@@ -13,6 +13,7 @@ _PYPROJECT = b"""\
 # time_limit = 2.0
 # python = "pypy3"
 # libraries = ["library"]
+# template = "template.py"
 
 [tool.pytest.ini_options]
 testpaths = ["solutions"]
