@@ -1,7 +1,7 @@
 """Print one 15-puzzle that takes at most SIZE moves, up to 45: generate.py SEED SIZE [FAMILY].
 
-A `far` board needs nearly all of those moves. A `tangled` one usually needs fewer, but its tiles
-stay nearer their homes, which misleads an estimate more.
+At size 45, a `far` board needs 40 moves on average. A `tangled` one needs 33, but its tiles stay
+nearer their homes, which misleads an estimate more.
 """
 
 import sys

@@ -9,7 +9,7 @@ A move changes one count, by exactly 1, so a database needs only one bit per mov
 The board's mirror image gives a second estimate, and a branch has to satisfy both.
 
 A database is a BFS over 16^5 states, run on big integers used as bitsets. The search is
-exponential in how far the estimate falls short, which within 45 moves is never far.
+exponential in how far the estimate falls short; within 45 moves, larger patterns would not pay.
 """
 
 from __future__ import annotations
@@ -26,7 +26,7 @@ NEIGHBOURS = [
 ]
 MIRROR = [cell % SIDE * SIDE + cell // SIDE for cell in CELLS]  # in the main diagonal
 # Tiles that end up close obstruct each other most; those around the blank decide the last moves.
-PATTERNS = [[1, 2, 3, 4], [5, 6, 7, 8], [9, 10, 13], [11, 12, 14, 15]]
+PATTERNS = [[1, 2, 5, 6], [3, 4, 7], [9, 10, 13, 14], [8, 11, 12, 15]]
 BIT = [1 << place for place in range(8)]
 
 
@@ -128,7 +128,9 @@ def slide_table(patterns: list[Pattern]) -> dict[tuple[int, int, int], tuple[int
     }
 
 
-def fewest_moves(board: list[int]) -> int:
+def fewest_moves(start: list[int]) -> int:
+    board = bytearray(start)
+    met: dict[bytes, int] = {}  # the most moves that were left on meeting each board
     patterns = [Pattern(tiles) for tiles in PATTERNS]
     table = slide_table(patterns)
 
@@ -142,12 +144,18 @@ def fewest_moves(board: list[int]) -> int:
         return sum(p.moves_needed(p.cells_in(image), image.index(BLANK)) for p in patterns)
 
     exits = [[(cell, slides_of(blank, cell)) for cell in NEIGHBOURS[blank]] for blank in CELLS]
-    mirrored = [mirror_tile(board[cell]) for cell in MIRROR]
-    keys_1, keys_2 = ([p.key(p.cells_in(image)) for p in patterns] for image in (board, mirrored))
+    mirrored = [mirror_tile(start[cell]) for cell in MIRROR]
+    keys_1, keys_2 = ([p.key(p.cells_in(image)) for p in patterns] for image in (start, mirrored))
 
     def search(blank: int, previous: int, left: int, spare_1: int, spare_2: int) -> bool:
         """Look `left` moves ahead, of which `spare` may raise that estimate. Unrolled for speed."""
-        if not left:
+        if spare_1 and spare_2:  # other branches die too soon to be worth remembering
+            board[blank] = BLANK
+            snapshot = bytes(board)
+            if met.get(snapshot, 0) >= left:
+                return False  # an earlier visit got here at least as soon
+            met[snapshot] = left
+        elif not left:
             return True  # no estimate exceeds the moves left, so every tile is home
         for cell, slides in exits[blank]:
             if cell == previous:
@@ -170,10 +178,10 @@ def fewest_moves(board: list[int]) -> int:
             keys_1[pattern_1], keys_2[pattern_2] = key_1, key_2
         return False
 
-    start, first, second = board.index(BLANK), estimate(board), estimate(mirrored)
+    first, second = estimate(start), estimate(mirrored)
     bound = max(first, second)
     # A move that raises an estimate costs two: itself, and one more to lower the estimate again.
-    while not search(start, -1, bound, (bound - first) // 2, (bound - second) // 2):
+    while not search(start.index(BLANK), -1, bound, (bound - first) // 2, (bound - second) // 2):
         bound += 2  # every solution has the same parity as the estimates
     return bound
 

@@ -6,7 +6,7 @@ bound. It abandons a branch once a lower estimate of the moves still needed exce
 The estimate: split the tiles into patterns, and for each pattern count the moves that its own
 tiles need when all other tiles slide for free. No move is counted twice, so the counts add up.
 A move changes one count, by exactly 1, so a database needs only one bit per move: closer, or not.
-The transposed puzzle gives a second estimate, and a branch has to satisfy both.
+The puzzle's mirror image gives a second estimate, and a branch has to satisfy both.
 
 With n cells and k tiles to a pattern, a database is a BFS over n^(k+1) states, run on big integers
 used as bitsets. The search is exponential in how far the estimate falls short, so it starts with
@@ -113,8 +113,8 @@ def build_patterns(rows: int, columns: int, blank_home: int, size: int) -> list[
     """
 
     def remoteness(cell: int) -> tuple[int, int]:
-        from_pattern = sum(distance(cell, home, columns) for home in homes)
-        return from_pattern, distance(cell, blank_home, columns)
+        from_blank = distance(cell, blank_home, columns)
+        return from_blank + sum(distance(cell, home, columns) for home in homes), from_blank
 
     neighbours = neighbour_table(rows, columns)
     remaining = [cell for cell in range(rows * columns) if cell != blank_home]
@@ -184,6 +184,7 @@ def search_within(
 ) -> list[int] | None:
     """One round of IDA*. `met` holds the most moves that were left on meeting each board."""
     board, keys_1, keys_2 = bytearray(start), first.keys, second.keys
+    # For each cell of the blank: the cells beside it, each with both estimates' slides end to end.
     exits: list[list[tuple[int, dict[int, tuple[int, bytes, int, int, bytes, int]]]]] = [
         [] for _ in start
     ]
@@ -198,7 +199,7 @@ def search_within(
             board[blank] = BLANK
             snapshot = bytes(board)
             if met.get(snapshot, 0) >= left:
-                return False
+                return False  # an earlier visit got here at least as soon
             if len(met) < MAX_REMEMBERED:
                 met[snapshot] = left
         elif not left:
