@@ -16,11 +16,15 @@ from popzero.workspace.text import clean_copy
 LIMITS = Limits(cpu_s=60, wall_s=60, memory_mib=4096, output_mib=1024)
 
 
-def generate(problem: Problem, recipe: Recipe, worker: Worker) -> Path:
+class OverLimit(JuryError):
+    """A generator or a reference was stopped at a limit, and did not crash."""
+
+
+def generate(problem: Problem, recipe: Recipe, worker: Worker, limits: Limits = LIMITS) -> Path:
     """The generator's output. Like every path here, it lasts until the worker's next such run."""
     assert problem.generator
     arguments = [str(recipe.seed), str(recipe.size), *filter(None, [recipe.family])]
-    launch = worker.build(problem.generator).launch(worker.runner, "generator", LIMITS, arguments)
+    launch = worker.build(problem.generator).launch(worker.runner, "generator", limits, arguments)
     _run(
         launch, worker.runner, f"generator {' '.join([files.shown(problem.generator), *arguments])}"
     )
@@ -38,6 +42,14 @@ def answer(problem: Problem, input: Path, worker: Worker, limits: Limits = LIMIT
     if not output.is_file():
         raise JuryError(f"reference {files.shown(problem.reference)} wrote no {output.name}")
     return _cleaned(output, problem)
+
+
+def draw(problem: Problem, input: Path, output: Path, worker: Worker, limits: Limits) -> Path:
+    """What the drawer prints about a solution's output."""
+    assert problem.drawer
+    launch = worker.build(problem.drawer).launch(worker.runner, "drawer", limits, [input, output])
+    _run(launch, worker.runner, files.shown(problem.drawer))
+    return launch.stdout
 
 
 def objection(problem: Problem, input: Path, worker: Worker) -> str | None:
@@ -70,7 +82,7 @@ def _run(launch: Launch, runner: Runner, who: str) -> None:
     if not outcome.succeeded:
         detail = last_line(stderr_of(launch))
         cause = outcome.describe(launch.limits) + (f": {detail}" if detail else "")
-        raise JuryError(f"{who} failed: {cause}")
+        raise (OverLimit if outcome.breach else JuryError)(f"{who} failed: {cause}")
 
 
 def _cleaned(printed: Path, problem: Problem) -> Path:
