@@ -1,0 +1,52 @@
+"""Start a problem: a solution file from your template, and a folder for its cases.
+
+Name your template under [tool.popzero] in pyproject.toml: template = "template.py".
+
+examples:
+  popzero new two_sum
+  popzero new weird_algorithm --language cpp --url https://cses.fi/problemset/task/1068
+"""
+
+import argparse
+
+from popzero.cli import arrival, console, options
+from popzero.errors import UserError
+from popzero.files import shown
+from popzero.workspace import values
+from popzero.workspace.drafts import Draft, write_problem
+from popzero.workspace.names import typed_name
+from popzero.workspace.problems import find_variants
+from popzero.workspace.root import Workspace
+from popzero.workspace.store import create
+from popzero.workspace.templates import Template, find_template
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    address = values.matching(r"https?://[^\s\x00-\x1f]+", "an address that starts with https://")
+    parser.add_argument("name", metavar="NAME", help="the folders' name, such as two_sum")
+    parser.add_argument(
+        "--url", type=options.argument(address), help="the problem's page, for `submit`"
+    )
+    arrival.add_language(parser)
+
+
+def execute(args: argparse.Namespace) -> int:
+    workspace = arrival.destination(args)
+    name, template = typed_name(args.name), find_template(workspace, args.language)
+    if workspace.has_problem(name) and not args.url:
+        _add_first_solution(workspace, name, template)
+        return 0
+    draft = Draft(name, {"url": args.url}, solutions={template.file_name: template.content})
+    write_problem(workspace, draft)
+    arrival.announce(workspace, draft)
+    console.say(f"next: store a case with `{args.prog} add {name}`")
+    return 0
+
+
+def _add_first_solution(workspace: Workspace, name: str, template: Template) -> None:
+    """Cases that were imported come with no solution."""
+    folder = workspace.solutions / name
+    path = folder / template.file_name
+    if find_variants(folder, workspace.toolchain.languages) or not create(path, template.content):
+        raise UserError(f"the problem {name} exists already, in {shown(folder)}; pick another name")
+    console.say(f"{name}: kept its cases, and added {shown(path)}")

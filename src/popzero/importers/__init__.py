@@ -1,0 +1,1 @@
+"""Bringing problems in: from folders, from archives and from the browser."""

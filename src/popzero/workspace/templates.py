@@ -1,0 +1,84 @@
+"""The file that a new solution starts from."""
+
+import os
+from dataclasses import dataclass
+
+from popzero.errors import UserError, suggest
+from popzero.files import shown
+from popzero.languages.table import Language, language_of
+from popzero.workspace.root import Workspace
+
+_PYTHON = b"""\
+def main():
+    pass
+
+
+if __name__ == "__main__":
+    main()
+"""
+_C = b"""\
+#include <stdio.h>
+
+int main(void) {
+    return 0;
+}
+"""
+_CPP = b"""\
+#include <iostream>
+using namespace std;
+
+int main() {
+    ios::sync_with_stdio(false);
+    cin.tie(nullptr);
+}
+"""
+_JAVA = b"""\
+import java.io.*;
+
+public class Main {
+    public static void main(String[] args) throws IOException {
+        BufferedReader in = new BufferedReader(new InputStreamReader(System.in));
+    }
+}
+"""
+_BUILT_IN = {
+    "python": _PYTHON,
+    "pypy": _PYTHON,
+    "c": _C,
+    "cpp": _CPP,
+    "java": _JAVA,
+    "rust": b"fn main() {\n}\n",
+    "javascript": b'const lines = require("fs").readFileSync(0, "utf8").split("\\n");\n',
+}
+
+
+@dataclass(frozen=True)
+class Template:
+    file_name: str
+    content: bytes
+
+
+def find_template(workspace: Workspace, language: str | None = None) -> Template:
+    """The user's first template in this language, or in any; failing that, a built-in one."""
+    languages = workspace.toolchain.languages
+    wanted = _language_named(language, workspace) if language else None
+    for name in workspace.settings.get("template", ()):
+        path = workspace.root / os.path.expanduser(name)
+        place = f"{shown(workspace.root / 'pyproject.toml')}: template"
+        if not path.is_file():
+            raise UserError(f"{place}: there is no file {shown(path)}; make it, or drop the key")
+        if not (written_in := language_of(path, languages)):
+            raise UserError(f"{place}: {name} needs the suffix of a language, such as .py")
+        if wanted in (None, written_in):
+            return Template(f"main{path.suffix}", path.read_bytes())
+    wanted = wanted or _language_named("python", workspace)
+    return Template(f"main{wanted.suffixes[0]}", _BUILT_IN.get(wanted.name, b""))
+
+
+def _language_named(word: str, workspace: Workspace) -> Language:
+    """By its name or by a suffix, so that cpp, c++ and .cc are all understood."""
+    languages = workspace.toolchain.languages
+    for row in reversed(languages):
+        if word.lower() == row.name or f".{word.lower().lstrip('.')}" in row.suffixes:
+            return row
+    raise UserError(f"no language '{word}'; {suggest(word, (row.name for row in languages))}")
