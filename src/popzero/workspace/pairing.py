@@ -55,6 +55,11 @@ def pair(paths: Iterable[str], folder: Path) -> list[tuple[str, str, str | None]
     return sorted(pairs, key=lambda found: case_order(found[0]))
 
 
+def is_role_folder(name: str) -> bool:
+    """Whether a folder's name says that it holds only inputs, or only answers."""
+    return bool(_FOLDER.fullmatch(name))
+
+
 def case_order(name: str) -> tuple[bool, list[tuple[str, int]], str]:
     parts = re.findall(r"(\D*)(\d*)", name.casefold())
     natural = [(text, int(digits or -1)) for text, digits in parts]
