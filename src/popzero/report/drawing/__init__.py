@@ -1,0 +1,1 @@
+"""Drawings as terminal text, and as pictures. Only the pictures need Pillow."""

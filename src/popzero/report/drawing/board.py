@@ -1,0 +1,155 @@
+"""A scene's board as a picture: cells, trails, pieces in mid-move, and the illegal move."""
+
+import math
+
+from PIL import Image, ImageDraw
+
+from popzero.report.drawing import sprites
+from popzero.report.drawing.wording import RED, ink_on
+from popzero.scenes.playback import Playback, Window, blend
+from popzero.scenes.scene import Color, Piece, Place, Scene
+
+Point = tuple[float, float]
+
+_LARGEST_CELL = 112
+_SMALLEST_CLEAR_CELL = 3  # with less, the board may outgrow its usual size
+_LARGEST_BOARD = 1000
+_SMALLEST_PIECE = 22  # so that one can be found on a huge grid
+_DETAILED_CELL = 10  # from here up, there are lines between cells and labels on them
+_HOP = 0.55  # its height, in cells
+
+
+def cell_size(window: Window, side: int) -> float:
+    """In pixels, for a board that is about `side` across. Whole pixels keep thin walls crisp."""
+    cells = max(len(window.rows), len(window.columns))
+    if cells > _LARGEST_BOARD:
+        return _LARGEST_BOARD / cells
+    clear = min(_SMALLEST_CLEAR_CELL, _LARGEST_BOARD // cells)
+    return min(max(side // cells, clear), _LARGEST_CELL)
+
+
+class Board:
+    def __init__(self, scene: Scene, window: Window, cell: float) -> None:
+        self.scene, self.window, self.cell = scene, window, cell
+        self.playback = Playback(scene)
+        self.width = math.ceil(len(window.columns) * cell)
+        self.height = math.ceil(len(window.rows) * cell)
+        # Trails get smooth edges from being drawn at twice the size.
+        self._finer = 2 if cell >= _DETAILED_CELL else 1
+        self._ground = self._cells()
+        self._pen = ImageDraw.Draw(self._ground)
+        self._reduced: Image.Image | None = None
+        self._sprites = {piece: self._sprite(piece) for piece in scene.pieces}
+        if cell >= _DETAILED_CELL:
+            for row in window.rows:
+                for column in window.columns:
+                    self._paint((row, column), scene.grid[row][column])
+
+    def advance(self, until: int) -> None:
+        """Make moves until so many are done."""
+        color, stale = sprites.BLACK, len(self.scene.moves) // 512 + 1
+        colored = None  # a colour serves a run of moves: mixing a million would take seconds
+        for move, origin in self.playback.advance(until):
+            for place, style in move.paint:
+                self._paint(place, style)
+            if move.piece and move.piece.trail and origin and move.to:
+                if colored != (run := (move.piece, self.playback.done // stale)):
+                    color, colored = self.playback.trail_color(move.piece), run
+                self._trail(origin, move.to, color)
+            self._reduced = None
+
+    def draw(self, image: Image.Image, corner: tuple[int, int], share: float = 0.0) -> None:
+        """Draw it on `image`, with this share of the next move made."""
+        self._reduced = self._reduced or self._ground.reduce(self._finer)
+        image.paste(self._reduced, corner)
+        move = self.scene.moves[self.playback.done] if share else None
+        for piece, place in self.playback.places.items():
+            if not move or piece is not move.piece:
+                sprites.stamp(image, self._sprites[piece], *self._centre(place, corner))
+        if move and move.piece and move.to:
+            self._draw_moving(image, corner, move.piece, move.to, share)
+
+    def mark_mistake(self, image: Image.Image, corner: tuple[int, int]) -> None:
+        mistake = self.scene.mistake
+        if not mistake or not mistake.at:
+            return
+        rows, columns, pen = self.window.rows, self.window.columns, ImageDraw.Draw(image)
+        x, y = self._centre(  # just outside the edge, for a place that is off the grid
+            (
+                min(max(mistake.at[0], rows.start - 0.5), rows.stop - 0.5),
+                min(max(mistake.at[1], columns.start - 0.5), columns.stop - 0.5),
+            ),
+            corner,
+        )
+        if mistake.piece:
+            start = self._centre(self.playback.places[mistake.piece], corner)
+            pen.line([start, (x, y)], RED, max(round(self.cell / 12), 2))
+            sprites.stamp(image, self._sprites[mistake.piece], *start)
+        if self.window.holds(mistake.at) or self.cell < _SMALLEST_PIECE:
+            reach = max(self.cell, _SMALLEST_PIECE + 8) / 2
+            box = x - reach, y - reach, x + reach - 1, y + reach - 1
+            pen.rounded_rectangle(box, reach / 4, outline=RED, width=max(round(reach / 10), 3))
+            if self.cell < _SMALLEST_PIECE or mistake.at in self.playback.places.values():
+                x, y = x + reach * 0.8, y - reach * 0.8  # aside, so that it hides no piece
+        size = min(max(round(self.cell * 0.5), _SMALLEST_PIECE), 32)
+        sprites.stamp(image, sprites.cross_sprite(size), x, y)
+
+    def _draw_moving(
+        self, image: Image.Image, corner: tuple[int, int], piece: Piece, to: Place, share: float
+    ) -> None:
+        row, column = self.playback.places[piece]
+        eased = share * share * (3 - 2 * share)
+        place = row + (to[0] - row) * eased, column + (to[1] - column) * eased
+        (x, y), sprite = self._centre(place, corner), self._sprites[piece]
+        if piece.hop:
+            sprites.stamp(image, sprites.shadow_sprite(sprite.width), x, y)
+            y -= _HOP * sprite.width * 4 * share * (1 - share)
+        sprites.stamp(image, sprite, x, y)
+
+    def _cells(self) -> Image.Image:
+        numbers = {ord(key): number for number, key in enumerate(self.scene.styles)}
+        data = "".join(self.window.cut(self.scene)).translate(numbers).encode("latin-1")
+        image = Image.frombytes("P", (len(self.window.columns), len(self.window.rows)), data)
+        image.putpalette([part for style in self.scene.styles.values() for part in style.color])
+        size = self.width * self._finer, self.height * self._finer
+        return image.convert("RGB").resize(size, Image.Resampling.BOX)
+
+    def _paint(self, place: Place, key: str) -> None:
+        style, side = self.scene.styles[key], self.cell * self._finer
+        x, y = self._on_ground(place)
+        left, top, reach = x - side / 2, y - side / 2, max(side - 1, 0)
+        box = left, top, left + reach, top + reach
+        if self.cell < _DETAILED_CELL:
+            self._pen.rectangle(box, style.color)
+            return
+        self._pen.rectangle(box, style.color, blend(style.color, sprites.BLACK, 0.09))
+        if style.label:
+            sprites.write_label(self._pen, (x, y), style.label, side, ink_on(style.color))
+
+    def _trail(self, origin: Place, to: Place, color: Color) -> None:
+        ends = self._on_ground(origin), self._on_ground(to)
+        if self.cell < _DETAILED_CELL:
+            # As wide as a corridor; but a short line across a huge grid must be wider to be seen.
+            sparse = len(self.scene.moves) * self.cell < 8 * max(self.width, self.height)
+            self._pen.line(ends, color, max(round(self.cell * 0.7), 3 if sparse else 1))
+            return
+        width = round(self.cell * 0.16 + 3) * self._finer
+        self._pen.line(ends, color, width)
+        leap = abs(origin[0] - to[0]) + abs(origin[1] - to[1]) > 1
+        radius = width if leap else width / 2 - 0.5  # a dot shows where a leap touched down
+        for x, y in ends:
+            self._pen.ellipse((x - radius, y - radius, x + radius, y + radius), color)
+
+    def _sprite(self, piece: Piece) -> Image.Image:
+        smallest = 2 if piece.shape == "tile" else _SMALLEST_PIECE  # tiles must not overlap
+        return sprites.piece_sprite(piece, max(round(self.cell), smallest))
+
+    def _on_ground(self, place: Place) -> Point:
+        x, y = self._centre(place, (0, 0))
+        return x * self._finer, y * self._finer
+
+    def _centre(self, place: Point, corner: tuple[int, int]) -> Point:
+        return (
+            corner[0] + (place[1] - self.window.columns.start + 0.5) * self.cell,
+            corner[1] + (place[0] - self.window.rows.start + 0.5) * self.cell,
+        )

@@ -1,0 +1,89 @@
+"""Playing a scene's moves, and choosing which moments and which cells are worth showing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from popzero.scenes.scene import Color, Move, Piece, Place, Scene
+
+_CONTEXT = 6  # cells kept around the action when a large grid is cropped
+
+
+@dataclass(frozen=True)
+class Window:
+    rows: range
+    columns: range
+
+    def holds(self, place: Place) -> bool:
+        return place[0] in self.rows and place[1] in self.columns
+
+    def cut(self, scene: Scene) -> list[str]:
+        return [scene.grid[row][self.columns.start : self.columns.stop] for row in self.rows]
+
+
+class Playback:
+    """Where the pieces are after some of the moves."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.done = 0
+        self.places: dict[Piece, Place] = {piece: piece.at for piece in scene.pieces}
+
+    def advance(self, until: int) -> Iterator[tuple[Move, Place | None]]:
+        """Make moves until so many are done. Yields each, with the place that its piece left."""
+        for move in self.scene.moves[self.done : until]:
+            origin = None
+            if move.piece and move.to:
+                origin, self.places[move.piece] = self.places[move.piece], move.to
+            self.done += 1
+            yield move, origin
+
+    def trail_color(self, piece: Piece) -> Color:
+        """The colour of the line that the latest move left."""
+        share = (self.done - 1) / max(len(self.scene.moves) - 1, 1) * (len(piece.trail) - 1)
+        first = int(share)
+        return blend(piece.trail[first], piece.trail[first:][:2][-1], share - first)
+
+
+def blend(first: Color, second: Color, share: float) -> Color:
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(first, second, strict=True))
+    return red, green, blue
+
+
+def moments(scene: Scene, most: int) -> list[int]:
+    """How many moves are done at each: after every move, or evenly spread if that is too many."""
+    total = len(scene.moves)
+    steps = min(total, max(most - 1, 1))
+    return [0, *(total * step // steps for step in range(1, steps + 1))]
+
+
+def needs_filmstrip(scene: Scene) -> bool:
+    """Whether the last moment alone would hide what happened, as when tiles slide."""
+    return any(move.piece and not move.piece.trail for move in scene.moves)
+
+
+def whole(scene: Scene) -> Window:
+    return Window(range(len(scene.grid)), range(len(scene.grid[0])))
+
+
+def window_on(scene: Scene, most_rows: int, most_columns: int) -> Window:
+    """The whole grid if it fits, and otherwise the part where things happen."""
+    everything = whole(scene)
+    fits = len(everything.rows) <= most_rows and len(everything.columns) <= most_columns
+    if fits or not scene.moves:
+        return everything
+    places = [piece.at for piece in scene.pieces] + [move.to for move in scene.moves if move.to]
+    places += [place for move in scene.moves for place, _ in move.paint]
+    if scene.mistake and scene.mistake.at and everything.holds(scene.mistake.at):
+        places.append(scene.mistake.at)
+    if not places:
+        return everything
+    return Window(
+        _around([row for row, _ in places], everything.rows),
+        _around([column for _, column in places], everything.columns),
+    )
+
+
+def _around(used: list[int], span: range) -> range:
+    low, high = min(used), max(used)
+    margin = max(_CONTEXT, (high - low) // 10)
+    return span[max(low - margin, 0) : high + margin + 1]
