@@ -42,10 +42,11 @@ def core_count() -> int:
 class Workers:
     """Up to `count` workers, each started when first needed. Leaving the block kills their runs."""
 
-    def __init__(self, toolchain: Toolchain, count: int = 1) -> None:
+    def __init__(self, toolchain: Toolchain, count: int = 1, warm: bool = False) -> None:
         self._builder = Builder(toolchain)
         self._ready_cases: Once[CaseFiles] = Once()
         self._count = count
+        self._warm = warm
         self._workers: list[Worker] = []
         self._threads: list[threading.Thread] = []
 
@@ -113,5 +114,5 @@ class Workers:
 
     def _worker(self, index: int) -> Worker:
         if index == len(self._workers):
-            self._workers.append(Worker(Runner(), self._builder, self._ready_cases))
+            self._workers.append(Worker(Runner(self._warm), self._builder, self._ready_cases))
         return self._workers[index]

@@ -28,8 +28,7 @@ _WINDOWS_CRASHES = {
     0xC00000FD: "a stack overflow",
 }
 _KEEPER = (
-    "import sys; sys.path += sys.argv[2:]; "
-    "from popzero.process.keeper import serve; serve(sys.argv[1])"
+    "import sys; sys.path += sys.argv[2:]; from popzero.process.{} import serve; serve(sys.argv[1])"
 )
 
 
@@ -89,12 +88,16 @@ class Stopped(Exception):
 
 
 class Runner:
-    """Runs one program at a time, in a scratch folder of its own."""
+    """Runs one program at a time, in a scratch folder of its own.
 
-    def __init__(self) -> None:
+    A warm runner's keeper is a fork server. Ask `can_fork` before you make one.
+    """
+
+    def __init__(self, warm: bool = False) -> None:
+        self._warm = warm
         self.scratch = Path(tempfile.mkdtemp(prefix="popzero-")).absolute()
         self._stopped = False
-        self._keeper = _start_keeper(self.scratch)
+        self._keeper = _start_keeper(self.scratch, warm)
 
     def run(self, launch: Launch) -> Outcome:
         return Outcome(**self._ask("run", _order(launch)))
@@ -155,22 +158,28 @@ class Runner:
     def _replace_keeper(self) -> None:
         self._end_keeper()
         self.scratch.mkdir(mode=0o700, exist_ok=True)
-        self._keeper = _start_keeper(self.scratch)
+        self._keeper = _start_keeper(self.scratch, self._warm)
 
     def _end_keeper(self) -> None:
         with self._keeper:  # closes its pipes, and waits
             pass
 
 
-def _start_keeper(scratch: Path) -> "subprocess.Popen[bytes]":
+def can_fork() -> bool:
+    return sys.platform == "linux" and os.environ.get("POPZERO_BACKEND") != "portable"
+
+
+def _start_keeper(scratch: Path, warm: bool) -> "subprocess.Popen[bytes]":
     environment = {k: v for k, v in os.environ.items() if not k.startswith(_DROPPED_VARIABLES)}
     search_path = [str(Path(__file__).parents[2])]
     if sys.platform != "linux" or environment.get("POPZERO_BACKEND") == "portable":
         import psutil
 
         search_path.append(str(Path(psutil.__file__).parents[1]))
+    # A fork server's children need the site packages that a solution would have.
+    flags, module = (["-P"], "forkserver") if warm else (["-I", "-S"], "keeper")
     return subprocess.Popen(
-        [sys.executable, "-I", "-S", "-c", _KEEPER, str(scratch), *search_path],
+        [sys.executable, *flags, "-c", _KEEPER.format(module), str(scratch), *search_path],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         bufsize=0,
