@@ -55,9 +55,7 @@ def judge_case(solution: Solution, case: Case, worker: Worker) -> CaseResult:
     try:
         program = worker.build(solution.path, solution.python)
     except CompileError as error:
-        return CaseResult(
-            case.name, Verdict.CE, message=error.summary, evidence=Evidence(stderr=error.message)
-        )
+        return compile_failure(case.name, error)
     except (UserError, OSError) as error:
         return _judge_error(case.name, error)
     try:
@@ -77,6 +75,11 @@ def judge_files(
         return _judge(trial, name, stored.input)
     except (UserError, OSError) as error:
         return _judge_error(name, error)
+
+
+def compile_failure(case: str, error: CompileError) -> CaseResult:
+    evidence = Evidence(stderr=error.message)
+    return CaseResult(case, Verdict.CE, message=error.summary, evidence=evidence)
 
 
 def last_output(problem: Problem, worker: Worker) -> Path:

@@ -14,7 +14,9 @@ _MARGIN = "    "
 _SPEAKERS = {"solution": "solution   > ", "interactor": "interactor < "}
 
 
-def explain_case(label: str, result: CaseResult, screen: Screen) -> list[str]:
+def explain_case(
+    label: str, result: CaseResult, screen: Screen, input_lines: int = HEAD_LINES
+) -> list[str]:
     where = "" if result.verdict is Verdict.CE else f" on {result.case}"
     tone: Tone = "warn" if result.verdict is Verdict.UNCHECKED else "bad"
     lines = screen.wrap(f"{label}: {result.verdict}{where}", tone)
@@ -22,7 +24,7 @@ def explain_case(label: str, result: CaseResult, screen: Screen) -> list[str]:
     if result.evidence and result.verdict is Verdict.CE:
         lines += block("compiler", result.evidence.stderr, screen, _LONG_LINES)
     elif result.evidence:
-        lines += _evidence(result.verdict, result.evidence, screen)
+        lines += _evidence(result.verdict, result.evidence, screen, input_lines)
     if result.advice:
         lines += screen.wrap(f"hint: {result.advice}", "warn", indent=2)
     return lines
@@ -37,9 +39,9 @@ def block(title: str, content: bytes, screen: Screen, most: int = HEAD_LINES) ->
     return screen.wrap(f"{title}:", "dim", indent=2) + _quoted(lines[:most], screen) + more
 
 
-def _evidence(verdict: Verdict, evidence: Evidence, screen: Screen) -> list[str]:
+def _evidence(verdict: Verdict, evidence: Evidence, screen: Screen, input_lines: int) -> list[str]:
     source = f" ({shown(evidence.input_path)})" if evidence.input_path else ""
-    lines = block(f"input{source}", evidence.input, screen)
+    lines = block(f"input{source}", evidence.input, screen, input_lines)
     if evidence.difference:
         lines += _excerpt("expected", evidence.difference.expected, screen)
         lines += _excerpt("output", evidence.difference.found, screen)
