@@ -95,7 +95,7 @@ class Builder:
     def _values(
         self, members: list[Path], language: Language, runner: Runner, python: str | None
     ) -> dict[str, str | list[str]]:
-        libraries = self.toolchain.libraries
+        libraries = () if members[0] == self.toolchain.alone else self.toolchain.libraries
         values: dict[str, str | list[str]] = {
             "source": str(members[0]),
             "sources": [str(member) for member in members],

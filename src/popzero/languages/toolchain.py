@@ -24,6 +24,7 @@ class Toolchain:
     cache: Path
     languages: tuple[Language, ...] = BUILT_IN
     libraries: tuple[Path, ...] = ()
+    alone: Path | None = None  # a bundle, which must work without the libraries
 
 
 def locate(command: str, language: Language) -> str:

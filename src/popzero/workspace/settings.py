@@ -105,7 +105,14 @@ _PROBLEM = _SHARED | {
     "generate": values.list_of(_recipe),
     "groups": values.table_of(values.table(_GRADING)),
 }
+_JUDGE: dict[str, values.Reader[Any]] = {
+    "url": values.text,
+    "size_limit": values.whole_number,
+    "python_version": values.matching(r"3\.\d\d?", 'a version such as "3.11"'),
+    "languages": values.table_of(values.text),
+}
 _WORKSPACE = _SHARED | {
+    "judges": values.table_of(values.table(_JUDGE)),
     "libraries": values.list_of(values.text),
     "template": values.list_of(values.text),
     "languages": _languages,
