@@ -1,0 +1,1 @@
+"""Searching generated inputs for one that a solution fails, or is slow on."""

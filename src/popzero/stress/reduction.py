@@ -1,0 +1,107 @@
+"""Shrinking a failure: first by the generator's sizes, and then by editing its text."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from popzero.judging.jury import OverLimit
+from popzero.judging.workers import Worker
+from popzero.model import Recipe, Verdict
+from popzero.shrink import shrink
+from popzero.shrink.draft import is_smaller
+from popzero.stress import schedule
+from popzero.stress.crew import Crew
+from popzero.stress.results import Fault, Progress, Trial
+from popzero.stress.trial import Subject, symptom
+
+_MARGIN = 1.25  # an input that is only just over the time limit would not fail every time
+
+
+class _OutOfTime(Exception):
+    pass
+
+
+class Reduction:
+    """`trail` holds ever smaller inputs that failed in the same way, none of them confirmed."""
+
+    def __init__(
+        self,
+        subject: Subject,
+        failure: Trial,
+        crew: Crew,
+        progress: Progress,
+        tell: Callable[[], None],
+    ) -> None:
+        self._subject = _with_margin(subject) if failure.result.verdict is Verdict.TLE else subject
+        self._symptom, self._smallest = symptom(failure.result), failure.input
+        self._crew, self._progress, self._tell = crew, progress, tell
+        self._started, self._budget_s = time.monotonic(), 0.0
+        self.trail: list[Trial] = []
+
+    def run(self, recipe: Recipe, budget_s: float) -> bool:
+        """Returns whether it finished in time."""
+        has_validator = self._subject.problem.validator is not None
+        self._budget_s = budget_s
+        self._search_sizes(recipe, until=2 / 3 if has_validator else 1)
+        try:
+            if has_validator:
+                shrink(self._smallest, self._still_fails)
+        except _OutOfTime:
+            return False
+        return self._share() < 1
+
+    def _search_sizes(self, recipe: Recipe, until: float) -> None:
+        seen: set[int] = set()
+
+        def attempt(smaller: Recipe, worker: Worker) -> Trial | None:
+            try:
+                input = self._subject.generate(smaller, worker)
+            except (Fault, OverLimit):
+                return None
+            is_better = len(input) < len(self._smallest) or (
+                smaller.size < recipe.size and is_smaller(input, self._smallest)
+            )
+            if not is_better or hash(input) in seen:
+                return None
+            if not (failure := self._failure_on(input, worker)):
+                seen.add(hash(input))
+            return failure
+
+        def settles(_: Recipe, failure: Trial | None) -> bool:
+            return failure is not None or self._share() >= until
+
+        while self._share() < until:
+            last = self._crew.scout(attempt, schedule.smaller_recipes(recipe), settles)
+            if last is None or last[1] is None:
+                return
+            recipe = last[0]
+            self._keep(last[1])
+
+    def _still_fails(self, input: bytes) -> bool:
+        if self._share() >= 1:
+            raise _OutOfTime
+        if failure := self._failure_on(input, self._crew.scouts.first):
+            self._keep(failure)
+        return failure is not None
+
+    def _failure_on(self, input: bytes, worker: Worker) -> Trial | None:
+        try:
+            trial = self._subject.examine(input, worker)
+        except (Fault, OverLimit):  # most often the validator, refusing a guess
+            return None
+        return trial if symptom(trial.result) == self._symptom else None
+
+    def _keep(self, failure: Trial) -> None:
+        self.trail.append(failure)
+        self._smallest = failure.input
+        self._progress.smallest_bytes = len(failure.input)
+
+    def _share(self) -> float:
+        self._progress.share = (time.monotonic() - self._started) / self._budget_s
+        self._tell()
+        return self._progress.share
+
+
+def _with_margin(subject: Subject) -> Subject:
+    limits = replace(subject.problem.limits, cpu_s=subject.problem.limits.cpu_s * _MARGIN)
+    return replace(subject, problem=replace(subject.problem, limits=limits))

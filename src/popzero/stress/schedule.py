@@ -1,0 +1,46 @@
+"""The seeds and sizes to try. They depend on the search's seed alone, never on timing."""
+
+import itertools
+from collections.abc import Iterator
+
+from popzero import files
+from popzero.model import Problem, Recipe
+
+SMALL = 12  # most bugs show by this size, and a brute force can still follow
+DEFAULT_MAX_SIZE = 1000
+_LARGE_ONE_IN = 8
+_ROUNDS_PER_DOUBLING = 50
+_TRIES_PER_SIZE, _MOST_TRIES = 40, 400
+
+
+def full_size(problem: Problem, asked: int | None) -> int:
+    return asked or max((recipe.size for recipe in problem.recipes), default=DEFAULT_MAX_SIZE) or 1
+
+
+def draw(*key: object) -> int:
+    """A number that depends only on the key, and that fits any language's int."""
+    return int(files.fingerprint(*key), 16) % 2**31
+
+
+def round_recipe(seed: int, index: int, max_size: int) -> Recipe:
+    """Small sizes come into play one by one. After that a few rounds are large, and ever larger."""
+    luck = draw("size", seed, index)
+    if index % _LARGE_ONE_IN or index < 3 * SMALL or max_size <= SMALL:
+        size = 1 + luck % min(1 + index // 3, SMALL, max_size)
+    else:
+        # Reaching past the largest size gives it a share of its own: many bugs live only there.
+        reach = min(SMALL * 2 ** min(index / _ROUNDS_PER_DOUBLING, 64), 1.5 * max_size)
+        size = min(round(SMALL * (reach / SMALL) ** (luck / 2**31)), max_size)
+    return Recipe("", size, draw("seed", seed, index))
+
+
+def smaller_recipes(found: Recipe) -> Iterator[Recipe]:
+    """Where to look for a smaller failure. Small sizes have few inputs, and so get few tries."""
+    size = found.size
+    steps = [size >> shift for shift in range(size.bit_length())]
+    ladder = sorted({*steps, *(size - step for step in steps)} - {0})
+    # Just above the smallest size that can fail, failures are rare: most tries go one step down.
+    patiently = (step for rung in itertools.cycle(ladder) for step in (rung, size - 1, size - 1))
+    sizes = itertools.chain(ladder * 3, patiently)
+    for index, step in zip(range(min(_TRIES_PER_SIZE * size, _MOST_TRIES)), sizes, strict=False):
+        yield Recipe("", max(step, 1), draw("smaller", found.seed, index))

@@ -1,0 +1,111 @@
+"""Playing rounds, from small inputs to large, until one fails."""
+
+import itertools
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from popzero.judging.jury import OverLimit
+from popzero.judging.workers import Worker
+from popzero.model import Recipe
+from popzero.stress import schedule
+from popzero.stress.crew import Crew
+from popzero.stress.results import Fault, Plan, Progress, Trial
+from popzero.stress.trial import Subject, cpu_limits
+
+_PATIENCE_S = 0.5  # for the generator and the reference, beyond twice the first round's time
+_FULL_PATIENCE_S = 10.0  # at size 1, and when the user chose the size
+
+Ending = Trial | Fault | OverLimit
+
+
+@dataclass(frozen=True)
+class Round:
+    index: int
+    recipe: Recipe
+
+
+def play(subject: Subject, recipe: Recipe, worker: Worker) -> Ending:
+    try:
+        return subject.examine(subject.generate(recipe, worker), worker)
+    except (Fault, OverLimit) as error:
+        return error
+
+
+def used_share(plan: Plan, runs: int, started: float) -> float:
+    """How much of its runs or of its time a search has used."""
+    by_time = (time.monotonic() - started) / plan.budget_s if plan.budget_s else 0.0
+    return max(by_time, runs / plan.runs if plan.runs else 0.0)
+
+
+def patient(subject: Subject) -> Subject:
+    seconds = max(_FULL_PATIENCE_S, 5 * subject.problem.limits.cpu_s)
+    return replace(subject, patience=cpu_limits(min(seconds, subject.patience.cpu_s)))
+
+
+class Search:
+    """A size at which the jury is too slow is nobody's fault: later rounds stay below it."""
+
+    def __init__(
+        self, subject: Subject, plan: Plan, crew: Crew, progress: Progress, tell: Callable[[], None]
+    ) -> None:
+        self._plan, self._crew, self._progress, self._tell = plan, crew, progress, tell
+        self._patient = self._hasty = patient(subject)
+        self._max_size = self._ceiling = schedule.full_size(subject.problem, plan.max_size)
+        self._started = time.monotonic()
+
+    def next_failure(self) -> tuple[Recipe, Ending] | None:
+        """The earliest round that did not pass, or None when the runs or the time are used up."""
+        last = None
+        if self._progress.rounds == 0:
+            last = self._play_first_round()
+        last = last or self._crew.scout(self._play, self._rounds(), self._settles)
+        assert last  # the rounds are endless
+        return (last[0].recipe, last[1]) if _is_failure(*last) else None
+
+    def take_back(self) -> None:
+        """Have the last round played again."""
+        self._progress.rounds -= 1
+        self._progress.runs -= 1
+
+    def subject_at(self, size: int) -> Subject:
+        return self._hasty if size > 1 else self._patient
+
+    def _play_first_round(self) -> tuple[Round, Ending] | None:
+        """Alone, to learn what the programs cost on the smallest input: a JVM's start, say."""
+        started = time.monotonic()
+        last = self._crew.scout(self._play, itertools.islice(self._rounds(), 1), self._settles)
+        if not self._plan.max_size:
+            seconds = round(_PATIENCE_S + 2 * (time.monotonic() - started), 1)
+            self._hasty = replace(self._patient, patience=cpu_limits(seconds))
+        return last
+
+    def _rounds(self) -> Iterator[Round]:
+        for index in itertools.count(self._progress.rounds):
+            recipe = schedule.round_recipe(self._plan.seed, index, self._max_size)
+            if recipe.size <= self._ceiling:
+                yield Round(index, recipe)
+
+    def _play(self, round: Round, worker: Worker) -> Ending:
+        return play(self.subject_at(round.recipe.size), round.recipe, worker)
+
+    def _settles(self, round: Round, ending: Ending) -> bool:
+        progress, size = self._progress, round.recipe.size
+        if size > self._ceiling:  # a lone worker would not have started it
+            return False
+        progress.rounds = round.index + 1
+        if isinstance(ending, OverLimit) and size > 1:
+            self._ceiling = size - 1 if size <= schedule.SMALL else size * 3 // 4
+            progress.too_slow = f"at size {size}, {ending}"
+        else:
+            progress.runs += 1
+            progress.largest = max(progress.largest, size)
+        progress.share = used_share(self._plan, progress.runs, self._started)
+        self._tell()
+        return _is_failure(round, ending) or progress.share >= 1
+
+
+def _is_failure(round: Round, ending: Ending) -> bool:
+    if isinstance(ending, OverLimit):
+        return round.recipe.size == 1
+    return isinstance(ending, Fault) or ending.failed

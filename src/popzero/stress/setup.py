@@ -1,0 +1,65 @@
+"""Before a search: choosing the reference, and building every program once."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from popzero.errors import JuryError, UserError
+from popzero.files import shown
+from popzero.judging.case import compile_failure
+from popzero.judging.workers import Worker
+from popzero.languages.program import CompileError
+from popzero.model import CaseResult, Solution
+from popzero.stress.trial import CASE_NAME, Subject
+from popzero.workspace.targets import Catalog
+
+
+def with_reference(catalog: Catalog, target: str, against: str | None, needed: bool) -> Solution:
+    """The target, in a problem that has all that a search takes. An interactor needs no help."""
+    solution = catalog.solution(target)
+    problem = solution.problem
+    if not problem.generator:
+        raise UserError(
+            f"{target} has no generator; name one with --generator FILE, "
+            f"or add {shown(problem.folder / 'generate.py')}"
+        )
+    if problem.interactive and not problem.interactor:
+        raise UserError(f"{target} is interactive; add {shown(problem.folder / 'interact.py')}")
+    reference = _resolve(catalog, solution, against) if against else problem.reference
+    if problem.interactive:
+        reference = None
+    elif needed and not reference:
+        raise UserError(
+            f"{target} has no reference to be compared with; name one with --against TARGET"
+        )
+    elif needed and reference and reference.samefile(solution.path):
+        raise UserError(
+            f"{target} is itself the reference; name another solution with --against TARGET"
+        )
+    return replace(solution, problem=replace(problem, reference=reference))
+
+
+def prepare(solution: Solution, worker: Worker) -> Subject | CaseResult:
+    """The subject, or the solution's compile error. Any other program's is a JuryError."""
+    problem = solution.problem
+    try:
+        subject = Subject(problem, worker.build(solution.path, solution.python))
+    except CompileError as error:
+        return compile_failure(CASE_NAME, error)
+    for role in ("generator", "validator", "reference", "checker", "interactor"):
+        try:
+            if path := getattr(problem, role):
+                worker.build(path)
+        except CompileError as error:
+            raise JuryError(f"{role} {error}") from None
+    return subject
+
+
+def _resolve(catalog: Catalog, solution: Solution, against: str) -> Path:
+    """A bare name, such as `naive`, may be a variant of the same problem."""
+    name = solution.problem.name
+    if not os.path.exists(against) and catalog.workspace.has_problem(name):
+        for variant in catalog.variants(name):
+            if against in (variant.path.name, variant.path.stem):
+                return variant.path
+    return catalog.solution(against).path
