@@ -4,17 +4,12 @@ As in testlib, exit 0 accepts, 1 rejects, and 3 says that the jury's own data is
 """
 
 import sys
-from typing import NamedTuple
 
 ACCEPTED, WRONG, JURY_FAULT = 0, 1, 3
 BLANK = "0"
 IMPOSSIBLE = float("inf")  # as a number of moves
 
-
-class Puzzle(NamedTuple):
-    columns: int
-    start: list[str]
-    goal: list[str]
+Puzzle = tuple[int, list[str], list[str]]  # the number of columns, the start and the goal
 
 
 class BadAnswer(Exception):
@@ -36,7 +31,7 @@ def parse_puzzle(tokens: list[str]) -> Puzzle:
     start, goal = tiles[:size], tiles[size:] or ordered
     if not sorted(start) == sorted(goal) == sorted(ordered):
         raise ValueError(f"a board in the input does not hold each of 0 to {size - 1} once")
-    return Puzzle(columns, start, goal)
+    return columns, start, goal
 
 
 def quote(tokens: list[str], index: int) -> str:
@@ -46,17 +41,17 @@ def quote(tokens: list[str], index: int) -> str:
     return ascii(tokens[index][:20]) + ("..." if len(tokens[index]) > 20 else "")
 
 
-def cells_next_to(blank: int, puzzle: Puzzle) -> list[int]:
-    row, column = divmod(blank, puzzle.columns)
+def cells_next_to(blank: int, rows: int, columns: int) -> list[int]:
+    row, column = divmod(blank, columns)
     around = [(row - 1, column), (row, column - 1), (row, column + 1), (row + 1, column)]
-    rows = len(puzzle.start) // puzzle.columns
-    return [r * puzzle.columns + c for r, c in around if 0 <= r < rows and 0 <= c < puzzle.columns]
+    return [r * columns + c for r, c in around if 0 <= r < rows and 0 <= c < columns]
 
 
 def replay(puzzle: Puzzle, tiles: list[str]) -> None:
     """Slide the tiles in turn, and raise BadAnswer unless that is legal and reaches the goal."""
-    board = puzzle.start.copy()
-    neighbours = [cells_next_to(cell, puzzle) for cell in range(len(board))]
+    columns, start, goal = puzzle
+    board = start.copy()
+    neighbours = [cells_next_to(cell, len(board) // columns, columns) for cell in range(len(board))]
     blank = board.index(BLANK)
     for index, tile in enumerate(tiles):
         movable = {board[cell]: cell for cell in neighbours[blank]}
@@ -67,10 +62,9 @@ def replay(puzzle: Puzzle, tiles: list[str]) -> None:
             )
         board[blank], board[movable[tile]] = tile, BLANK
         blank = movable[tile]
-    if board != puzzle.goal:
+    if board != goal:
         raise BadAnswer(
-            f"after move {len(tiles)}: expected the board {' '.join(puzzle.goal)}, "
-            f"found {' '.join(board)}"
+            f"after move {len(tiles)}: expected the board {' '.join(goal)}, found {' '.join(board)}"
         )
 
 
