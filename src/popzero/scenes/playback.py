@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from popzero.scenes.scene import Color, Move, Piece, Place, Scene
 
+_FADE = 5  # a trail takes at least so many moves to run through its colours
 _CONTEXT = 6  # cells kept around the action when a large grid is cropped
 
 
@@ -39,7 +40,7 @@ class Playback:
 
     def trail_color(self, piece: Piece) -> Color:
         """The colour of the line that the latest move left."""
-        share = (self.done - 1) / max(len(self.scene.moves) - 1, 1) * (len(piece.trail) - 1)
+        share = (self.done - 1) / max(len(self.scene.moves) - 1, _FADE) * (len(piece.trail) - 1)
         first = int(share)
         return blend(piece.trail[first], piece.trail[first:][:2][-1], share - first)
 

@@ -7,15 +7,16 @@ from PIL import Image, ImageDraw
 from popzero.report.drawing import sprites
 from popzero.report.drawing.wording import RED, ink_on
 from popzero.scenes.playback import Playback, Window, blend
-from popzero.scenes.scene import Color, Piece, Place, Scene
+from popzero.scenes.scene import Piece, Place, Scene
 
 Point = tuple[float, float]
 
 _LARGEST_CELL = 112
 _SMALLEST_CLEAR_CELL = 3  # with less, the board may outgrow its usual size
 _LARGEST_BOARD = 1000
-_SMALLEST_PIECE = 22  # so that one can be found on a huge grid
+_SMALLEST_PIECE = 24  # so that one can be found on a huge grid
 _DETAILED_CELL = 10  # from here up, there are lines between cells and labels on them
+_TRAIL_COLORS = 512
 _HOP = 0.55  # its height, in cells
 
 
@@ -47,15 +48,17 @@ class Board:
 
     def advance(self, until: int) -> None:
         """Make moves until so many are done."""
-        color, stale = sprites.BLACK, len(self.scene.moves) // 512 + 1
-        colored = None  # a colour serves a run of moves: mixing a million would take seconds
-        for move, origin in self.playback.advance(until):
-            for place, style in move.paint:
-                self._paint(place, style)
-            if move.piece and move.piece.trail and origin and move.to:
-                if colored != (run := (move.piece, self.playback.done // stale)):
-                    color, colored = self.playback.trail_color(move.piece), run
-                self._trail(origin, move.to, color)
+        strokes: dict[Piece, list[Place]] = {}
+        batch = len(self.scene.moves) // _TRAIL_COLORS + 1  # a line a move would take seconds
+        while self.playback.done < until:
+            for move, origin in self.playback.advance(min(self.playback.done + batch, until)):
+                if move.paint:
+                    self._draw_trails(strokes)
+                    for place, style in move.paint:
+                        self._paint(place, style)
+                if move.piece and move.piece.trail and origin and move.to:
+                    strokes.setdefault(move.piece, [origin]).append(move.to)
+            self._draw_trails(strokes)
             self._reduced = None
 
     def draw(self, image: Image.Image, corner: tuple[int, int], share: float = 0.0) -> None:
@@ -110,14 +113,17 @@ class Board:
         numbers = {ord(key): number for number, key in enumerate(self.scene.styles)}
         data = "".join(self.window.cut(self.scene)).translate(numbers).encode("latin-1")
         image = Image.frombytes("P", (len(self.window.columns), len(self.window.rows)), data)
-        image.putpalette([part for style in self.scene.styles.values() for part in style.color])
+        # A trail one pixel wide stands out only on a pale ground.
+        faint = self.cell < _SMALLEST_CLEAR_CELL and any(move.to for move in self.scene.moves)
+        colors = (blend(s.color, sprites.WHITE, 0.5 * faint) for s in self.scene.styles.values())
+        image.putpalette([part for color in colors for part in color])
         size = self.width * self._finer, self.height * self._finer
         return image.convert("RGB").resize(size, Image.Resampling.BOX)
 
     def _paint(self, place: Place, key: str) -> None:
         style, side = self.scene.styles[key], self.cell * self._finer
-        x, y = self._on_ground(place)
-        left, top, reach = x - side / 2, y - side / 2, max(side - 1, 0)
+        [(x, y)] = self._on_ground([place])
+        left, top, reach = x - side // 2, y - side // 2, max(side - 1, 0)
         box = left, top, left + reach, top + reach
         if self.cell < _DETAILED_CELL:
             self._pen.rectangle(box, style.color)
@@ -126,27 +132,33 @@ class Board:
         if style.label:
             sprites.write_label(self._pen, (x, y), style.label, side, ink_on(style.color))
 
-    def _trail(self, origin: Place, to: Place, color: Color) -> None:
-        ends = self._on_ground(origin), self._on_ground(to)
-        if self.cell < _DETAILED_CELL:
-            # As wide as a corridor; but a short line across a huge grid must be wider to be seen.
-            sparse = len(self.scene.moves) * self.cell < 8 * max(self.width, self.height)
-            self._pen.line(ends, color, max(round(self.cell * 0.7), 3 if sparse else 1))
-            return
-        width = round(self.cell * 0.16 + 3) * self._finer
-        self._pen.line(ends, color, width)
-        leap = abs(origin[0] - to[0]) + abs(origin[1] - to[1]) > 1
-        radius = width if leap else width / 2 - 0.5  # a dot shows where a leap touched down
-        for x, y in ends:
-            self._pen.ellipse((x - radius, y - radius, x + radius, y + radius), color)
+    def _draw_trails(self, strokes: dict[Piece, list[Place]]) -> None:
+        """Draw them, and forget them."""
+        while strokes:
+            piece, places = strokes.popitem()
+            color, points = self.playback.trail_color(piece), self._on_ground(places)
+            if self.cell < _DETAILED_CELL:
+                # As wide as a corridor; but a short line on a huge grid must be wider to be seen.
+                short = len(self.scene.moves) * self.cell < 8 * max(self.width, self.height)
+                self._pen.line(points, color, max(int(self.cell * 0.7), 3 if short else 1))
+                continue
+            reach = round(self.cell * 0.16 + 3)
+            self._pen.line(points, color, 2 * reach + 1)
+            if math.dist(*places[:2]) > 1:
+                reach *= 2  # a dot shows where a leap touched down
+            for x, y in points:
+                self._pen.ellipse((x - reach, y - reach, x + reach, y + reach), color)
 
     def _sprite(self, piece: Piece) -> Image.Image:
-        smallest = 2 if piece.shape == "tile" else _SMALLEST_PIECE  # tiles must not overlap
+        smallest = max(_SMALLEST_PIECE, self.width // 28 if self.cell < _DETAILED_CELL else 0)
+        if piece.shape == "tile":  # tiles must not overlap
+            smallest = 1
         return sprites.piece_sprite(piece, max(round(self.cell), smallest))
 
-    def _on_ground(self, place: Place) -> Point:
-        x, y = self._centre(place, (0, 0))
-        return x * self._finer, y * self._finer
+    def _on_ground(self, places: list[Place]) -> list[tuple[int, int]]:
+        side = self.cell * self._finer
+        top, left = self.window.rows.start - 0.5, self.window.columns.start - 0.5
+        return [(int((column - left) * side), int((row - top) * side)) for row, column in places]
 
     def _centre(self, place: Point, corner: tuple[int, int]) -> Point:
         return (

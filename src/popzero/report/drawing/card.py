@@ -57,31 +57,30 @@ class Card:
         middle, badge = 2 * self._unit, sprites.badge_sprite(verdict, self._margin, self._accent)
         sprites.stamp(self._blank, badge, self._margin + self._inner - badge.width / 2, middle)
         text = self._clip(title, self._inner - badge.width - self._unit // 2)
-        pen = ImageDraw.Draw(self._blank)
-        pen.text((self._margin, middle), text, TEXT, sprites.font(self._unit), anchor="lm")
+        top = middle - self._unit * 5 // 8
+        sprites.write(self._blank, (self._margin, top), text, self._unit, TEXT)
 
     def _write(
         self, image: Image.Image, lines: list[str], color: Color, size: int, first: int = 0
     ) -> None:
-        pen = ImageDraw.Draw(image)
         for number, line in enumerate(lines, first):
-            pen.text((self._margin, self._line_top(number)), line, color, sprites.font(size))
+            sprites.write(image, (self._margin, self._line_top(number)), line, size, color)
 
-    def _line_top(self, number: int) -> float:
-        return self._bar_top + self._unit * (0.9 + 1.4 * number)
+    def _line_top(self, number: int) -> int:
+        return self._bar_top + round(self._unit * (0.9 + 1.4 * number))
 
     def _wrap(self, text: str, size: int) -> list[str]:
         for letters in range(self._inner * 5 // (2 * size), 10, -1):
             lines = textwrap.wrap(
                 printable(text[:1000]), letters, max_lines=_MOST_LINES, placeholder="..."
             )
-            if all(sprites.font(size).getlength(line) <= self._inner for line in lines):
+            if all(sprites.length_of(line, size) <= self._inner for line in lines):
                 break
         return lines
 
     def _clip(self, text: str, room: int) -> str:
         text = shown = printable(text[:200])
-        while text and sprites.font(self._unit).getlength(shown) > room:
+        while text and sprites.length_of(shown, self._unit) > room:
             text = text[:-1]
             shown = text + "..."
         return shown

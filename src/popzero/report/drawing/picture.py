@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from typing import cast
 
-from PIL import Image, ImageDraw
+from PIL import Image
 
 from popzero.report.drawing import sprites, wording
 from popzero.report.drawing.board import Board, cell_size
@@ -103,7 +103,7 @@ def _filmstrip(drawing: Drawing, window: Window) -> Image.Image:
         row, column = divmod(index, abreast)
         left, top = card.corner[0] + column * across, card.corner[1] + row * down
         caption = f"Move {done:,}" if done else "Start"
-        ImageDraw.Draw(image).text((left, top), caption, FAINT, sprites.font(15))
+        sprites.write(image, (left, top), caption, 15, FAINT)
         board.advance(done)
         board.draw(image, corner := (left, top + 24))
     board.mark_mistake(image, corner)

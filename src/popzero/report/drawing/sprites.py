@@ -20,6 +20,17 @@ def font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     return ImageFont.load_default(size)
 
 
+def length_of(text: str, size: int) -> float:
+    return font(size * _FINER).getlength(text) / _FINER
+
+
+def write(image: Image.Image, corner: tuple[int, int], text: str, size: int, color: Color) -> None:
+    """One line. Drawn large and reduced, because at its own size the font is unevenly spaced."""
+    mask = Image.new("L", (round(length_of(text, size) + 2) * _FINER, 2 * size * _FINER))
+    ImageDraw.Draw(mask).text((0, 0), text, 255, font(size * _FINER))
+    image.paste(color, corner, mask.reduce(_FINER))
+
+
 def write_label(
     pen: ImageDraw.ImageDraw, centre: tuple[float, float], label: str, room: float, ink: Color
 ) -> None:
@@ -46,6 +57,7 @@ def piece_sprite(piece: Piece, size: int) -> Image.Image:
         ink = shade
     elif not isinstance(piece.shape, str):
         points = [(x * side, y * side) for x, y in piece.shape]
+        pen.line([*points, *points[:2]], WHITE, round(side * 0.1), joint="curve")  # a halo
         pen.polygon(points, piece.color)
         pen.line([*points, *points[:2]], shade, max(round(side * 0.03), 1), joint="curve")
     if isinstance(piece.shape, str) and size >= _SMALLEST_LABELLED:
