@@ -1,0 +1,1 @@
+"""Turning a solution and the local files that it uses into one file."""

@@ -1,0 +1,112 @@
+"""C and C++: each #include of a local header is replaced by that header.
+
+No condition is evaluated, since the judge's macros differ from ours. A guarded header is left
+out only where it is sure to have been read: after a copy in the same branch or an enclosing one.
+"""
+
+import codecs
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from popzero.bundle.c_text import NEXT_BRANCH, OPENS_BRANCH, Directive, directives_of, guard_of
+from popzero.bundle.model import Bundle
+from popzero.errors import UserError
+from popzero.files import shown
+from popzero.languages.table import Language
+
+_HEADER = re.compile(r'"([^"]+)"|<([^>]+)>')
+
+
+def bundle_c(path: Path, language: Language, libraries: Sequence[Path]) -> Bundle:
+    inliner = _Inliner(_search_path(language, libraries))
+    content = inliner.expand(path, ())
+    inlined = tuple(dict.fromkeys(inliner.inlined))
+    warnings = tuple(dict.fromkeys(inliner.warnings))
+    return Bundle(content if inlined else path.read_bytes(), language, inlined, warnings)
+
+
+def _search_path(language: Language, libraries: Sequence[Path]) -> list[Path]:
+    """The compiler's -I folders, in its order."""
+    folders: list[Path] = []
+    for before, word in zip(("", *language.compile), language.compile, strict=False):
+        if word == "{includes}":
+            folders += libraries
+        elif before == "-I" or (word.startswith("-I") and word != "-I"):
+            folders.append(Path(word.removeprefix("-I")).absolute())
+    return folders
+
+
+class _Inliner:
+    def __init__(self, folders: list[Path]) -> None:
+        self.inlined: list[Path] = []
+        self.warnings: list[str] = []
+        self._folders = folders
+        self._branches: list[set[Path]] = [set()]  # the guarded headers read in each open branch
+        self._once: dict[Path, bytes] = {}  # the macro that stands in for each #pragma once
+        self._definers: dict[str, set[Path]] = {}
+
+    def expand(self, path: Path, includers: tuple[Path, ...]) -> bytes:
+        real = path.resolve()
+        text = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+        directives = directives_of(text)
+        guard, once = guard_of(text, directives), any(one.is_once for one in directives)
+        if guard or once:
+            self._branches[-1].add(real)
+        elif includers.count(real) > 1:
+            raise UserError(f"{shown(path)} includes itself without end; add #pragma once to it")
+        if guard and self._definers.get(guard, set()) <= {real}:
+            # Its own guard is no branch: what it includes has been read, now or earlier.
+            enclosed = [one for one in directives if not one.is_once][1:-1]
+            directives = [one for one in directives if one.is_once or one in enclosed]
+        pieces, done = [], 0
+        for directive in directives:
+            self._note(directive, real)
+            replacement = self._replacement(directive, path, (*includers, real))
+            if replacement is not None:
+                pieces += [text[done : directive.start], replacement]
+                done = directive.end
+        body = b"".join([*pieces, text[done:]])
+        if not once:
+            return body
+        macro = self._once.setdefault(real, b"POPZERO_ONCE_%d" % (len(self._once) + 1))
+        return b"#ifndef %s\n#define %s\n%s#endif\n" % (macro, macro, _ended(body))
+
+    def _note(self, directive: Directive, file: Path) -> None:
+        if directive.name in (*NEXT_BRANCH, "endif") and len(self._branches) > 1:
+            self._branches.pop()
+        if directive.name in (*OPENS_BRANCH, *NEXT_BRANCH):
+            self._branches.append(set())
+        elif directive.name == "define":
+            self._definers.setdefault(directive.macro, set()).add(file)
+        elif directive.name == "undef":  # it may be a guard, undone so as to read a header again
+            reopened = self._definers.get(directive.macro, set()) - {file} - set(self._once)
+            self._branches = [read - reopened for read in self._branches]
+
+    def _replacement(self, line: Directive, file: Path, chain: tuple[Path, ...]) -> bytes | None:
+        """None for a line that stays."""
+        if line.is_once:
+            return b""
+        if line.name != "include":
+            return None
+        named = _HEADER.match(line.argument)
+        if not named:
+            self.warnings.append(f"{shown(file)}: cannot follow #include {line.argument}")
+            return None
+        folders = [file.parent, *self._folders] if named[1] else self._folders
+        name = named[1] or named[2]
+        header = next(filter(os.path.isfile, (folder / name for folder in folders)), None)
+        if header is None:
+            return None
+        if any(header.resolve() in read for read in self._branches):
+            return f"// {name} is above".encode()
+        self.inlined.append(header.resolve())
+        body = _ended(self.expand(header, chain))
+        return f"// ---- {name} ----\n".encode() + body + f"// ---- end of {name} ----".encode()
+
+
+def _ended(text: bytes) -> bytes:
+    """So that the next line stands alone, even after a backslash."""
+    text = text if text.endswith(b"\n") else text + b"\n"
+    return text + b"\n" if text.rstrip(b"\r\n").endswith(b"\\") else text

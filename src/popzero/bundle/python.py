@@ -1,0 +1,137 @@
+"""Python: each local module's source goes in as a string, and a small importer serves them.
+
+So Python itself keeps the namespaces apart, and runs each module when it is first imported.
+"""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.util import decode_source
+from pathlib import Path
+from typing import Any
+
+from popzero.bundle.model import Bundle
+from popzero.errors import JuryError, UserError
+from popzero.files import shown
+from popzero.languages import sources
+from popzero.languages.program import last_line
+from popzero.languages.table import Language
+from popzero.languages.toolchain import find_python, run_tool
+from popzero.model import Solution
+from popzero.process.runner import GUEST, Runner
+
+# Two lines, so that a coding line of the solution's no longer counts: the bundle is UTF-8.
+_HEADING = """\
+# Bundled by popzero: first the local modules, each as it was written,
+# and then the solution.
+"""
+_IMPORTER = """
+class _Bundled:
+    from importlib.machinery import ModuleSpec
+
+    files = {}
+
+    def find_spec(self, name, path=None, target=None):
+        for ending in ("/__init__.py", ".py"):
+            file = name.replace(".", "/") + ending
+            if file in self.files:
+                return self.ModuleSpec(name, self, origin=file, is_package=ending != ".py")
+
+    def create_module(self, spec):
+        return None
+
+    def exec_module(self, module):
+        file = module.__file__ = module.__spec__.origin
+        exec(compile(self.files[file][1:], file, "exec", dont_inherit=True), vars(module))
+
+    def get_source(self, name):
+        return self.files[self.find_spec(name).origin][1:]
+
+
+__import__("sys").meta_path.insert(0, _Bundled())
+"""
+
+
+@dataclass(frozen=True)
+class _Module:
+    name: str
+    path: Path | None  # a namespace package has no file
+    is_package: bool
+
+    @property
+    def file(self) -> str:
+        return self.name.replace(".", "/") + ("/__init__.py" if self.is_package else ".py")
+
+
+def bundle_python(
+    solution: Solution, language: Language, libraries: Sequence[Path], runner: Runner
+) -> Bundle:
+    path, content = solution.path, solution.path.read_bytes()
+    found = _trace(solution, language, libraries, runner)
+    if "error" in found:
+        file, line, message = found["error"]
+        fault = f"{shown(Path(file))}:{line}: {message}"
+        if Path(file) != path or any(sources.imported_by(path, language, libraries)):
+            raise UserError(f"{fault}; fix it, or name a newer interpreter with --python")
+        return Bundle(content, language, warnings=(fault,))
+    modules = [_Module(name, file and Path(file), flag) for name, file, flag in found["modules"]]
+    warnings = tuple(
+        f"{name} is neither local nor in the standard library, so the judge may lack it"
+        for name in found["outside"]
+        if name not in sys.stdlib_module_names and name != "__main__"
+    )
+    if modules:
+        content = _assemble(path, modules, *found["start"]).encode()
+    return Bundle(content, language, tuple(one.path for one in modules if one.path), warnings)
+
+
+def literal(text: str) -> str:
+    """A string expression for `text`, which ends a line, that shows it unescaped."""
+    fence = min("'''", '"""', key=text.count)
+    # Where the text holds the fence too, that spot alone is spelt out between two raw strings.
+    pieces = re.split(rf"([\\{fence[0]}]*{fence}[\\{fence[0]}]*)", text)
+    return " ".join(
+        repr(piece) if index % 2 else f"r{fence}{piece}{fence}"
+        for index, piece in enumerate(pieces)
+    )
+
+
+def _trace(
+    solution: Solution, language: Language, libraries: Sequence[Path], runner: Runner
+) -> dict[str, Any]:
+    runs_with = language.run[0]
+    is_interpreter = re.match("python|pypy", os.path.basename(runs_with))
+    python = find_python(runs_with if is_interpreter else solution.python, runner)
+    folders = os.pathsep.join(map(str, (solution.path.parent, *libraries)))
+    report = runner.scratch / "imports.json"
+    argv = [python, str(GUEST / "trace_imports.py"), folders, str(solution.path), str(report)]
+    outcome, message = run_tool(argv, runner.empty_folder("bundle"), runner)
+    if not outcome.succeeded:
+        raise JuryError(f"{shown(solution.path)}: cannot follow its imports: {last_line(message)}")
+    return dict(json.loads(report.read_bytes()))
+
+
+def _assemble(path: Path, modules: list[_Module], line: int, column: int) -> str:
+    lines = _source(path).encode().split(b"\n")
+    cut = sum(len(one) + 1 for one in lines[: line - 1]) + column
+    whole = b"\n".join(lines)
+    opening, code = whole[:cut].decode(), whole[cut:].decode()
+    parts = [_HEADING + opening, _IMPORTER]
+    for module in modules:
+        text = literal("\n" + (_source(module.path) if module.path else ""))
+        parts.append(f'# ---- {module.file} ----\n_Bundled.files["{module.file}"] = {text}\n')
+    parts.append(f"del _Bundled\n\n# ---- the solution ----\n{code}")
+    return "\n".join(parts)
+
+
+def _source(path: Path) -> str:
+    if path.suffix in (".so", ".pyd", ".pyc"):
+        raise UserError(f"{shown(path)} is compiled, so it cannot be bundled; import its source")
+    try:
+        text = decode_source(path.read_bytes())
+    except (SyntaxError, UnicodeError):
+        raise UserError(f"{shown(path)}: its encoding is unclear; save it as UTF-8") from None
+    return text if text.endswith("\n") or not text else text + "\n"

@@ -1,0 +1,46 @@
+"""What will be sent where, and what the online judge made of it."""
+
+from pathlib import Path
+
+from popzero.files import shown
+from popzero.report.text import Screen, Tone, printable
+from popzero.submit.destination import Destination
+from popzero.submit.model import Account, Outcome, Status, Upload
+
+_TONES: dict[Outcome, Tone] = {Outcome.ACCEPTED: "good", Outcome.REJECTED: "bad"}
+_MOST_DETAILS = 40
+
+
+def plan(
+    upload: Upload,
+    sources: list[Path],
+    destination: Destination,
+    account: Account | None,
+    screen: Screen,
+) -> list[str]:
+    task, limit = destination.task, destination.judge.size_limit
+    size = f"{len(upload.content) / 1024:.1f} KiB" + (f" of {limit} allowed" if limit else "")
+    rows = {"file": f"{upload.file_name}, {size}", "made of": ", ".join(map(shown, sources))}
+    if task:
+        rows["language"] = upload.language or "by the file's suffix"
+        rows["problem"] = task.problem + (f" in {task.contest}" if task.contest else "")
+        rows["to"] = f"{destination.title} at {account.site if account else task.site}"
+        rows["as"] = (
+            f"{account.user or 'you'}, from {account.source}" if account else "no login yet"
+        )
+    else:
+        rows["to"] = f"the clipboard, for you to paste at {destination.title}"
+        rows["page"] = destination.page
+    return [screen.paint(f"{key:>10}  ", "dim") + printable(value) for key, value in rows.items()]
+
+
+def summary(status: Status) -> str:
+    return printable(status.verdict + (f" ({', '.join(status.facts)})" if status.facts else ""))
+
+
+def verdict(title: str, status: Status, screen: Screen) -> list[str]:
+    details = status.details.strip("\n").expandtabs(4).splitlines()
+    if len(details) > _MOST_DETAILS:
+        details[_MOST_DETAILS:] = ["..."]
+    headline = screen.paint(f"{title}: {summary(status)}", _TONES.get(status.outcome, "warn"))
+    return [headline, *(f"  {printable(line[:500])}" for line in details)]

@@ -1,0 +1,1 @@
+"""Sending a solution to an online judge, and waiting for its verdict."""

@@ -1,0 +1,55 @@
+"""From a problem's url to the judge, the task there, and the login to use."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from urllib.parse import SplitResult
+
+from popzero.model import Problem
+from popzero.submit import logins
+from popzero.submit.addresses import origin, parse_url
+from popzero.submit.model import Task
+from popzero.submit.table import Judge
+
+
+@dataclass(frozen=True)
+class Destination:
+    judge: Judge
+    page: str  # where a person would submit, or look for the submission
+    task: Task | None = None  # None where only a person can
+
+    @property
+    def title(self) -> str:
+        return self.judge.title if self.judge.urls else parse_url(self.page).netloc
+
+
+def destination_of(problem: Problem, address: str, judges: Sequence[Judge]) -> Destination:
+    url = parse_url(address)
+    judge = next(one for one in judges if re.match(one.urls, url.netloc + (url.path or "/")))
+    site = ""
+    if judge.any_host:
+        judge, site = _self_hosted(url, problem, judges) or (judge, "")
+    task = judge.api.locate(url, problem) if judge.api else None
+    if task is None:
+        return Destination(judge, _submit_page(url, judge))
+    return Destination(judge, url.geturl(), replace(task, site=judge.url or site or task.site))
+
+
+def _self_hosted(
+    url: SplitResult, problem: Problem, judges: Sequence[Judge]
+) -> tuple[Judge, str] | None:
+    """The judge and the site that the user has set up on this server."""
+    for judge in judges:
+        if judge.api and judge.api.locate(url, problem):
+            known = [judge.url, *(one.site for one in logins.stored(judge)), judge.api.own_site()]
+            here = [site for site in known if site and origin(site) == origin(url.geturl())]
+            if here:
+                return judge, max(here, key=lambda site: url.geturl().startswith(f"{site}/"))
+    return None
+
+
+def _submit_page(url: SplitResult, judge: Judge) -> str:
+    for pattern, form in judge.pages.items():
+        if match := re.fullmatch(pattern, url.path.rstrip("/")):
+            return origin(url.geturl()) + match.expand(form)
+    return url.geturl()

@@ -1,0 +1,75 @@
+"""Aizu Online Judge."""
+
+import re
+from urllib.parse import SplitResult, parse_qs
+
+from popzero.model import Problem
+from popzero.submit.api import Api
+from popzero.submit.connection import Connection, identifier
+from popzero.submit.model import Outcome, Receipt, Refusal, Status, Task, Upload
+
+SITE = "https://judgeapi.u-aizu.ac.jp"
+_PROBLEM_ID = re.compile(r"\d{4,}|[A-Z]\w*_\d+_[A-Z]")
+_STATUSES = (
+    (Outcome.REJECTED, "Compile Error"),
+    (Outcome.REJECTED, "Wrong Answer"),
+    (Outcome.REJECTED, "Time Limit Exceeded"),
+    (Outcome.REJECTED, "Memory Limit Exceeded"),
+    (Outcome.ACCEPTED, "Accepted"),
+    (Outcome.PENDING, "waiting"),
+    (Outcome.REJECTED, "Output Limit Exceeded"),
+    (Outcome.REJECTED, "Run-Time Error"),
+    (Outcome.REJECTED, "Presentation Error"),
+    (Outcome.PENDING, "running"),
+)
+
+
+def locate(url: SplitResult, problem: Problem) -> Task | None:
+    last = (url.fragment if "/" in url.fragment else url.path).rstrip("/").rpartition("/")[2]
+    name = parse_qs(url.query).get("id", [last])[0]
+    return Task(SITE, name) if _PROBLEM_ID.fullmatch(name) else None
+
+
+def sign_in(connection: Connection) -> None:
+    account = connection.account
+    body = {"id": account.user, "password": account.secret}
+    reply = connection.request("POST", f"{account.site}/session", json=body)
+    if reply.status in (400, 403):
+        raise connection.bad_login(reply)
+    connection.checked(reply)
+
+
+def send(connection: Connection, task: Task, upload: Upload) -> Receipt:
+    if upload.text is None:
+        raise Refusal(f"Aizu takes text, and {upload.file_name} is not UTF-8; save it as that")
+    site = connection.account.site
+    body = {"problemId": task.problem, "language": upload.language, "sourceCode": upload.text}
+    reply = connection.checked(connection.submit(f"{site}/submissions", json=body))
+    return Receipt("", f"{site}/submission_records/recent", ticket=identifier(reply.json["token"]))
+
+
+def poll(connection: Connection, receipt: Receipt) -> Status:
+    found = connection.get(receipt.status_url)
+    if not receipt.id:
+        return Status(Outcome.PENDING, "waiting", receipt=_numbered(connection, receipt, found))
+    if not (record := found.get("submissionRecord")):
+        return Status(Outcome.PENDING, "waiting")
+    outcome, verdict = dict(enumerate(_STATUSES))[record["status"]]
+    if outcome is Outcome.PENDING or not record.get("memory"):  # it has not run
+        return Status(outcome, verdict)
+    used = f"{record['cpuTime'] / 100:.2f} s", f"{record['memory'] / 1024:.0f} MiB"
+    return Status(outcome, verdict, used)
+
+
+def _numbered(
+    connection: Connection, receipt: Receipt, recent: list[dict[str, object]]
+) -> Receipt | None:
+    """Everyone's latest submissions are listed, and ours is the one with our token."""
+    for record in recent:
+        if record.get("token") == receipt.ticket:
+            number = identifier(record["judgeId"])
+            return Receipt(number, f"{connection.account.site}/verdicts/{number}")
+    return None
+
+
+API = Api(locate, sign_in, send, poll)

@@ -1,0 +1,145 @@
+"""DOMjudge, through the CLICS Contest API."""
+
+import netrc
+import os
+import re
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, unquote
+
+from popzero.errors import UserError, suggest
+from popzero.model import Problem
+from popzero.submit.addresses import base, origin, parse_url
+from popzero.submit.api import Api
+from popzero.submit.connection import Connection, basic_credentials, identifier
+from popzero.submit.model import Account, Outcome, Receipt, Refusal, Status, Task, Upload
+
+_PAGE = re.compile(r"(.*?)(?:/(?:team|public|jury)(?:/problems/([^/]+))?(?:/.*)?)?")
+_VERDICTS = {
+    "AC": "Accepted",
+    "WA": "Wrong Answer",
+    "TLE": "Time Limit Exceeded",
+    "RTE": "Run-Time Error",
+    "MLE": "Memory Limit Exceeded",
+    "OLE": "Output Limit Exceeded",
+    "CE": "Compile Error",
+    "NO": "No Output",
+    "RE": "Rejected",
+    "JE": "Judge Error",
+    "IE": "Internal Error",
+}
+_OUTCOMES = {"AC": Outcome.ACCEPTED, "JE": Outcome.JUDGE_ERROR, "IE": Outcome.JUDGE_ERROR}
+
+
+def locate(url: SplitResult, problem: Problem) -> Task | None:
+    """A whole contest may share one URL, and then the title tells its problems apart."""
+    page = _PAGE.fullmatch(url.path.rstrip("/"))
+    if page is None:
+        return None
+    name = unquote(url.fragment or page[2] or "") or problem.title or problem.name
+    contest = os.environ.get("SUBMITCONTEST", "")
+    return Task(f"{url.scheme}://{url.netloc}{page[1]}", name, contest, problem.title)
+
+
+def sign_in(connection: Connection) -> None:
+    connection.headers["Authorization"] = f"Basic {basic_credentials(connection.account)}"
+    connection.get(f"{_home(connection)}/api/contests")
+
+
+def send(connection: Connection, task: Task, upload: Upload) -> Receipt:
+    home = _home(connection)
+    contest = f"{home}/api/contests/{_contest(connection.get(f'{home}/api/contests'), task)}"
+    language = _language(connection.get(f"{contest}/languages"), upload)
+    problem = _problem(connection.get(f"{contest}/problems"), task)
+    form = {"problem": problem, "language": language["id"]}
+    if language.get("entry_point_required"):
+        form["entry_point"] = upload.main_class or upload.file_name
+    files = {"code[]": (upload.file_name, upload.content, "application/octet-stream")}
+    reply = connection.submit(f"{contest}/submissions", data=form, files=files)
+    number = identifier(connection.checked(reply).json["id"])
+    return Receipt(number, f"{contest}/judgements", f"{home}/team/submission/{number}")
+
+
+def poll(connection: Connection, receipt: Receipt) -> Status:
+    for entry in connection.get(receipt.status_url, submission_id=receipt.id)[::-1]:
+        code = entry.get("judgement_type_id") or entry.get("simplified_judgement_type_id")
+        if code and entry.get("current") is not False and str(entry["submission_id"]) == receipt.id:
+            seconds = entry.get("max_run_time")
+            facts = () if seconds is None else (f"{seconds:.2f} s",)
+            return Status(_OUTCOMES.get(code, Outcome.REJECTED), _VERDICTS.get(code, code), facts)
+    return Status(Outcome.PENDING, "pending")
+
+
+def own_site() -> str | None:
+    url = os.environ.get("SUBMITBASEURL")
+    return base(url) if url else None
+
+
+def own_login(site: str) -> Account | None:
+    """.netrc names no port, so any but that of https has to come from SUBMITBASEURL."""
+    configured, url, path = own_site(), parse_url(site), Path.home() / ".netrc"
+    if configured and origin(configured) == origin(site):
+        site = configured
+    elif url.scheme != "https" or url.port:
+        return None
+    if not path.is_file():
+        return None
+    try:
+        entry = netrc.netrc(path).hosts.get(url.hostname or "")
+    except (netrc.NetrcParseError, UnicodeError):  # its text may quote a password
+        raise UserError(f"{path}: each entry should be `machine HOST login U password P`") from None
+    # The entry named default is for any host at all, so it is not used.
+    is_named = entry and url.hostname != "default"
+    return Account(site, entry[0], entry[2] or "", str(path)) if entry and is_named else None
+
+
+def _home(connection: Connection) -> str:
+    return re.sub(r"(?<!/)/(?:api(?:/v4)?|team|public|login)$", "", connection.account.site)
+
+
+def _contest(contests: Any, task: Task) -> str:
+    if task.contest:
+        fitting = [one for one in contests if _is_named(task.contest, one, "id", "shortname")]
+    else:
+        fitting = [one for one in contests if one.get("allow_submit", True)]
+    if len(fitting) != 1:
+        names = ", ".join(str(one.get("shortname") or one["id"]) for one in contests) or "none"
+        cause = f"no contest '{task.contest}'" if task.contest else "no single open contest"
+        raise Refusal(f"DOMjudge has {cause}; set SUBMITCONTEST (it has: {names})")
+    return identifier(fitting[0]["id"])
+
+
+def _problem(problems: Any, task: Task) -> str:
+    titles = {
+        one["id"]: (one["name"], *(f"{one['label']}{dash}{one['name']}" for dash in (". ", " - ")))
+        for one in problems
+    }
+    fitting = [one["id"] for one in problems if _is_named(task.problem, one, "id", "label")]
+    fitting = fitting or [key for key, spellings in titles.items() if task.title in spellings]
+    if len(fitting) != 1:
+        labels = ", ".join(str(one["label"]) for one in problems) or "none"
+        raise Refusal(
+            f"DOMjudge has no single problem '{task.problem}'; "
+            f"end the url with # and its label (it has: {labels})"
+        )
+    return str(fitting[0])
+
+
+def _language(languages: Any, upload: Upload) -> Any:
+    suffix = upload.file_name.rpartition(".")[2]
+    named = [one for one in languages if _is_named(upload.language, one, "id", "name")]
+    fitting = named or [one for one in languages if suffix in one["extensions"]]
+    if len(fitting) != 1:
+        hint = suggest(upload.language or suffix, (str(one["id"]) for one in languages))
+        raise Refusal(
+            f"DOMjudge has no single language for .{suffix}; name one under "
+            f"[tool.popzero.judges.domjudge.languages]; {hint}"
+        )
+    return fitting[0]
+
+
+def _is_named(name: str, entry: Any, *keys: str) -> bool:
+    return any(name.casefold() == str(entry.get(key)).casefold() for key in keys)
+
+
+API = Api(locate, sign_in, send, poll, own_site, own_login)

@@ -1,0 +1,79 @@
+"""The logins that `popzero login` stores. Each is bound to the site that it was checked against."""
+
+import json
+import os
+from pathlib import Path
+
+from popzero import files
+from popzero.errors import UserError
+from popzero.submit.addresses import origin
+from popzero.submit.model import Account
+from popzero.submit.table import Judge
+from popzero.workspace.root import user_folder
+
+FORMAT = 1
+_KEYS = ("judge", "site", "user", "secret")
+
+
+def store_path() -> Path:
+    return user_folder("XDG_CONFIG_HOME", ".config") / "logins.json"
+
+
+def stored(judge: Judge) -> list[Account]:
+    return [
+        Account(entry["site"], entry["user"], entry["secret"], str(store_path()))
+        for entry in _read()
+        if entry["judge"] == judge.name
+    ]
+
+
+def find(judge: Judge, site: str) -> Account | None:
+    """A login for this very scheme, host and port: ours, or else that of the judge's own client."""
+    fitting = [account for account in stored(judge) if origin(account.site) == origin(site)]
+    if fitting:
+        return max(fitting, key=lambda account: f"{site}/".startswith(f"{account.site}/"))
+    return judge.api.own_login(site) if judge.api else None
+
+
+def remember(judge: Judge, account: Account) -> None:
+    entry = dict(zip(_KEYS, (judge.name, account.site, account.user, account.secret), strict=True))
+    _write([entry, *_others(judge, account.site)])
+
+
+def forget(judge: Judge, site: str) -> None:
+    others = _others(judge, site)
+    if others == _read():
+        raise UserError(f"{store_path()} holds no {judge.title} login for {site}")
+    _write(others)
+
+
+def write_privately(path: Path, text: str) -> None:
+    """Nobody else can read it, not even while it is being written."""
+    with files.staged(path) as draft:
+        descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+        with open(descriptor, "w", encoding="utf-8") as file:
+            file.write(text)
+
+
+def _others(judge: Judge, site: str) -> list[dict[str, str]]:
+    return [entry for entry in _read() if (entry["judge"], entry["site"]) != (judge.name, site)]
+
+
+def _read() -> list[dict[str, str]]:
+    path = store_path()
+    if not path.exists():
+        return []
+    try:
+        found = json.loads(path.read_bytes())
+        if found["format"] != FORMAT:
+            raise UserError(f"{path}: this popzero reads only format {FORMAT}; upgrade popzero")
+        if all(isinstance(entry[key], str) for entry in found["logins"] for key in _KEYS):
+            return list(found["logins"])
+    except (ValueError, LookupError, TypeError):
+        pass
+    raise UserError(f"{path} is damaged; delete it, and run `popzero login` again")
+
+
+def _write(entries: list[dict[str, str]]) -> None:
+    document = {"format": FORMAT, "logins": entries}
+    write_privately(store_path(), json.dumps(document, indent=2) + "\n")

@@ -1,0 +1,83 @@
+"""The vocabulary of submitting."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from popzero.errors import UserError
+
+
+class ServerError(UserError):
+    """The judge did not answer as its protocol says. It may have acted all the same."""
+
+
+class Refusal(ServerError):
+    """The request surely had no effect."""
+
+
+class BadLogin(Refusal):
+    pass
+
+
+class RateLimit(Refusal):
+    pass
+
+
+@dataclass(frozen=True)
+class Task:
+    """A problem as its judge knows it."""
+
+    site: str  # the base of the judge's API
+    problem: str
+    contest: str = ""
+    title: str = ""  # for a judge whose URLs may not name the problem
+
+
+@dataclass(frozen=True)
+class Account:
+    """A secret, and the only addresses that it may be sent to."""
+
+    site: str
+    user: str
+    secret: str = field(repr=False)
+    source: str = ""  # the file that it came from
+    extras: Mapping[str, str] = field(default_factory=dict)  # what else that file says
+
+
+@dataclass(frozen=True)
+class Upload:
+    file_name: str
+    content: bytes
+    language: str  # the judge's name for it; empty lets the judge go by the file's suffix
+    main_class: str = ""
+
+    @property
+    def text(self) -> str | None:
+        try:
+            return self.content.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            return None
+
+
+@dataclass(frozen=True)
+class Receipt:
+    id: str  # empty until the judge has numbered the submission
+    status_url: str
+    page: str = ""
+    ticket: str = ""  # what finds the submission until then
+
+
+class Outcome(Enum):
+    PENDING = auto()
+    ACCEPTED = auto()
+    REJECTED = auto()
+    JUDGE_ERROR = auto()
+
+
+@dataclass(frozen=True)
+class Status:
+    outcome: Outcome
+    verdict: str
+    facts: tuple[str, ...] = ()  # such as the time that it took
+    details: str = ""  # such as the compiler's message
+    receipt: Receipt | None = None  # a better one to poll with from now on
