@@ -10,6 +10,7 @@ examples:
 
 import argparse
 import contextlib
+import importlib
 import queue
 import signal
 from collections.abc import Iterator
@@ -40,7 +41,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     workspace = arrival.destination(args)
-    find_template(workspace, args.language)  # fail now, not when the contest has begun
+    # If either is missing, fail now and not when the contest has begun.
+    find_template(workspace, args.language)
+    importlib.import_module("tomlkit")
     events: Events = queue.SimpleQueue()
     # An interrupt waits its turn, so that every problem that was acknowledged is saved.
     for number in (signal.SIGINT, signal.SIGTERM):

@@ -32,7 +32,8 @@ def unpack(archive: Path, folder: Path, allowance: Allowance) -> None:
 
 
 def _unpack(archive: zipfile.ZipFile, root: Path, allowance: Allowance) -> None:
-    places = {member: root / _relative(member.filename) for member in archive.infolist()}
+    members = [member for member in archive.infolist() if member.filename != "/"]
+    places = {member: root / _relative(member.filename) for member in members}
     # zipfile stops each member at its stated size, so a false size cannot get round this.
     allowance.spend(len(places), sum(member.file_size for member in places))
     # Links come last, so that no file is ever written through one.

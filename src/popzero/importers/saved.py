@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 
-from popzero.errors import UserError
 from popzero.importers.companion import parse_json, read_delivery
 from popzero.importers.package import Package
 from popzero.importers.parts import sources_in, warned
@@ -11,21 +10,21 @@ from popzero.workspace import values
 from popzero.workspace.drafts import Draft
 
 
-def read(package: Package) -> list[Draft]:
-    paths = [path for path in package.files if path.endswith(".prob")] or list(package.files)
+def read_folder(package: Package) -> list[Draft]:
+    """CPH's files, beside the sources that they belong to."""
     return [
-        values.within(path, lambda payload: _draft(package, payload), payload)
-        for path in paths
-        for payload in values.within(path, _payloads, package.text(path))
+        draft
+        for path in package.files
+        if path.endswith(".prob")
+        for draft in values.within(path, lambda name: read_file(package, name), path)
     ]
 
 
-def _payloads(text: str) -> list[object]:
+def read_file(package: Package, path: str) -> list[Draft]:
     """A contest may be saved as a list."""
-    document = parse_json(text.encode())
-    if document == []:
-        raise UserError("it holds no problem")
-    return document if isinstance(document, list) else [document]
+    document = parse_json(package.text(path).encode())
+    payloads = document if isinstance(document, list) and document else [document]
+    return [_draft(package, payload) for payload in payloads]
 
 
 def _draft(package: Package, payload: object) -> Draft:

@@ -28,7 +28,7 @@ IMPORTERS = (
     Importer(r"problem\.yaml|domjudge-problem\.ini", kattis.read),
     Importer(r"problem\.xml", polygon.read),
     Importer(r"info\.toml", library_checker.read),
-    Importer(r"(\.cph/)?[^/]*\.prob", saved.read),
+    Importer(r"(\.cph/)?[^/]*\.prob", saved.read_folder),
     Importer(r"data/secret/.*\.ans", kattis.read),
 )
 
@@ -58,7 +58,7 @@ def _read(
         raise UserError("no such file or folder")
     if path.suffix.lower() in (".json", ".prob"):
         Allowance(mebibytes).spend(size=path.stat().st_size)
-        return saved.read(Package(whole.stem, {path.name: path}, languages))
+        return saved.read_file(Package(whole.stem, {path.name: path}, languages), path.name)
     unpack(path, scratch, Allowance(mebibytes))
     return _read_package(Package(whole.stem, list_folder(scratch, Allowance(mebibytes)), languages))
 
