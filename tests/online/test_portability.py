@@ -9,6 +9,7 @@ NEEDS = {
     "'ab'.removeprefix('a')": 9,
     "def f(a: list[int]): pass": 9,
     "from collections import deque\nclass A:\n    queue: deque[int]": 9,
+    "Grid = list[list[int]]": 9,
     "def f() -> int | None: pass": 10,
     "match 1:\n    case 1: pass": 10,
     "(5).bit_count()": 10,

@@ -21,6 +21,7 @@ _ADDED = {
 }
 _SINCE = {name: minor for minor, names in _ADDED.items() for name in names.split()}
 _GENERICS = ("list", "dict", "set", "frozenset", "tuple", "type", "collections.")
+_SCALARS = ("int", "float", "str", "bool")
 
 Finding = tuple[int, str, int]  # the line, what stands there, and the version that it needs
 
@@ -52,7 +53,8 @@ def _findings(tree: ast.Module) -> Iterator[Finding]:
         if isinstance(node, ast.Subscript):
             name = _dotted(node.value, imported)
             is_generic = name in _GENERICS or name.startswith(_GENERICS[-1])
-            if is_generic and in_annotation:
+            # Elsewhere `list` may be a variable, unless this is an alias such as list[int].
+            if is_generic and (in_annotation or _dotted(node.slice, imported) in _SCALARS):
                 yield line, f"{name}[...]", 9
         elif in_annotation and isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr):
             yield line, "X | Y in an annotation", 10
