@@ -104,7 +104,7 @@ def use_counting_compiler(project, flags=""):
 @needs("gcc")
 def test_it_compiles_again_only_when_something_changed(project):
     compilations = use_counting_compiler(project)
-    source = '#include "outer.h"\nint printf(const char *, ...); int main() { printf("%d", N); }'
+    source = '#include "outer.h"\nint putchar(int); int main() { putchar(48 + N); }'
     project.write({"outer.h": "#include <inner.h>", "lib/inner.h": "#define N 3"})
 
     def judged():
@@ -131,9 +131,7 @@ def test_workers_compile_once_and_racing_judges_all_succeed(project):
 
 def test_a_language_that_the_user_adds(project):
     project.write(
-        {
-            "pyproject.toml": "[tool.popzero.languages.shell]\nsuffixes = ['.sh']\nrun = 'sh {source}'"
-        }
+        {"pyproject.toml": "[tool.popzero.languages.sh]\nsuffixes = '.sh'\nrun = 'sh {source}'"}
     )
     assert project.judge("read a b; echo $((a + b))", name="a.sh")["verdict"] == "AC"
     project.write({"pyproject.toml": "[tool.popzero.languages.c]\nrun = '{binry}'"})
@@ -154,7 +152,8 @@ def test_local_modules_are_found_and_are_not_variants(project):
             "pyproject.toml": "[tool.popzero]\nlibraries = ['lib']",
             "lib/maths/adding.py": "add = sum",
             "solutions/sum/reading.py": "def numbers(): return map(int, input().split())",
-            "solutions/sum/good.py": "import reading\nfrom maths.adding import add\nprint(add(reading.numbers()))",
+            "solutions/sum/good.py": "import reading\nfrom maths.adding import add\n"
+            "print(add(reading.numbers()))",
         }
     )
     (solution,) = project.popzero("--json").json["solutions"]

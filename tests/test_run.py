@@ -63,7 +63,8 @@ def test_judge_py_falls_back_on_its_own_folder_and_needs_no_library(project):
         "--case",
         "sample*",
     ]
-    finished = subprocess.run(argv, cwd=project.root, capture_output=True, text=True)
+    env = project.env | {"POPZERO_BACKEND": "linux"}
+    finished = subprocess.run(argv, cwd=project.root, env=env, capture_output=True, text=True)
     assert (finished.returncode, finished.stderr) == (0, "")
 
 
@@ -145,7 +146,7 @@ def test_the_worst_case_gives_the_verdict(sums):
 
 
 def test_a_failure_shows_the_place_and_a_command_that_repeats_it(project):
-    source = "import sys\nfor n in range(20000): print(n, n + (n == 12344))\nprint('oops', file=sys.stderr)"
+    source = "import os\nfor n in range(20000): print(n, n + (n == 12344))\nos.write(2, b'oops')"
     project.judge(source, input="the input", answer="".join(f"{n} {n}\n" for n in range(20000)))
     finished = project.popzero("a.py", "--cases", "tests", "--time-limit", "3")
     for part in (

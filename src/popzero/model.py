@@ -201,3 +201,10 @@ class SolutionResult:
     @property
     def ok(self) -> bool:
         return self.verdict in self.solution.expected
+
+
+def by_problem(results: Iterable[SolutionResult]) -> list[list[SolutionResult]]:
+    groups: dict[Problem, list[SolutionResult]] = {}
+    for result in results:
+        groups.setdefault(result.solution.problem, []).append(result)
+    return list(groups.values())

@@ -103,6 +103,11 @@ def build_parser(prog: str, commands: Sequence[str]) -> tuple[Parser, dict[str, 
 
 
 def _parse(words: list[str], prog: str, home: Path | None) -> argparse.Namespace:
+    if "_ARGCOMPLETE" in os.environ:  # the shell asks what Tab should offer
+        from popzero.cli.completion import complete
+
+        whole, commands = build_parser(prog, list(COMMANDS))
+        complete(whole, list(commands.values()))
     first = words[0] if words else "run"
     if first in ("-h", "--help", "--version", "help"):
         asked = [*words[1:2], "--help"] if first == "help" else words

@@ -137,6 +137,8 @@ def judging_words(args: argparse.Namespace) -> list[str]:
 
 def rerun_command(args: argparse.Namespace, solution: Solution, case: str) -> str:
     picked = [f"--case={case}"] if case.startswith("-") else ["--case", case]
+    if args.python:  # `bench` takes several
+        args = argparse.Namespace(**vars(args) | {"python": solution.python})
     words = ["run", solution.target, *picked, *judging_words(args)]
     return " ".join([args.prog, *map(quote, words)])
 

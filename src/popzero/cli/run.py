@@ -2,35 +2,73 @@
 
 examples:
   popzero run red_knight
-  popzero run red_knight/deque --case 'sample*'
+  popzero run red_knight/deque --case 'sample*' --watch
+  popzero run pawn_exit/naive --profile
   popzero run a.py --cases tests --tolerance 1e-6
 """
 
 import argparse
+import functools
+from collections.abc import Sequence
 
-from popzero.cli import console, options
+from popzero.cli import console, options, outputs
 from popzero.cli.judge import exit_status, judge_and_report
-from popzero.judging.workers import Workers
-from popzero.report.documents import run_document
+from popzero.judging.workers import Worker, Workers
+from popzero.languages.toolchain import Toolchain
+from popzero.model import Solution, SolutionResult
+from popzero.report.documents import Document, run_document
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("targets", metavar="TARGET", nargs="*", help=options.TARGET_HELP)
+    add = parser.add_argument
+    add("targets", metavar="TARGET", nargs="*", help=options.TARGET_HELP)
     options.add_case(parser)
-    parser.add_argument(
-        "--all",
-        action="store_true",
-        help="go on after a limit that a variant was expected to exceed",
-    )
+    add("--all", action="store_true", help="go on past a limit that was expected to be exceeded")
+    add("--watch", action="store_true", help="judge again whenever a file is saved")
+    add("--profile", action="store_true", help="show Python's hottest lines on the slowest case")
     options.add_jobs_and_json(parser)
+    outputs.add_html(parser)
     options.add_judging(parser)
 
 
 def execute(args: argparse.Namespace) -> int:
+    outputs.check(args)
+    if args.watch:
+        from popzero.cli.watch import watch
+
+        watch(args, _run)
     catalog = options.catalog_of(args)
-    solutions = catalog.solutions(args.targets)
-    with Workers(catalog.workspace.toolchain, args.jobs) as workers:
+    return _run(catalog.solutions(args.targets), catalog.workspace.toolchain, args)
+
+
+def _run(solutions: Sequence[Solution], toolchain: Toolchain, args: argparse.Namespace) -> int:
+    with Workers(toolchain, args.jobs) as workers:
         results = judge_and_report(solutions, workers, args)
+        profiles = {"profiles": _profile(results, workers.first, args)} if args.profile else {}
+    if args.html:
+        from popzero.report.page import render_page
+
+        console.save(
+            args.html, render_page(results, functools.partial(options.rerun_command, args))
+        )
     if args.json:
-        console.show_json(run_document(results))
+        console.show_json(run_document(results) | profiles)
     return exit_status(results)
+
+
+def _profile(
+    results: Sequence[SolutionResult], worker: Worker, args: argparse.Namespace
+) -> list[Document]:
+    from popzero.profiling import profile_slowest_case
+    from popzero.report.profile import profile_document, profile_lines
+
+    documents = []
+    for index, result in enumerate(results):
+        with console.Live() as live:
+            live.progress(index / len(results), f"profiling {result.solution.target}")
+            profile = profile_slowest_case(result, worker)
+        if profile:
+            documents.append(profile_document(result.solution, profile))
+        if not args.json:
+            console.show(["", *profile_lines(result.solution, profile, console.screen())])
+    return documents

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from popzero.model import CaseResult, Problem, Solution, SolutionResult, Verdict
+from popzero.report.section import Section
 from popzero.report.text import Cell, Screen, Tone, count, duration, size, times
 
 MOST_ROWS = 40
@@ -11,46 +12,50 @@ _FOLDED_ROWS = 15
 Results = Mapping[Solution, Mapping[str, CaseResult]]
 
 
-def heading(problem: Problem, screen: Screen) -> list[str]:
-    limits = f"{problem.limits.cpu_s:g} s, {problem.limits.memory_mib:g} MiB"
-    title = f": {problem.title}" if problem.title else ""
-    return screen.wrap(f"{problem.name}{title} ({limits})", "bold")
-
-
 def matrix(results: Results, screen: Screen) -> list[str]:
     """Cases that have no result yet are shown as dots, and leave out the totals."""
     problem = next(iter(results)).problem
+    shown = _worth_showing([case.name for case in problem.cases], results)
+    rows = _rows(results, shown, with_memory=True)
+    if not screen.fits(rows):
+        rows = _rows(results, shown, with_memory=False)
+    return screen.wrap(_title(problem), "bold") + screen.table(rows)
+
+
+def whole_matrix(results: Sequence[SolutionResult]) -> Section:
+    """With every case, however many there are."""
+    problem = results[0].solution.problem
+    found = {result.solution: {case.case: case for case in result.cases} for result in results}
     names = [case.name for case in problem.cases]
-    shown = _worth_showing(names, results)
-    finished = [
-        SolutionResult(solution, tuple(found[name] for name in names))
-        for solution, found in results.items()
-        if len(found) == len(names)
-    ]
-
-    def rows(with_memory: bool) -> list[list[Cell]]:
-        body = [
-            [
-                Cell(name),
-                *(_cell(one, found.get(name), with_memory) for one, found in results.items()),
-            ]
-            for name in shown
-        ]
-        if len(shown) < len(names):
-            more = Cell(f"({count(len(names) - len(shown), 'more case')})", "dim")
-            body.append([more, *(Cell("") for _ in results)])
-        footer = _footer(finished) if len(finished) == len(results) else []
-        return [
-            [Cell(""), *(Cell(label, "bold") for label in labels(list(results)))],
-            *body,
-            *footer,
-        ]
-
-    roomy = rows(with_memory=True)
-    return heading(problem, screen) + screen.table(roomy if screen.fits(roomy) else rows(False))
+    return Section(_title(problem), _rows(found, names, with_memory=True))
 
 
-def labels(solutions: Sequence[Solution]) -> list[str]:
+def _title(problem: Problem) -> str:
+    title = f": {problem.title}" if problem.title else ""
+    return f"{problem.name}{title} ({problem.limits.cpu_s:g} s, {problem.limits.memory_mib:g} MiB)"
+
+
+def _rows(results: Results, shown: Sequence[str], with_memory: bool) -> list[list[Cell]]:
+    total = len(next(iter(results)).problem.cases)
+    rows = [[Cell(""), *(Cell(label, "bold") for label in _labels(list(results)))]]
+    for name in shown:
+        cells = (_cell(one, found.get(name), with_memory) for one, found in results.items())
+        rows.append([Cell(name), *cells])
+    if len(shown) < total:
+        more = Cell(f"({count(total - len(shown), 'more case')})", "dim")
+        rows.append([more, *(Cell("") for _ in results)])
+    if all(len(found) == total for found in results.values()):
+        rows += _footer(
+            [SolutionResult(one, _in_order(one, found)) for one, found in results.items()]
+        )
+    return rows
+
+
+def _in_order(solution: Solution, found: Mapping[str, CaseResult]) -> tuple[CaseResult, ...]:
+    return tuple(found[case.name] for case in solution.problem.cases)
+
+
+def _labels(solutions: Sequence[Solution]) -> list[str]:
     """Names without their suffix, unless that is what tells them apart."""
     stems = [solution.name.removesuffix(solution.path.suffix) for solution in solutions]
     return stems if len(set(stems)) == len(stems) else [solution.name for solution in solutions]

@@ -1,0 +1,76 @@
+"""Racing variants on one case, in shuffled rounds, until their ratios are settled."""
+
+import random
+import statistics
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+from popzero import stats
+from popzero.model import CaseResult, Problem, Solution, Verdict
+
+MOST_ROUNDS = 200
+SHORTEST_S = 1e-4  # some systems report no CPU time at all for a very short run
+
+
+@dataclass(frozen=True)
+class Timing:
+    """One variant on one case. It has samples only if every run was accepted."""
+
+    solution: Solution
+    result: CaseResult  # of the run that ruled it out, or else of its warm-up
+    samples_s: tuple[float, ...] = ()
+    memory_mib: float = 0.0
+    ratio: stats.Ratio | None = None  # to the fastest
+
+    @property
+    def median_s(self) -> float:
+        return statistics.median(self.samples_s)
+
+
+@dataclass(frozen=True)
+class Race:
+    problem: Problem
+    case: str
+    timings: tuple[Timing, ...]  # the fastest first, and those ruled out last
+
+    @property
+    def ranked(self) -> list[Timing]:
+        return [timing for timing in self.timings if timing.ratio]
+
+    @property
+    def is_settled(self) -> bool:
+        return all(timing.ratio and timing.ratio.is_settled for timing in self.ranked)
+
+
+def race(
+    case: str,
+    warm_ups: Mapping[Solution, CaseResult],
+    run: Callable[[Solution], CaseResult],
+    out_of_time: Callable[[], bool],
+) -> Race:
+    """Runs only the variants whose warm-up was accepted, and drops one as soon as a run is not."""
+    timings = {solution: Timing(solution, result) for solution, result in warm_ups.items()}
+    for rounds in range(1, MOST_ROUNDS + 1):
+        running = [one for one, timing in timings.items() if timing.result.verdict is Verdict.AC]
+        for solution in random.sample(running, len(running)):
+            timings[solution] = _with_run(timings[solution], run(solution))
+        if rounds >= stats.FEWEST_ROUNDS and (out_of_time() or _rank(case, timings).is_settled):
+            break
+    return _rank(case, timings)
+
+
+def _with_run(timing: Timing, result: CaseResult) -> Timing:
+    if result.verdict is not Verdict.AC:
+        return Timing(timing.solution, result)
+    return replace(
+        timing,
+        samples_s=(*timing.samples_s, max(result.cpu_s, SHORTEST_S)),
+        memory_mib=max(timing.memory_mib, result.memory_mib),
+    )
+
+
+def _rank(case: str, timings: Mapping[Solution, Timing]) -> Race:
+    timed = sorted((one for one in timings.values() if one.samples_s), key=lambda one: one.median_s)
+    ranked = [replace(one, ratio=stats.ratio(one.samples_s, timed[0].samples_s)) for one in timed]
+    others = [one for one in timings.values() if not one.samples_s]
+    return Race(next(iter(timings)).problem, case, (*ranked, *others))

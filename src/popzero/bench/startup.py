@@ -1,0 +1,43 @@
+"""What an interpreter or a virtual machine costs before a solution's first line runs."""
+
+import statistics
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from popzero import files
+from popzero.judging.workers import Worker
+from popzero.languages.table import Language
+from popzero.languages.toolchain import TOOL_LIMITS
+from popzero.model import Solution
+
+_RUNS = 7
+
+
+@dataclass(frozen=True)
+class Startup:
+    runtime: str
+    cpu_s: float
+
+
+def measure_startups(solutions: Iterable[Solution], worker: Worker) -> dict[Solution, Startup]:
+    """Native executables are left out: they have no start-up to speak of."""
+    known: dict[str, Startup] = {}
+    found = {}
+    for solution in solutions:
+        language = worker.build(solution.path, solution.python).language
+        if language.self_test and language.run != ("{binary}",):
+            runtime = (solution.python if language.name == "python" else None) or language.name
+            if runtime not in known:
+                known[runtime] = Startup(runtime, _time_self_test(language, solution, worker))
+            found[solution] = known[runtime]
+    return found
+
+
+def _time_self_test(language: Language, solution: Solution, worker: Worker) -> float:
+    folder = worker.cache / "startup"
+    source, numbers = folder / f"sum{language.suffixes[0]}", folder / "numbers.txt"
+    files.write_atomically(source, language.self_test.encode())
+    files.write_atomically(numbers, b"1 2\n")
+    program = worker.build(source, solution.python)
+    launch = program.launch(worker.runner, "startup", TOOL_LIMITS, stdin=numbers)
+    return statistics.median(worker.runner.run(launch).cpu_s for _ in range(_RUNS))

@@ -1,0 +1,71 @@
+"""One pass over the cases before any timing: it warms up, finds wrong variants, and picks cases."""
+
+import itertools
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from popzero.judging.suite import collect, judge_all
+from popzero.judging.workers import Workers
+from popzero.model import OVER_A_LIMIT, CaseResult, Solution, SolutionResult, Verdict
+
+Progress = Callable[[float, str], None]  # the share that is done, and what is going on
+
+_WRONG = (Verdict.CE, Verdict.RE, Verdict.WA, Verdict.JE)
+_NOISE_S = 0.03  # added to both sides of a ratio, so that tiny cases tell nothing apart
+_WORTH_A_CASE = math.log(2)
+
+
+def survey(
+    solutions: Sequence[Solution], workers: Workers, progress: Progress, every_case: bool
+) -> list[SolutionResult]:
+    """Like `run`, except that any variant stops at the first limit that it exceeds."""
+    stopping = [replace(one, expected=(*one.expected, *OVER_A_LIMIT)) for one in solutions]
+    total = sum(len(one.problem.cases) for one in solutions)
+
+    def arrivals() -> Iterator[tuple[Solution, CaseResult]]:
+        for done, (solution, result) in enumerate(judge_all(stopping, workers, every_case), 1):
+            progress(done / total, f"checking {solution.problem.name}")
+            yield solution, result
+
+    results = collect(stopping, arrivals())
+    return [replace(result, solution=one) for one, result in zip(solutions, results, strict=True)]
+
+
+def disqualification(result: SolutionResult) -> CaseResult | None:
+    """A variant that is wrong anywhere is ranked nowhere, however fast it is."""
+    wrong = next((case for case in result.cases if case.verdict in _WRONG), None)
+    if not wrong and Verdict.WA in result.solution.expected:
+        return CaseResult("", Verdict.SKIPPED, message="it is expected to be wrong")
+    return wrong
+
+
+def telling_cases(results: Sequence[SolutionResult], most: int) -> list[str]:
+    """The few cases that put the most distance between pairs of correct variants."""
+    times: dict[str, dict[Solution, float]] = {}
+    for result in results:
+        for case in () if disqualification(result) else result.cases:
+            if case.verdict is Verdict.AC:
+                times.setdefault(case.case, {})[result.solution] = case.cpu_s + _NOISE_S
+    if not times:
+        return [results[0].cases[0].case]
+
+    def distance(cases: Sequence[str]) -> float:
+        widest: dict[tuple[Solution, Solution], float] = {}
+        for case in cases:
+            for a, b in itertools.combinations(times[case], 2):
+                gap = abs(math.log(times[case][a] / times[case][b]))
+                widest[a, b] = max(widest.get((a, b), 0.0), gap)
+        return sum(widest.values())
+
+    def weight(case: str) -> float:
+        # Among variants that are alike, the heaviest case is where a difference would show.
+        return distance([case]) + 0.5 * math.log(sum(times[case].values()))
+
+    chosen = [max(times, key=weight)]
+    while len(chosen) < most:
+        best = max(times, key=lambda case: distance([*chosen, case]))
+        if distance([*chosen, best]) - distance(chosen) < _WORTH_A_CASE:
+            break
+        chosen.append(best)
+    return [case for case in times if case in chosen]

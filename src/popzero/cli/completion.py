@@ -1,0 +1,56 @@
+"""Print the script that completes commands, options, problems and variants when you press Tab.
+
+examples:
+  eval "$(popzero completion bash)"        in ~/.bashrc; likewise zsh
+  popzero completion fish | source
+"""
+
+import argparse
+from pathlib import Path
+
+from popzero.cli import console
+from popzero.errors import UserError
+from popzero.workspace.problems import find_variants
+from popzero.workspace.root import open_workspace
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("shell", choices=("bash", "zsh", "fish", "powershell"))
+
+
+def execute(args: argparse.Namespace) -> int:
+    from argcomplete.shell_integration import shellcode
+
+    console.show([shellcode(["popzero"], shell=args.shell)])
+    return 0
+
+
+def complete(parser: argparse.ArgumentParser, commands: list[argparse.ArgumentParser]) -> None:
+    """Answer the shell's question, and exit."""
+    import argcomplete
+    from argcomplete.completers import FilesCompleter
+
+    def targets(prefix: str, **_: object) -> list[str]:
+        return _names(with_variants="/" in prefix) + FilesCompleter()(prefix=prefix)
+
+    for action in (action for command in commands for action in command._actions):
+        if action.metavar == "TARGET":
+            vars(action)["completer"] = targets
+        elif action.metavar == "PROBLEM":
+            vars(action)["completer"] = lambda **_: _names(with_variants=False)
+    argcomplete.autocomplete(parser, always_complete_options=False)
+
+
+def _names(with_variants: bool) -> list[str]:
+    try:
+        workspace = open_workspace(Path.cwd())
+    except UserError:
+        return []
+    problems, languages = workspace.problem_names(), workspace.toolchain.languages
+    if not with_variants:
+        return problems
+    return [
+        f"{problem}/{path.stem}"
+        for problem in problems
+        for path in find_variants(workspace.solutions / problem, languages)
+    ]

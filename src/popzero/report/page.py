@@ -1,0 +1,48 @@
+"""One self-contained HTML page, with Jinja2, which escapes all that is put into it."""
+
+import base64
+from collections.abc import Sequence
+from pathlib import Path
+
+import jinja2
+
+from popzero.model import SolutionResult, by_problem
+from popzero.report import matrix, plots, summary
+from popzero.report.section import Section
+from popzero.report.text import Screen, printable
+
+
+def render_page(
+    results: Sequence[SolutionResult],
+    rerun: summary.Rerun,
+    timings: Sequence[tuple[Section, plots.Panel]] = (),
+) -> bytes:
+    """With no timings of its own, the page plots each variant's total time."""
+    fields = [field for field in by_problem(results) if field[0].cases]
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        trim_blocks=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    environment.filters["printable"] = printable
+    page = environment.get_template("page.html").render(
+        failed=sum(not result.ok for result in results),
+        total=len(results),
+        failures=[
+            "\n".join(summary.explain_solution(result, rerun, Screen()))
+            for result in results
+            if not result.ok
+        ],
+        timings=[(section, _embedded(panel)) for section, panel in timings],
+        matrices=[
+            (matrix.whole_matrix(field), "" if timings else _embedded(plots.totals_panel(field)))
+            for field in fields
+        ],
+    )
+    return page.encode()
+
+
+def _embedded(panel: plots.Panel) -> str:
+    # As an image, where nothing inside the SVG can act on the page.
+    return "data:image/svg+xml;base64," + base64.b64encode(plots.render([panel], "svg")).decode()

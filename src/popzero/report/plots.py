@@ -1,0 +1,130 @@
+"""Plots, with matplotlib: bars for races and runs, and log-log curves for growth."""
+
+import io
+import math
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+
+from popzero.bench.race import Race
+from popzero.bench.scale import Scaling
+from popzero.model import SolutionResult, Verdict
+from popzero.report.growth import scaling_title
+from popzero.report.text import clip, duration, printable, times
+from popzero.report.timings import ruled_out
+
+_BEST, _REST, _LIMIT, _FAINT = "#1a9e77", "#5b84b1", "#c0392b", "#777777"
+_WIDTH_INCHES = 7.5
+
+
+@dataclass(frozen=True)
+class Panel:
+    height_inches: float
+    draw: Callable[[Axes], None]
+
+
+@dataclass(frozen=True)
+class _Bar:
+    name: str
+    label: str
+    seconds: float = 0.0
+    interval: tuple[float, float] | None = None
+    is_best: bool = False
+
+
+def render(panels: Sequence[Panel], format: str) -> bytes:
+    """The panels one above the other, as "png" or "svg"."""
+    heights = [panel.height_inches for panel in panels]
+    picture = io.BytesIO()
+    with matplotlib.rc_context(), warnings.catch_warnings():
+        matplotlib.rcParams["text.parse_math"] = False  # a $ in a file name is just a $
+        matplotlib.rcParams["axes.spines.top"] = matplotlib.rcParams["axes.spines.right"] = False
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure(figsize=(_WIDTH_INCHES, sum(heights)), layout="constrained")
+        grid = figure.add_gridspec(len(panels), height_ratios=heights)
+        for index, panel in enumerate(panels):
+            panel.draw(figure.add_subplot(grid[index]))
+        figure.savefig(picture, format=format, dpi=min(120, 30_000 / sum(heights)))
+    return picture.getvalue()
+
+
+def race_panel(race: Race) -> Panel:
+    bars = []
+    for timing in race.timings:
+        if ratio := timing.ratio:
+            unit_s = race.timings[0].median_s
+            interval = (ratio.low * unit_s, ratio.high * unit_s) if ratio.high > ratio.low else None
+            label = f"{duration(timing.median_s)}, {times(ratio.value)}"
+            bars.append(_Bar(timing.solution.name, label, timing.median_s, interval, ratio.is_tie))
+        else:
+            bars.append(_Bar(timing.solution.name, ruled_out(timing.result, race.problem)))
+    axis = "median CPU seconds, with the 95% interval of the ratio to the fastest"
+    return _bars_panel(f"{race.problem.name} on {race.case}", axis, bars)
+
+
+def totals_panel(results: Sequence[SolutionResult]) -> Panel:
+    bars = []
+    for result in results:
+        if result.verdict is Verdict.AC:
+            total_s = sum(case.cpu_s for case in result.cases)
+            bars.append(_Bar(result.solution.name, duration(total_s), total_s))
+        else:
+            bars.append(_Bar(result.solution.name, result.verdict))
+    bars.sort(key=lambda bar: bar.seconds or math.inf)
+    return _bars_panel(
+        results[0].solution.problem.name, "CPU seconds over all cases, one run", bars
+    )
+
+
+def scaling_panel(scaling: Scaling) -> Panel:
+    return Panel(4.6, partial(_draw_growth, scaling))
+
+
+def _bars_panel(title: str, axis: str, bars: Sequence[_Bar]) -> Panel:
+    return Panel(1.0 + 0.32 * len(bars), partial(_draw_bars, title, axis, bars))
+
+
+def _draw_bars(title: str, axis: str, bars: Sequence[_Bar], axes: Axes) -> None:
+    ends = [bar.interval[1] if bar.interval else bar.seconds for bar in bars]
+    widest = max(ends) or 1.0
+    for row, (bar, end) in enumerate(zip(bars, ends, strict=True)):
+        axes.barh(row, bar.seconds, height=0.62, color=_BEST if bar.is_best else _REST)
+        if bar.interval:
+            axes.plot(bar.interval, [row, row], color="black", linewidth=1, marker="|")
+        colour = "black" if bar.seconds else _FAINT
+        axes.text(end + 0.015 * widest, row, bar.label, va="center", color=colour, fontsize=9)
+    axes.set_yticks(range(len(bars)), [clip(printable(bar.name), 32) for bar in bars])
+    axes.set(xlim=(0, 1.22 * widest), ylim=(len(bars) - 0.5, -0.5))
+    axes.set_xlabel(axis, fontsize=9, color=_FAINT)
+    axes.set_title(printable(title), loc="left", fontweight="bold")
+
+
+def _draw_growth(scaling: Scaling, axes: Axes) -> None:
+    for growth in (growth for growth in scaling.growths if growth.points):
+        sizes, seconds = zip(*growth.points, strict=True)
+        fit = growth.fit if growth.fit and growth.fit.is_good else None
+        label = clip(printable(growth.solution.name), 32) + (
+            f", size^{fit.exponent:.2f}" if fit else ""
+        )
+        (line,) = axes.plot(sizes, seconds, marker="o", markersize=4, label=f" {label}")
+        if fit and scaling.target_size > sizes[-1]:
+            beyond = [sizes[-1] * (scaling.target_size / sizes[-1]) ** (n / 20) for n in range(21)]
+            predicted = [growth.startup_s + fit.time_at(size) for size in beyond]
+            axes.plot(beyond, predicted, linestyle=":", color=line.get_color())
+    limit_s = scaling.problem.limits.cpu_s
+    axes.plot([], [], linestyle=":", color=_FAINT, label=" predicted")
+    axes.axhline(limit_s, color=_LIMIT, linestyle="--", label=f" time limit, {limit_s:g} s")
+    axes.set(xscale="log", yscale="log", xlabel="size", ylabel="CPU seconds")
+    for scale in (axes.xaxis, axes.yaxis):
+        scale.set_major_locator(LogLocator(subs=(1, 3)))
+        scale.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
+        scale.set_minor_formatter(NullFormatter())
+    axes.grid(alpha=0.25)
+    axes.legend(fontsize=9, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+    axes.set_title(printable(scaling_title(scaling)), loc="left", fontweight="bold")

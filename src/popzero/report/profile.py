@@ -1,0 +1,30 @@
+"""A profile, for the screen and for JSON."""
+
+from popzero.files import shown
+from popzero.model import Solution
+from popzero.profiling import Profile
+from popzero.report.documents import Document
+from popzero.report.text import Screen, clip, printable
+
+
+def profile_lines(solution: Solution, profile: Profile | None, screen: Screen) -> list[str]:
+    if profile is None:
+        return screen.wrap(f"{solution.target}: only Python that runs can be profiled", "dim")
+    lines = screen.wrap(f"{solution.target}: the hottest lines on {profile.case}", "bold")
+    places = [printable(f"{line.path.name}:{line.number}") for line in profile.lines]
+    for line, place in zip(profile.lines, places, strict=True):
+        row = f"  {line.share:4.0%}  {place:<{max(map(len, places))}}  {printable(line.text)}"
+        lines.append(clip(row, screen.width))
+    return lines if profile.lines else [*lines, "  it ended before any line could be timed"]
+
+
+def profile_document(solution: Solution, profile: Profile) -> Document:
+    return {
+        "problem": solution.problem.name,
+        "solution": solution.name,
+        "case": profile.case,
+        "lines": [
+            {"file": shown(line.path), "line": line.number, "share": line.share, "text": line.text}
+            for line in profile.lines
+        ],
+    }

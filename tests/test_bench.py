@@ -1,0 +1,191 @@
+"""`bench`, with programs that spin until they have used a set amount of CPU time."""
+
+import base64
+import re
+import subprocess
+import sys
+import xml.etree.ElementTree as ET
+
+import pytest
+from PIL import Image
+
+from support import SUM, needs, recorded, recording_pid
+
+QUICKLY = ("--budget", "0.1")
+
+
+def taking(seconds):
+    return f"import time\nwhile time.process_time() < {seconds}: pass\n"
+
+
+@pytest.fixture
+def sums(project):
+    return project.sum_workspace().write({"solutions/sum/good.py": taking(0.04) + SUM})
+
+
+def variants(finished):
+    (group,) = finished.json["groups"]
+    return {one["solution"]: one for one in group["variants"]}
+
+
+def test_only_correct_variants_are_ranked(sums):
+    sums.write({"solutions/sum/slow.py": taking(0.12) + SUM, "solutions/sum/cheat.py": "print(3)"})
+    finished = sums.popzero("bench", "--json", *QUICKLY)
+    good, slow, cheat = map(variants(finished).get, ("good.py", "slow.py", "cheat.py"))
+    assert finished.status == 1
+    assert (cheat["verdict"], cheat["ratio"], cheat["tied"]) == ("WA", None, False)
+    assert (good["ratio"], good["tied"], slow["tied"]) == (1, True, False)
+    assert (
+        slow["ratio_ci"][0]
+        <= slow["ratio"]
+        == slow["median_s"] / good["median_s"]
+        <= slow["ratio_ci"][1]
+    )
+    assert len(slow["samples_s"]) >= 6
+
+
+def test_every_run_is_checked(sums):
+    log = sums.root / "pids"
+    tiring = f"{recording_pid(log)}\nprint(3 if len(open({str(log)!r}).readlines()) < 4 else 0)"
+    finished = sums.write({"solutions/sum/good.py": tiring}).popzero("bench", "--case", "1")
+    assert finished.status == 1
+    assert "expected '3', found '0'" in finished.out
+
+
+def test_a_variant_over_the_limit_runs_once(sums):
+    log = sums.root / "pids"
+    settings = "time_limit = 0.2\n[expect]\n'slow.py' = ['TLE']"
+    sums.write(
+        {
+            "solutions/sum/slow.py": f"{recording_pid(log)}\n{taking(8)}",
+            "cases/sum/problem.toml": settings,
+        }
+    )
+    finished = sums.popzero("bench", "--case", "1", *QUICKLY)
+    assert re.search(r"slow.py +over 0.2 s", finished.out)
+    assert (finished.status, len(recorded(log))) == (0, 1)
+
+
+def test_a_variant_known_to_be_wrong_is_not_ranked_where_it_happens_to_pass(sums):
+    sums.write(
+        {"solutions/sum/cheat.py": "print(3)", "cases/sum/problem.toml": "expect.'cheat.py' = 'WA'"}
+    )
+    assert variants(sums.popzero("bench", "--case", "1", "--json"))["cheat.py"]["ratio"] is None
+
+
+def test_loose_copies_are_too_close_to_call_and_start_up_is_shown(sums):
+    sums.write({"a.py": SUM, "b.py": SUM})
+    screen = sums.popzero("bench", "a.py", "b.py", "--cases", "cases/sum", *QUICKLY).words
+    for phrase in ("too close to call", "python starts in", "start-up is most of the time"):
+        assert phrase in screen
+
+
+@needs("pypy3")
+def test_interpreters_side_by_side(sums):
+    sums.write({"solutions/sum/good.py": "import __pypy__\n" + SUM})
+    found = variants(sums.popzero("bench", "--python", f"{sys.executable},pypy3", "--json"))
+    assert {name: one["verdict"] for name, one in found.items()} == {
+        "good.py [pypy3]": "AC",
+        f"good.py [{sys.executable}]": "RE",
+    }
+
+
+def test_files_hold_names_and_output_as_text(sums):
+    name = "<b>$\\x$|_.py"
+    sums.write(
+        {f"solutions/sum/{name}": SUM, "solutions/sum/bad.py": "print('<script>x</script>')"}
+    )
+    files = "--plot", "p.svg", "--html", "p.html", "--markdown", "p.md"
+    assert sums.popzero("bench", *files, *QUICKLY).status == 1
+    page = (sums.root / "p.html").read_text()
+    assert "&lt;script&gt;x" in page
+    assert not re.search("<script|<b>|https?:", page)
+    for svg in (
+        base64.b64decode(re.search('base64,([^"]+)', page)[1]),
+        (sums.root / "p.svg").read_bytes(),
+    ):
+        assert ET.fromstring(svg).tag.endswith("svg")
+    assert r"| \<b\>\$\\x\$\|\_.py |" in (sums.root / "p.md").read_text()
+    assert sums.popzero("bench", *files).refused("--force")
+
+
+def test_run_writes_a_page_too(sums):
+    assert (
+        sums.write({"solutions/sum/bad.py": "print('<i>')"}).popzero("--html", "p.html").status == 1
+    )
+    page = (sums.root / "p.html").read_text()
+    for part in ("<table>", "found &#39;&lt;i&gt;&#39;", "<img"):
+        assert part in page
+
+
+def test_scale_recovers_known_growth(project):
+    def costing(formula):
+        start = f"import time\nn = int(input())\nend = time.process_time() + {formula}\n"
+        return start + taking("end") + "print(n)"
+
+    project.write(
+        {
+            "line.py": costing("n / 500"),
+            "square.py": costing("n * n / 4e4"),
+            "flat.py": "print(input())",
+        }
+    )
+    project.write({"gen.py": "import sys\nprint(sys.argv[2])"})
+    flags = "--scale", "--generator", "gen.py", "--max-size", "100", "--plot", "p.png", "--json"
+    finished = project.popzero("bench", "line.py", "square.py", "flat.py", *flags, *QUICKLY)
+    (scaling,) = finished.json["scaling"]
+    line, square, flat = scaling["variants"]
+    assert (finished.status, scaling["predicted_at"], flat["predicted_s"]) == (0, 400, None)
+    assert (line["exponent"], square["exponent"]) == pytest.approx((1, 2), abs=0.35)
+    assert Image.open(project.root / "p.png").format == "PNG"
+
+
+def test_scale_checks_its_runs(sums):
+    sums.write(
+        {
+            "cases/sum/generate.py": "import sys\nprint(sys.argv[2], 0)",
+            "cases/sum/problem.toml": "reference = 'good.py'",
+        }
+    )
+    sums.write(
+        {"solutions/sum/bad.py": "a, b = map(int, input().split())\nprint(a + b + (a == 4))"}
+    )
+    finished = sums.popzero("bench", "--scale", "--max-size", "4", *QUICKLY)
+    assert finished.status == 1
+    assert "bad.py: WA at size 4" in finished.out
+
+
+@pytest.mark.parametrize(
+    ("flags", "complaint"),
+    [
+        ("--scale", "needs a generator"),
+        ("--predict 5", "goes with --scale"),
+        ("--plot p.jpg", ".png or .svg"),
+        ("--against HEAD", "not a git repository"),
+    ],
+)
+def test_mistakes(sums, flags, complaint):
+    assert sums.popzero("bench", *flags.split()).refused(complaint)
+
+
+@needs("git")
+def test_against_a_revision_follows_libraries(sums):
+    sums.write({"pyproject.toml": "tool.popzero.libraries = ['lib']", "lib/work.py": taking(0.05)})
+    sums.write({"solutions/sum/good.py": "import work\n" + SUM})
+    for command in (
+        "init",
+        "add .",
+        "-c user.name=test -c user.email=test@example.org commit -m first",
+    ):
+        subprocess.run(["git", *command.split()], cwd=sums.root, check=True, capture_output=True)
+    against = "bench", "--against", "HEAD", *QUICKLY
+    screen = sums.write({"solutions/sum/new.py": SUM}).popzero(*against).out
+    assert screen.splitlines() == [
+        "sum/good is unchanged since HEAD",
+        "sum/new did not exist at HEAD",
+    ]
+    slower = sums.write({"lib/work.py": taking(0.1)}).popzero(*against)
+    assert (slower.status, "SLOWER than at HEAD" in slower.out) == (1, True)
+    assert sums.popzero(*against, "--threshold", "300").status == 0
+    assert sums.write({"lib/work.py": ""}).popzero(*against).status == 0
+    assert sums.popzero("bench", "--against", "nowhere").refused("no revision 'nowhere'")

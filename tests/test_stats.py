@@ -1,0 +1,165 @@
+"""The statistics and the race, on synthetic samples. No clock is read here."""
+
+import math
+import random
+from pathlib import Path
+
+import pytest
+
+from popzero import stats
+from popzero.bench.race import MOST_ROUNDS, race
+from popzero.bench.survey import telling_cases
+from popzero.model import CaseResult, Solution, SolutionResult, Verdict
+
+
+def noisy(dice, seconds, noise=0.05):
+    """Log-normal noise, and one run in twenty badly disturbed."""
+    return seconds * dice.lognormvariate(0, noise) * (2 if dice.random() < 0.05 else 1)
+
+
+def solution(name):
+    return Solution(None, Path(name), name, name)
+
+
+def simulate(costs, run, most_runs=math.inf):
+    """Race variants whose runs take run(cost). Returns the race, and who ran in what order."""
+    order = []
+
+    def judged(one):
+        order.append(one.name)
+        outcome = run(costs[one.name])
+        if isinstance(outcome, Verdict):
+            return CaseResult("case", outcome)
+        return CaseResult("case", Verdict.AC, outcome, memory_mib=len(order))
+
+    warm_ups = {solution(name): CaseResult("case", Verdict.AC) for name in costs}
+    return race("case", warm_ups, judged, lambda: len(order) >= most_runs), order
+
+
+def test_the_interval_matches_wilcoxons_table():
+    # For eight pairs at 95% the critical value is 3, so the fourth mean from each end bounds it.
+    logs = [0.0, 0.1, 0.3, 0.7, 1.5, 3.1, 6.3, 12.7]
+    found = stats.ratio([math.exp(log) for log in logs], [1] * 8)
+    assert (math.log(found.low), math.log(found.high)) == pytest.approx((0.15, 7.1))
+    assert found.value == pytest.approx((math.exp(0.7) + math.exp(1.5)) / 2)
+
+
+@pytest.mark.parametrize("rounds", [6, 12, 40])
+def test_the_interval_covers_the_truth_95_times_in_100(rounds):
+    dice = random.Random(rounds)
+    ratios = [
+        stats.ratio(
+            [noisy(dice, 3) for _ in range(rounds)], [noisy(dice, 2) for _ in range(rounds)]
+        )
+        for _ in range(500)
+    ]
+    assert 0.94 <= sum(one.low <= 1.5 <= one.high for one in ratios) / 500 < 0.995
+
+
+def test_drift_that_hits_both_alike_does_not_widen_the_interval():
+    drift = [1, 1.5, 2, 3, 2, 1.2, 1]
+    found = stats.ratio([1.2 * slowness for slowness in drift], drift)
+    assert (found.low, found.value, found.high) == pytest.approx((1.2, 1.2, 1.2))
+
+
+def test_the_interval_always_holds_the_ratio():
+    found = stats.ratio([1, 1, 1, 1, 9, 9, 9, 9, 9], [1, 1, 1, 1, 1, 9, 9, 9, 9])
+    assert found.low <= found.value == 9 <= found.high
+
+
+@pytest.mark.parametrize(
+    ("low", "value", "high", "tie", "settled"),
+    [
+        (1.0, 1.02, 1.04, True, True),
+        (1.04, 1.2, 1.3, True, False),
+        (1.06, 1.1, 1.14, False, True),
+        (1.06, 1.2, 1.4, False, False),
+        (9, 10, 12, False, True),
+    ],
+)
+def test_ties_and_settling(low, value, high, tie, settled):
+    found = stats.Ratio(value, low, high)
+    assert (found.is_tie, found.is_settled) == (tie, settled)
+
+
+def test_spread_ignores_one_wild_run():
+    assert stats.spread([8, 9, 10, 11, 99]) == pytest.approx(0.1)
+
+
+@pytest.mark.parametrize(("work", "fewest", "most"), [(1.0, 0, 2), (1.2, 97, 100)])
+def test_copies_are_not_told_apart_and_a_fifth_more_work_is(work, fewest, most):
+    dice = random.Random(1)
+    races = [
+        simulate({"a": 1, "b": work}, lambda cost: noisy(dice, cost), 120)[0] for _ in range(100)
+    ]
+    assert fewest <= sum(not one.timings[1].ratio.is_tie for one in races) <= most
+
+
+def test_rounds_are_interleaved_and_shuffled_and_end_when_settled():
+    found, order = simulate(dict(zip("abcde", [3, 1, 2, 5, 4], strict=True)), float)
+    rounds = [order[start : start + 5] for start in range(0, len(order), 5)]
+    assert [sorted(names) for names in rounds] == [list("abcde")] * 6
+    assert len(set(map(tuple, rounds))) > 1
+    assert [(one.solution.name, one.ratio.value) for one in found.timings] == [
+        *zip("bcaed", range(1, 6), strict=True)
+    ]
+    assert max(one.memory_mib for one in found.timings) == 30
+
+
+def test_a_race_that_never_settles_ends_with_the_budget():
+    dice = random.Random(1)
+    for most_runs, expected in ((0, 12), (30, 30), (math.inf, 2 * MOST_ROUNDS)):
+        _, order = simulate({"a": 1, "b": 1}, lambda cost: noisy(dice, cost, 3), most_runs)
+        assert len(order) == expected
+
+
+def test_one_bad_run_rules_a_variant_out_for_good():
+    outcomes = iter([0.1, 0.1, Verdict.WA])
+    found, order = simulate(
+        {"flaky": lambda: next(outcomes), "sound": lambda: 1.0}, lambda cost: cost()
+    )
+    assert order.count("flaky") == 3
+    assert [(one.solution.name, one.ratio, one.samples_s) for one in found.timings] == [
+        ("sound", stats.Ratio(1, 1, 1), (1.0,) * 6),
+        ("flaky", None, ()),
+    ]
+
+
+def test_the_cases_that_tell_variants_apart_are_picked():
+    times = {
+        "a": {"tiny": 0.001, "long": 3.0, "wide": 0.1, "wide_too": 0.1, "deep": 0.9},
+        "b": {"tiny": 0.009, "long": 3.1, "wide": 0.9, "wide_too": 0.8, "deep": 0.9},
+        "c": {"tiny": 0.001, "long": 3.0, "wide": 0.1, "wide_too": 0.1, "deep": 0.1},
+    }
+    results = [
+        SolutionResult(solution(name), tuple(CaseResult(c, Verdict.AC, s) for c, s in row.items()))
+        for name, row in times.items()
+    ]
+    assert telling_cases(results, 3) == ["wide", "deep"]
+    assert telling_cases(results[:1], 3) == ["long"]
+
+
+@pytest.mark.parametrize("exponent", [1, 2, 3])
+def test_a_power_law_is_recovered(exponent):
+    dice = random.Random(exponent)
+    sizes = [100, 141, 200, 283, 400, 566]
+    fit = stats.fit_power_law(
+        [(n, 1e-6 * n**exponent * dice.lognormvariate(0, 0.03)) for n in sizes]
+    )
+    assert fit.is_good
+    assert fit.exponent == pytest.approx(exponent, abs=0.1)
+    assert fit.time_at(2000) == pytest.approx(1e-6 * 2000**exponent, rel=0.2)
+    assert fit.size_at(1e-6 * 900**exponent) == pytest.approx(900, rel=0.1)
+
+
+@pytest.mark.parametrize(
+    "times",
+    [[2**n for n in (4, 6, 8, 11, 16)], [1, 9, 2, 30, 11], [1, 1, 1, 1, 1]],
+    ids=["exponential", "erratic", "flat"],
+)
+def test_a_poor_fit_is_known_for_one(times):
+    assert not stats.fit_power_law([*zip((4, 6, 8, 11, 16), times, strict=True)]).is_good
+
+
+def test_three_points_are_too_few():
+    assert stats.fit_power_law([(1, 1), (2, 2), (4, 4)]) is None
