@@ -159,6 +159,11 @@ def test_nobody_is_blamed_for_a_failure_that_only_the_fork_server_shows(name, pr
     assert "went on without it" not in stress(project, files, "--runs", 2, "--no-fork").words
 
 
+def test_a_failure_that_the_fork_server_hides_is_still_found(project):
+    finished = stress(project, {"a.py": wrong_if(f"not {FORKED}")}, "--runs", 50)
+    assert finished.status == 1
+
+
 def test_a_shrunk_input_must_fail_cold(project):
     solution = wrong_if(f"value >= (5 if {FORKED} else 50)")
     files = {"gen.py": "print(1, 90)", "valid.py": VALIDATOR, "a.py": solution}
@@ -180,6 +185,11 @@ def test_save_stores_a_case_once_and_overwrites_none(project):
         "stress_2.in": "1 30\n",
         "stress_2.out": "31\n",
     }
+
+
+def test_a_finding_that_cannot_be_saved_is_still_shown(project):
+    finished = stress(project, {"a.py": wrong_if("1"), "tests": "a file"}, "--save")
+    assert finished.refused("not saved") and "a.py: WA" in finished.out
 
 
 def test_what_is_missing_is_named(project):

@@ -16,7 +16,8 @@ from pathlib import Path
 
 from popzero import files
 from popzero.cli import console, options
-from popzero.errors import JuryError
+from popzero.errors import JuryError, UserError, explain
+from popzero.languages.toolchain import Toolchain
 from popzero.model import CaseResult, Solution
 from popzero.report import stress as report
 from popzero.report.failure import explain_case
@@ -62,56 +63,56 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> int:
     catalog = options.catalog_of(args)
     solution = with_reference(catalog, args.target, args.against, needed=not args.slowest)
-    seed = int.from_bytes(os.urandom(3)) % 10**6 if args.seed is None else args.seed
+    toolchain, started = catalog.workspace.toolchain, time.perf_counter()
+    if args.seed is None:
+        args.seed = int.from_bytes(os.urandom(3)) % 10**6
+    progress = _search(solution, toolchain, args)
+    if isinstance(progress, CaseResult):
+        return _report_compile_error(solution, progress, args)
+    elapsed_s = time.perf_counter() - started
+    folder = catalog.selection.cases_folder or solution.problem.folder
+    if not args.json:
+        _show(solution, progress, toolchain.cache, args)
+        console.show(
+            report.closing_line(solution, progress, args.seed, elapsed_s, console.screen())
+        )
+    to_save = progress.finding if args.save else None
+    saved = _save(to_save, solution, folder, args) if to_save else None
+    if args.json:
+        console.show_json(report.stress_document(progress, args.seed, saved))
+    if progress.interrupted:
+        raise KeyboardInterrupt
+    return 2 if to_save and not saved else int(progress.found)
+
+
+def _search(
+    solution: Solution, toolchain: Toolchain, args: argparse.Namespace
+) -> Progress | CaseResult:
+    """What was found, or else the solution's compile error."""
     budget_s = args.budget or (None if args.runs else DEFAULT_BUDGET_S)
-    plan = Plan(seed, args.runs, budget_s, args.max_size)
-    toolchain, progress, started = catalog.workspace.toolchain, Progress(), time.perf_counter()
-    fork = not args.no_fork and not args.slowest
+    plan, progress = Plan(args.seed, args.runs, budget_s, args.max_size), Progress()
+    search, fork = (find_slowest, False) if args.slowest else (hunt, not args.no_fork)
+    live = console.Live()
+
+    def draw() -> None:
+        live.progress(progress.share, report.status(progress))
+
     # The bar outlives the workers, because it is they who draw it.
-    with console.Live() as live, hire(toolchain, args.jobs, fork) as crew:
+    with live, hire(toolchain, args.jobs, fork) as crew:
         subject = prepare(solution, crew.scouts.first)
         if isinstance(subject, CaseResult):
-            return _report_compile_error(solution, subject, seed, args)
+            return subject
         try:
-            search = find_slowest if args.slowest else hunt
-            search(
-                subject,
-                plan,
-                crew,
-                progress,
-                lambda: live.progress(progress.share, report.status(progress)),
-            )
+            draw()
+            search(subject, plan, crew, progress, draw)
         except KeyboardInterrupt:
             progress.interrupted = True
         except JuryError as error:
-            raise _located(error, solution, progress, seed, toolchain.cache) from None
-    saved = None
-    if args.save and progress.finding:
-        saved = _save(
-            progress.finding,
-            catalog.selection.cases_folder or solution.problem.folder,
-            solution,
-            args,
-        )
-    if args.json:
-        console.show_json(report.stress_document(progress, seed, saved and saved[0]))
-    else:
-        _show(solution, progress, seed, saved, toolchain.cache, args)
-        elapsed_s = time.perf_counter() - started
-        console.show(report.closing_line(solution, progress, seed, elapsed_s, console.screen()))
-    if progress.interrupted:
-        raise KeyboardInterrupt
-    return 1 if progress.finding and progress.finding.failed else 0
+            raise _located(error, solution, progress, args.seed, toolchain.cache) from None
+    return progress
 
 
-def _show(
-    solution: Solution,
-    progress: Progress,
-    seed: int,
-    saved: tuple[str, str] | None,
-    cache: Path,
-    args: argparse.Namespace,
-) -> None:
+def _show(solution: Solution, progress: Progress, cache: Path, args: argparse.Namespace) -> None:
     screen, trial = console.screen(), progress.finding
     lines = report.timings(progress, screen)
     if trial and trial.failed:
@@ -119,18 +120,14 @@ def _show(
     elif trial:
         lines += report.slowest(solution, progress, _keep(trial.input, cache), screen)
     lines += report.notes(solution, progress, screen)
-    if trial and trial.failed and progress.reproducible:
-        lines.append(report.labelled("reproduce", _command(args, seed, progress.rounds), screen))
-    if saved:
-        lines.append(report.labelled("saved", saved[1], screen))
+    if progress.found and progress.reproducible:
+        lines.append(report.labelled("reproduce", _command(args, progress.rounds), screen))
     console.show(lines)
 
 
-def _report_compile_error(
-    solution: Solution, result: CaseResult, seed: int, args: argparse.Namespace
-) -> int:
+def _report_compile_error(solution: Solution, result: CaseResult, args: argparse.Namespace) -> int:
     if args.json:
-        console.show_json(report.compile_error_document(result, seed))
+        console.show_json(report.compile_error_document(result, args.seed))
     else:
         console.show(explain_case(solution.target, result, console.screen()))
     return 1
@@ -151,17 +148,21 @@ def _located(
     return JuryError(f"{error}\n{place}")
 
 
-def _save(
-    trial: Trial, folder: Path, solution: Solution, args: argparse.Namespace
-) -> tuple[str, str] | None:
-    """The case's name, and a line about it."""
-    if trial.answer is None and not solution.problem.interactor:
-        console.warn("not saved: there is no answer from a reference to store with it")
+def _save(trial: Trial, solution: Solution, folder: Path, args: argparse.Namespace) -> str | None:
+    """The case's name. If it cannot be stored, the finding must still be shown."""
+    try:
+        if trial.answer is None and not solution.problem.interactor:
+            raise UserError("no reference has answered it; name one with --against TARGET")
+        stem = "slowest" if args.slowest else "stress"
+        name, is_new = store_case(folder, stem, trial.input, trial.answer)
+    except (UserError, OSError) as error:
+        console.fail(f"the input was not saved: {explain(error)}")
         return None
-    stem = "slowest" if args.slowest else "stress"
-    name, is_new = store_case(folder, stem, trial.input, trial.answer)
-    place = f"case {name} in {files.shown(folder)}"
-    return name, f"as {place}" if is_new else f"already, as {place}"
+    if not args.json:
+        console.say(
+            f"{'saved' if is_new else 'already saved'} as case {name} in {files.shown(folder)}"
+        )
+    return name
 
 
 def _keep(input: bytes, cache: Path) -> Path:
@@ -170,11 +171,11 @@ def _keep(input: bytes, cache: Path) -> Path:
     return path
 
 
-def _command(args: argparse.Namespace, seed: int, rounds: int) -> str:
+def _command(args: argparse.Namespace, rounds: int) -> str:
     given = {
         "--against": args.against,
         "--max-size": args.max_size,
-        "--seed": seed,
+        "--seed": args.seed,
         "--runs": rounds,
     }
     words = [str(word) for pair in given.items() if pair[1] is not None for word in pair]

@@ -1,5 +1,6 @@
 """What a stress test found, for the screen and as JSON."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -58,36 +59,46 @@ def slowest(solution: Solution, progress: Progress, kept: Path, screen: Screen) 
 
 def notes(solution: Solution, progress: Progress, screen: Screen) -> list[str]:
     """What the user should know before trusting the result."""
-    failed = bool(progress.finding and progress.finding.failed)
-    shrinkable = failed and not progress.timings
-    remarks = {
-        "flaky: it does not fail every time on this input; look for randomness, the order of a "
-        "set, uninitialised memory, or a time near the limit": progress.flaky,
-        "shrinking was cut short, so a smaller input may exist": progress.cut_short,
-        "add a validator, and the text itself will be shrunk too": (
-            shrinkable and not progress.flaky and not solution.problem.validator
-        ),
-        "the generator prints a different input each time, so no seed reproduces this; "
-        "seed it from its first argument": not progress.reproducible,
-        "a failure in the fork server did not repeat in cold runs, so the search went on "
-        "without it": progress.went_cold,
-        f"too slow to wait for: {progress.too_slow.replace(' failed: ', ' was ')}": (
-            progress.too_slow and not shrinkable
-        ),
-    }
-    texts = (text for text, applies in remarks.items() if applies)
-    return [line for text in texts for line in screen.wrap(text, "warn", indent=2)]
+    return [
+        line
+        for text in _remarks(solution, progress)
+        for line in screen.wrap(text, "warn", indent=2)
+    ]
+
+
+def _remarks(solution: Solution, progress: Progress) -> Iterator[str]:
+    if progress.flaky:
+        yield (
+            "flaky: it does not fail every time on this input; look for randomness, "
+            "the order of a set, uninitialised memory, or a time near the limit"
+        )
+    elif progress.original and not solution.problem.validator:
+        yield "add a validator, and the text itself will be shrunk too"
+    if progress.cut_short:
+        yield "shrinking was cut short, so a smaller input may exist"
+    if not progress.reproducible:
+        yield (
+            "the generator prints a different input each time, so no seed reproduces this; "
+            "seed it from its first argument"
+        )
+    if progress.went_cold:
+        yield "a failure in the fork server did not repeat cold, so the search went on without it"
+    if progress.too_slow and not progress.found:
+        effect = "there is no answer" if progress.timings else "sizes were kept down"
+        yield f"{effect}: {progress.too_slow.replace(' failed: ', ' was ')}"
 
 
 def closing_line(
     solution: Solution, progress: Progress, seed: int, elapsed_s: float, screen: Screen
 ) -> list[str]:
     work = f"{count(progress.runs, 'run')} in {duration(elapsed_s)}, seed {seed}"
-    if not (progress.finding and progress.finding.failed and progress.recipe):
-        sizes = f"at size {progress.largest:,}"
-        if not progress.timings:
-            sizes = f"at sizes up to {progress.largest:,}"
-        return screen.wrap(f"OK: no failure {sizes}; {work}", "good")
+    if not progress.found:
+        sizes = "size" if progress.timings else "sizes up to"
+        summary = f"no failure at {sizes} {progress.largest:,}; {work}"
+        if progress.interrupted:
+            return screen.wrap(f"STOPPED: {summary}", "warn")
+        return screen.wrap(f"OK: {summary}", "good")
+    assert progress.finding and progress.recipe
     origin = f"found with {generator_call(solution, progress.recipe)}"
     if progress.original and progress.original.input != progress.finding.input:
         origin += f" and shrunk from {_extent(progress.original.input)}"
@@ -109,7 +120,7 @@ def stress_document(progress: Progress, seed: int, saved: str | None) -> Documen
     trial = progress.finding
     document: Document = {
         "format": FORMAT,
-        "found": bool(trial and trial.failed),
+        "found": progress.found,
         "runs": progress.runs,
         "verdict": trial.result.verdict if trial else None,
         "input": _text(trial.input) if trial else None,
@@ -122,12 +133,11 @@ def stress_document(progress: Progress, seed: int, saved: str | None) -> Documen
     }
     if trial and progress.recipe and progress.timings:
         recipe = progress.recipe
-        cpu_s = round(trial.result.cpu_s, 6)
         document["slowest"] = {
             "family": recipe.family,
             "size": recipe.size,
             "seed": recipe.seed,
-            "cpu_s": cpu_s,
+            "cpu_s": round(trial.result.cpu_s, 6),
         }
     return document
 

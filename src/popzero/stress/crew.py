@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 class Crew:
     scouts: Workers  # they search, through the fork server if it is on
     cold: Workers  # they take over if the fork server proves unfaithful
-    referees: Workers  # one, and never left busy by Ctrl-C: it confirms what the scouts find
+    referees: Workers  # just one, always cold: it confirms what the scouts find
 
     @property
     def is_warm(self) -> bool:
@@ -68,8 +68,8 @@ class Crew:
 @contextlib.contextmanager
 def hire(toolchain: Toolchain, jobs: int, fork: bool) -> Iterator[Crew]:
     with (
-        Workers(toolchain, jobs, warm=True) as warm,
-        Workers(toolchain, jobs) as cold,
         Workers(toolchain) as referees,
+        Workers(toolchain, jobs) as cold,
+        Workers(toolchain, jobs, warm=True) as warm,
     ):
         yield Crew(warm if fork and can_fork() else cold, cold, referees)

@@ -63,9 +63,12 @@ class Reduction:
             )
             if not is_better or hash(input) in seen:
                 return None
-            if not (failure := self._failure_on(input, worker)):
-                seen.add(hash(input))
-            return failure
+            # A generator's inputs are nearly always valid, so only a failure is worth the check.
+            failure = self._failure_on(input, worker, validate=False)
+            if failure and self._subject.accepts(input, worker):
+                return failure
+            seen.add(hash(input))
+            return None
 
         def settles(_: Recipe, failure: Trial | None) -> bool:
             return failure is not None or self._share() >= until
@@ -84,9 +87,9 @@ class Reduction:
             self._keep(failure)
         return failure is not None
 
-    def _failure_on(self, input: bytes, worker: Worker) -> Trial | None:
+    def _failure_on(self, input: bytes, worker: Worker, validate: bool = True) -> Trial | None:
         try:
-            trial = self._subject.examine(input, worker)
+            trial = self._subject.examine(input, worker, validate)
         except (Fault, OverLimit):  # most often the validator, refusing a guess
             return None
         return trial if symptom(trial.result) == self._symptom else None

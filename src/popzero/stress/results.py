@@ -66,3 +66,7 @@ class Progress:
     cut_short: bool = False  # shrinking had not finished
     interrupted: bool = False
     timings: dict[str, Timing] = field(default_factory=dict)  # each family's slowest
+
+    @property
+    def found(self) -> bool:
+        return self.finding is not None and self.finding.failed

@@ -1,6 +1,7 @@
 """Playing rounds, from small inputs to large, until one fails."""
 
 import itertools
+import threading
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -15,6 +16,7 @@ from popzero.stress.trial import Subject, cpu_limits
 
 _PATIENCE_S = 0.5  # for the generator and the reference, beyond twice the first round's time
 _FULL_PATIENCE_S = 10.0  # at size 1, and when the user chose the size
+_COLD_ONE_IN = 50  # a fork server keeps one hash seed, which could hide a bug for good
 
 Ending = Trial | Fault | OverLimit
 
@@ -53,6 +55,7 @@ class Search:
         self._patient = self._hasty = patient(subject)
         self._max_size = self._ceiling = schedule.full_size(subject.problem, plan.max_size)
         self._started = time.monotonic()
+        self._referee_in_use = threading.Lock()
 
     def next_failure(self) -> tuple[Recipe, Ending] | None:
         """The earliest round that did not pass, or None when the runs or the time are used up."""
@@ -87,7 +90,12 @@ class Search:
                 yield Round(index, recipe)
 
     def _play(self, round: Round, worker: Worker) -> Ending:
-        return play(self.subject_at(round.recipe.size), round.recipe, worker)
+        subject = self.subject_at(round.recipe.size)
+        is_cold_turn = self._crew.is_warm and (round.index + 1) % _COLD_ONE_IN == 0
+        if not is_cold_turn or self._referee_in_use.locked():
+            return play(subject, round.recipe, worker)
+        with self._referee_in_use:
+            return play(subject, round.recipe, self._crew.referee)
 
     def _settles(self, round: Round, ending: Ending) -> bool:
         progress, size = self._progress, round.recipe.size

@@ -33,6 +33,12 @@ class Subject:
         except JuryError as error:
             raise Fault(str(error), None) from None
 
+    def accepts(self, input: bytes, worker: Worker) -> bool:
+        try:
+            return jury.objection(self.problem, _written(input, worker), worker) is None
+        except JuryError:
+            return False
+
     def examine(self, input: bytes, worker: Worker, validate: bool = True) -> Trial:
         """Raises OverLimit if the reference is too slow, and Fault for the jury's other faults."""
         problem, path = self.problem, _written(input, worker)
