@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: test test-windows lint lock
+.PHONY: benchmark test test-windows lint lock
 
 test: $(VENV)/installed
 	$(BIN)/pytest -n auto
@@ -23,6 +23,11 @@ $(VENV)/installed: requirements.lock tests/oracles.lock
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --no-deps --no-compile -r requirements.lock -r tests/oracles.lock
 	touch $@
+
+# For Korf's puzzles too: make benchmark ARGS="--korf FILE"
+benchmark: $(VENV)/installed
+	$(BIN)/pip install --quiet -r benchmarks/peers.txt
+	$(BIN)/python -m benchmarks $(ARGS)
 
 lock:
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

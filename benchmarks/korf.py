@@ -1,127 +1,64 @@
-"""Run solutions/sliding_puzzle/fast.py on 15-puzzles of known length, such as Korf's hundred.
+"""sliding_puzzle/fast.py on 15-puzzles of known length, such as Korf's hundred (1985)."""
 
-The file is tab-separated, with the header "id optimal board". A board is 16 numbers in reading
-order, and the goal has the blank last. Exits 1 if any answer is not optimal.
-"""
-
-import argparse
 import csv
-import os
-import subprocess
 import sys
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-SOLUTION = Path(__file__).resolve().parents[1] / "solutions" / "sliding_puzzle" / "fast.py"
+from benchmarks.measure import REPOSITORY, Command, Row, cost_of, write
+
+FILE_HELP = "tab-separated, with the columns optimal and board (16 numbers; the goal is blank-last)"
 SIDE = 4
-GOAL = (*range(1, SIDE * SIDE), 0)
-TARGET_CPU_S = 10
-MAXRSS_PER_MIB = 2**20 if sys.platform == "darwin" else 2**10
+GOAL = [*map(str, range(1, SIDE * SIDE)), "0"]
 
 
 @dataclass(frozen=True)
-class Instance:
-    name: str
+class Board:
+    tiles: Sequence[str]
     optimal: int
-    board: tuple[int, ...]
 
 
-@dataclass(frozen=True)
-class Result:
-    instance: Instance
-    is_optimal: bool
-    cpu_s: float
-    memory_mib: float
-
-
-def read_instances(path: Path) -> list[Instance]:
+def read_boards(path: Path) -> list[Board]:
     with path.open(newline="", encoding="utf-8-sig") as file:
-        instances = [
-            Instance(row["id"], int(row["optimal"]), tuple(map(int, row["board"].split())))
-            for row in csv.DictReader(file, delimiter="\t", restval="")
-        ]
-    if not instances:
-        raise ValueError("it holds no boards")
-    for instance in instances:
-        if sorted(instance.board) != sorted(GOAL):
-            raise ValueError(f"board {instance.name} does not hold each of 0 to 15 once")
-    return instances
+        rows = csv.DictReader(file, delimiter="\t", restval="")
+        boards = [Board(row["board"].split(), int(row["optimal"])) for row in rows]
+    if not boards or any(sorted(board.tiles) != sorted(GOAL) for board in boards):
+        raise ValueError("a board does not hold each of 0 to 15 once")
+    return boards
 
 
-def is_optimal(instance: Instance, output: str) -> bool:
+def solve(boards: Sequence[Board], folder: Path) -> Iterator[Row]:
+    """Each board gets a process of its own, so that every run pays for its tables."""
+    argv = [sys.executable, str(REPOSITORY / "solutions/sliding_puzzle/fast.py")]
+    costs = []
+    for board in boards:
+        write(folder, {"board": f"{SIDE} {SIDE}\n{' '.join(board.tiles)}\n"})
+        cost = cost_of(Command(argv, stdin=folder / "board", stdout=folder / "moves"))
+        if is_optimal(board, (folder / "moves").read_text()):
+            costs.append(cost)
+    in_time = sum(cost.cpu_s <= 10 for cost in costs)
+    slowest_s = max((cost.cpu_s for cost in costs), default=0)
+    memory_mib = max((cost.memory_mib for cost in costs), default=0)
+    measured = f"{len(costs)} optimal, {in_time} within 10 s; "
+    measured += f"at worst {slowest_s:.1f} s and {memory_mib:.0f} MiB"
+    yield Row(
+        f"sliding_puzzle/fast.py, {len(boards)} boards of known length",
+        measured,
+        "all optimal, 97% within 10 s; 256 MiB",
+        len(costs) == len(boards) and in_time >= 0.97 * len(boards) and memory_mib <= 256,
+    )
+
+
+def is_optimal(board: Board, output: str) -> bool:
     """Whether the output has the known length, and its moves are legal and reach the goal."""
-    count, *tiles = output.split() or [""]
-    if count != str(instance.optimal) or len(tiles) != instance.optimal:
-        return False
-    board = list(map(str, instance.board))
-    for tile in tiles:
-        if tile not in board:
+    count, *moves = output.split() or [""]
+    tiles = list(board.tiles)
+    for tile in moves:
+        if tile not in tiles:
             return False
-        blank, cell = board.index("0"), board.index(tile)
+        blank, cell = tiles.index("0"), tiles.index(tile)
         if abs(blank // SIDE - cell // SIDE) + abs(blank % SIDE - cell % SIDE) != 1:
             return False
-        board[blank], board[cell] = tile, "0"
-    return tuple(map(int, board)) == GOAL
-
-
-def measure(instance: Instance) -> Result:
-    """Solve one board in a process of its own, so that every run pays for its tables."""
-    command = [sys.executable, "-I", str(SOLUTION)]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as run:
-        assert run.stdin and run.stdout
-        print(SIDE, SIDE, *instance.board, file=run.stdin)
-        run.stdin.close()
-        output = run.stdout.read()
-        _, status, usage = os.wait4(run.pid, 0)
-        run.returncode = os.waitstatus_to_exitcode(status)
-    return Result(
-        instance,
-        is_optimal=run.returncode == 0 and is_optimal(instance, output),
-        cpu_s=usage.ru_utime + usage.ru_stime,
-        memory_mib=usage.ru_maxrss / MAXRSS_PER_MIB,
-    )
-
-
-def describe(result: Result) -> str:
-    return (
-        f"{result.instance.name:>4}  {result.instance.optimal:2} moves  {result.cpu_s:6.2f} s  "
-        f"{result.memory_mib:4.0f} MiB  {'optimal' if result.is_optimal else 'WRONG'}"
-    )
-
-
-def summarize(results: list[Result]) -> str:
-    optimal = [result for result in results if result.is_optimal]
-    in_time = sum(result.cpu_s <= TARGET_CPU_S for result in optimal)
-    slowest = max(results, key=lambda result: result.cpu_s)
-    return (
-        f"optimal: {len(optimal)} of {len(results)}\n"
-        f"within {TARGET_CPU_S} s of CPU: {in_time} of {len(results)}\n"
-        f"slowest: {slowest.cpu_s:.2f} s (board {slowest.instance.name})\n"
-        f"total: {sum(result.cpu_s for result in results):.1f} s\n"
-        f"peak memory: {max(result.memory_mib for result in results):.0f} MiB"
-    )
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", type=Path, help="the boards and their optimal lengths")
-    parser.add_argument("--shortest", type=int, metavar="N", help="take only the N shortest")
-    arguments = parser.parse_args()
-    if arguments.shortest is not None and arguments.shortest < 1:
-        parser.error("--shortest must be at least 1")
-    try:
-        instances = read_instances(arguments.file)
-    except KeyError as column:
-        parser.error(f"cannot read {arguments.file}: it has no column {column}")
-    except (OSError, ValueError, csv.Error) as error:
-        parser.error(f"cannot read {arguments.file}: {error}")
-    results = []
-    for instance in sorted(instances, key=lambda instance: instance.optimal)[: arguments.shortest]:
-        results.append(measure(instance))
-        print(describe(results[-1]), flush=True)
-    print(summarize(results))
-    return 0 if all(result.is_optimal for result in results) else 1
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+        tiles[blank], tiles[cell] = tile, "0"
+    return count == str(board.optimal) == str(len(moves)) and tiles == GOAL

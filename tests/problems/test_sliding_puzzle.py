@@ -3,10 +3,13 @@ import heapq
 import itertools
 import math
 import random
+import subprocess
+import sys
 
 import pytest
 
 from problems.harness import call, changed_lines, check, committed_cases, load, run
+from support import REPOSITORY
 
 VARIANTS = ["textbook", "naive", "deque", "pruned", "fast"]
 SHAPES = [(rows, columns) for rows in range(2, 9) for columns in range(2, 9) if rows * columns < 17]
@@ -260,7 +263,7 @@ def test_korf_benchmark_counts_only_optimal_answers(tmp_path):
     lines = [f"{n}\t{claims[n]}\t{' '.join(map(str, board))}\n" for n, board in enumerate(boards)]
     file = tmp_path / "boards.tsv"
     file.write_text("id\toptimal\tboard\n" + "".join(reversed(lines)))
-    everything, shortest = (run("benchmarks/korf.py", file, *o) for o in ([], ["--shortest", 2]))
-    assert (everything.returncode, shortest.returncode) == (1, 0)
-    assert "optimal: 2 of 3" in everything.stdout
-    assert "optimal: 2 of 2" in shortest.stdout
+    argv = [sys.executable, "-m", "benchmarks", "korf", "--korf", file]
+    finished = subprocess.run(argv, cwd=REPOSITORY, capture_output=True, text=True)
+    assert finished.returncode == 1
+    assert "3 boards of known length | 2 optimal" in finished.stdout

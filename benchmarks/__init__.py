@@ -1,0 +1,1 @@
+"""popzero's own speed, and its solutions', measured beside the alternatives."""

@@ -1,0 +1,56 @@
+"""Measure popzero and its solutions against their targets, and print a Markdown table."""
+
+import argparse
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks import accuracy, judge_speed, korf, solution_speed
+from benchmarks.measure import Row
+
+BENCHMARKS = {
+    benchmark.__name__: benchmark
+    for benchmark in (
+        judge_speed.tiny_cases,
+        judge_speed.one_case,
+        judge_speed.large_output,
+        judge_speed.stress,
+        judge_speed.two_workers,
+        judge_speed.large_workspace,
+        solution_speed.near_start_up,
+        solution_speed.mazes,
+        solution_speed.fifteen_puzzles,
+        accuracy.false_alarms,
+        accuracy.growth,
+    )
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join([*BENCHMARKS, "korf"]))
+    parser.add_argument("--korf", type=Path, metavar="FILE", help=korf.FILE_HELP)
+    args = parser.parse_args()
+    if unknown := set(args.names) - {*BENCHMARKS, "korf"}:
+        parser.error(f"no benchmark {unknown.pop()}")
+    try:
+        boards = korf.read_boards(args.korf) if args.korf else []
+    except (OSError, KeyError, ValueError) as error:
+        parser.error(f"cannot read {args.korf}: {error}; it must be {korf.FILE_HELP}")
+    if "korf" in args.names and not boards:
+        parser.error("korf needs --korf FILE")
+    available = BENCHMARKS | ({"korf": lambda folder: korf.solve(boards, folder)} if boards else {})
+    print("| Work | Measured | Target | Met |\n|---|---|---|---|", flush=True)
+    rows: list[Row] = []
+    for name in args.names or available:
+        with tempfile.TemporaryDirectory() as folder:
+            os.environ["XDG_CACHE_HOME"] = os.path.join(folder, ".cache")
+            for row in available[name](Path(folder)):
+                met = "yes" if row.is_met else "**no**"
+                print(f"| {row.work} | {row.measured} | {row.target} | {met} |", flush=True)
+                rows.append(row)
+    return 0 if all(row.is_met for row in rows) else 1
+
+
+sys.exit(main())

@@ -1,0 +1,115 @@
+"""The judge against `oj`, from online-judge-tools-ng. All times here are wall times."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.measure import POPZERO, Command, Row, cost_of, race, write
+
+OJ = (sys.executable, str(Path(__file__).with_name("offline_oj.py")))
+RUN = (*POPZERO, "run", "-j", "1")
+SUM_C = (
+    '#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }'
+)
+SUM_PY = "print(sum(map(int, input().split())))"
+
+
+def tiny_cases(folder: Path) -> Iterator[Row]:
+    write(folder, {"sum.c": SUM_C} | _sums("tests", 300))
+    cost_of(Command(["gcc", "-O2", "-o", "sum", "sum.c"], folder))
+    commands = {
+        "popzero": [*RUN, "./sum", "--cases", "tests"],
+        "oj": [*OJ, "test", "-c", "./sum", "-d", "tests"],
+        "loop": ["bash", "-c", "for case in tests/*.in; do ./sum < $case; done"],
+    }
+    costs = race({name: Command(argv, folder) for name, argv in commands.items()}, rounds=9)
+    ours, oj, loop = (cost.wall_s for cost in costs.values())
+    measured = f"{ours:.2f} s: {oj / ours:.1f}x faster than oj, {ours / loop:.1f}x a shell loop"
+    met = oj / ours >= 4 and ours / loop <= 3
+    yield Row("300 tiny cases, a C program", measured, "4x faster; at most 3x the loop", met)
+
+
+def one_case(folder: Path) -> Iterator[Row]:
+    write(folder, {"sum.py": SUM_PY} | _sums("tests", 1))
+    ours, oj = race(
+        {
+            "popzero": Command([*RUN, "sum.py", "--cases", "tests"], folder),
+            "oj": Command([*OJ, "test", "-c", f"{sys.executable} sum.py", "-d", "tests"], folder),
+        },
+        rounds=21,
+    ).values()
+    ratio = oj.wall_s / ours.wall_s
+    measured = f"{ours.wall_s:.3f} s: {ratio:.1f}x faster than oj"
+    yield Row("One tiny case, a Python program", measured, "2.5x faster", ratio >= 2.5)
+
+
+def large_output(folder: Path) -> Iterator[Row]:
+    write(folder, {"echo": "#!/bin/sh\nexec cat\n", "tests/1.in": ""})
+    (folder / "echo").chmod(0o755)
+    with (folder / "tests/1.in").open("w") as printed, (folder / "tests/1.out").open("w") as answer:
+        while printed.tell() < 30_000_000:
+            numbers = [str(n * 7919 % 10**6) for n in range(printed.tell(), printed.tell() + 1000)]
+            printed.write("  ".join(numbers) + " \n")
+            answer.write("\n".join(numbers) + "\n")
+    spacing = "--compare-mode", "ignore-spaces-and-newlines"
+    ours, oj = race(
+        {
+            "popzero": Command([*RUN, "./echo", "--cases", "tests", "--compare", "tokens"], folder),
+            "oj": Command([*OJ, "test", "-c", "./echo", "-d", "tests", *spacing], folder),
+        },
+        rounds=9,
+    ).values()
+    ratio = oj.wall_s / ours.wall_s
+    measured = f"{ours.wall_s:.2f} s: {ratio:.1f}x faster than oj; "
+    measured += f"{ours.memory_mib:.0f} MiB against {oj.memory_mib:.0f}"
+    met = ratio >= 4 and ours.memory_mib <= 64
+    yield Row("30 MB that differs only in spacing", measured, "4x faster; 64 MiB", met)
+
+
+def stress(folder: Path) -> Iterator[Row]:
+    generator = "import random\nprint(random.randrange(10**9), random.randrange(10**9))"
+    write(folder, {"gen.py": generator, "sum.py": SUM_PY, "brute.py": SUM_PY + "\n"})
+    gen, solution, brute = (f"{sys.executable} {name}.py" for name in ("gen", "sum", "brute"))
+    hack = "--hack-actual", solution, "--hack-expected", brute
+    sources = "sum.py", "--against", "brute.py", "--generator", "gen.py"
+    ours, oj = race(
+        {
+            "popzero": Command([*POPZERO, "stress", *sources, "--runs", "200", "-j", "1"], folder),
+            "oj": Command([*OJ, "generate-input", *hack, gen], folder),
+        },
+        rounds=3,
+    ).values()
+    ratio = oj.wall_s / ours.wall_s
+    measured = f"{ours.wall_s:.2f} s: {ratio:.1f}x faster than oj"
+    yield Row("200 stress rounds, three Python programs", measured, "4x faster", ratio >= 4)
+
+
+def two_workers(folder: Path) -> Iterator[Row]:
+    write(folder, {"sum.py": "for _ in range(10**7): pass\n" + SUM_PY} | _sums("tests", 16))
+    argv = *POPZERO, "run", "sum.py", "--cases", "tests", "-j"
+    one, two = race({count: Command([*argv, count], folder) for count in "12"}, rounds=5).values()
+    ratio = one.wall_s / two.wall_s
+    yield Row(
+        "CPU-bound cases, two workers against one", f"{ratio:.2f}x faster", "1.8x", ratio >= 1.8
+    )
+
+
+def large_workspace(folder: Path) -> Iterator[Row]:
+    for size in (1, 20, 200):
+        for problem in range(size):
+            files = {f"solutions/p{problem}/sum.c": SUM_C} | _sums(f"cases/p{problem}", 50)
+            write(folder / str(size), files)
+    few, many = race({size: Command(RUN, folder / size) for size in ("20", "200")}, 3).values()
+    ratio = many.wall_s / few.wall_s / 10
+    measured = f"{many.wall_s / 10:.2f} ms a case: {ratio:.2f}x that of 20 problems"
+    yield Row("200 problems of 50 cases", measured, "1.2x", ratio <= 1.2)
+    commands = {size: Command([*RUN, "p0"], folder / size) for size in ("1", "200")}
+    alone, among = race(commands, rounds=31).values()
+    ratio = among.wall_s / alone.wall_s
+    measured = f"{among.wall_s:.2f} s: {ratio:.2f}x its time alone"
+    yield Row("One of those problems", measured, "no slower (5% for noise)", ratio <= 1.05)
+
+
+def _sums(folder: str, count: int) -> dict[str, str]:
+    inputs = {f"{folder}/{n}.in": f"{n} 1\n" for n in range(count)}
+    return inputs | {f"{folder}/{n}.out": f"{n + 1}\n" for n in range(count)}
