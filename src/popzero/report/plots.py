@@ -19,7 +19,7 @@ from popzero.report.growth import scaling_title
 from popzero.report.text import clip, duration, printable, times
 from popzero.report.timings import ruled_out
 
-_BEST, _REST, _LIMIT, _FAINT = "#1a9e77", "#5b84b1", "#c0392b", "#777777"
+_BEST, _REST, _FAINT = "#1a9e77", "#5b84b1", "#777777"
 _WIDTH_INCHES = 7.5
 
 
@@ -119,11 +119,11 @@ def _draw_growth(scaling: Scaling, axes: Axes) -> None:
             axes.plot(beyond, predicted, linestyle=":", color=line.get_color())
     limit_s = scaling.problem.limits.cpu_s
     axes.plot([], [], linestyle=":", color=_FAINT, label=" predicted")
-    axes.axhline(limit_s, color=_LIMIT, linestyle="--", label=f" time limit, {limit_s:g} s")
+    axes.axhline(limit_s, color="black", linewidth=1, linestyle="--", label=f" time limit, {limit_s:g} s")
     axes.set(xscale="log", yscale="log", xlabel="size", ylabel="CPU seconds")
     for scale in (axes.xaxis, axes.yaxis):
         scale.set_major_locator(LogLocator(subs=(1, 3)))
-        scale.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
+        scale.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
         scale.set_minor_formatter(NullFormatter())
     axes.grid(alpha=0.25)
     axes.legend(fontsize=9, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)

@@ -101,7 +101,7 @@ def duration(seconds: float) -> str:
         return f"{seconds * 1000:.1f}ms"
     if seconds < 0.9995:
         return f"{seconds * 1000:.0f}ms"
-    return f"{seconds:.2f}s" if seconds < 9.995 else f"{seconds:.1f}s"
+    return f"{seconds:,.{_decimals(seconds)}f}s"
 
 
 def size(mib: float) -> str:
@@ -109,7 +109,12 @@ def size(mib: float) -> str:
 
 
 def times(ratio: float) -> str:
-    return f"{ratio:.{2 if ratio < 9.995 else 1 if ratio < 99.95 else 0}f}x"
+    return f"{ratio:.{_decimals(ratio)}f}x"
+
+
+def _decimals(number: float) -> int:
+    """For three significant digits."""
+    return 2 if number < 9.995 else 1 if number < 99.95 else 0
 
 
 def count(number: int, noun: str) -> str:

@@ -54,11 +54,6 @@ def _row(timing: Timing, race: Race) -> list[Cell]:
         where = f"on {result.case}" if result.case not in ("", race.case) else ""
         return [name, why, *[Cell("")] * 4, Cell(where, "dim")]
     fastest, ratio = timing is race.timings[0], timing.ratio
-    if fastest:
-        alone = not any(one.ratio and one.ratio.is_tie for one in race.ranked[1:])
-        remark = Cell("fastest" if alone and len(race.ranked) > 1 else "", "good")
-    else:
-        remark = Cell("too close to call" if ratio.is_tie else "", "warn")
     return [
         name,
         Cell(duration(timing.median_s)),
@@ -66,8 +61,22 @@ def _row(timing: Timing, race: Race) -> list[Cell]:
         Cell(size(timing.memory_mib)),
         Cell(times(ratio.value), "bold"),
         Cell("" if fastest else f"{times(ratio.low)[:-1]} to {times(ratio.high)[:-1]}"),
-        remark,
+        _remark(timing, race),
     ]
+
+
+def _remark(timing: Timing, race: Race) -> Cell:
+    ranked = race.ranked
+    place = ranked.index(timing)
+    if place == 0:
+        ahead = ranked[1:] and not any(one.ratio and one.ratio.is_tie for one in ranked[1:])
+        return Cell("fastest" if ahead else "", "good")
+    if timing.ratio and timing.ratio.is_tie:
+        return Cell("too close to call", "warn")
+    above = ranked[place - 1]
+    if stats.ratio(timing.samples_s, above.samples_s).is_tie:
+        return Cell(f"ties {above.solution.name}", "dim")
+    return Cell("")
 
 
 def _notes(race: Race, startups: Mapping[Solution, Startup]) -> list[Cell]:
