@@ -160,7 +160,7 @@ def test_nobody_is_blamed_for_a_failure_that_only_the_fork_server_shows(name, pr
 
 
 def test_a_failure_that_the_fork_server_hides_is_still_found(project):
-    finished = stress(project, {"a.py": wrong_if(f"not {FORKED}")}, "--runs", 50)
+    finished = stress(project, {"a.py": wrong_if(f"not {FORKED}")}, "--runs", 100)
     assert finished.status == 1
 
 

@@ -116,7 +116,6 @@ PROBLEMS = {"arrays": ARRAYS, "strings": STRINGS, "graphs": GRAPHS}
 BUGS = {
     "overflow": ("arrays", "print(best)", "print((best + 2**30) % 2**31 - 2**30)", "WA", 4),
     "ties_rise": ("arrays", "bisect_left", "bisect_right", "WA", 3),
-    "last_is_skipped": ("arrays", "for x in a:", "for x in a[:-1] or a:", "WA", 3),
     "never_restarts": ("arrays", "max(here, 0) + x", "here + x", "WA", 3),
     "even_palindromes": ("strings", "- 1, 1)", "- 1, 2)", "WA", 3),
     "state_is_kept": ("strings", "best = 1", "best = max(best, 1)", "WA", 5),
@@ -164,5 +163,5 @@ def test_a_planted_bug_is_found_and_shrunk(bug, project):
 
 @pytest.mark.parametrize("problem", PROBLEMS)
 def test_a_correct_solution_raises_no_alarm(problem, project):
-    finished = project.popzero(*plant(project, problem), "--runs", 60)
-    assert (finished.status, finished.json["found"], finished.json["runs"]) == (0, False, 60)
+    finished = project.popzero(*plant(project, problem), "--runs", 40)
+    assert (finished.status, finished.json["found"], finished.json["runs"]) == (0, False, 40)

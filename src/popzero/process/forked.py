@@ -26,7 +26,7 @@ def become(
     status = 1
     try:
         _leave_the_keeper(streams)
-        inherited = set(sys.modules) - {"__main__"}
+        inherited = len(sys.modules)  # a count, because touching their names would copy pages
         _open_streams()
         sys.path += folders.split(os.pathsep)
         sys.argv = argv
@@ -80,7 +80,7 @@ def _run(code: CodeType) -> int:
     return 0
 
 
-def _shut_down(inherited: set[str]) -> bool:
+def _shut_down(inherited: int) -> bool:
     """The interpreter's last steps, in its order. False if the output could not be flushed.
 
     Its own version also takes every inherited module apart, which costs more than a whole run.
@@ -90,8 +90,9 @@ def _shut_down(inherited: set[str]) -> bool:
     atexit._run_exitfuncs()
     flushed = _flush()
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
-    for name in sys.modules.keys() - inherited:
-        del sys.modules[name]
+    while len(sys.modules) > inherited:
+        sys.modules.popitem()
+    sys.modules.pop("__main__", None)
     gc.collect()  # files that were left open write what they hold
     _flush()
     return flushed

@@ -16,7 +16,7 @@ from popzero.stress.trial import Subject, cpu_limits
 
 _PATIENCE_S = 0.5  # for the generator and the reference, beyond twice the first round's time
 _FULL_PATIENCE_S = 10.0  # at size 1, and when the user chose the size
-_COLD_ONE_IN = 50  # a fork server keeps one hash seed, which could hide a bug for good
+_COLD_ONE_IN = 100  # a fork server keeps one hash seed, which could hide a bug for good
 
 Ending = Trial | Fault | OverLimit
 
