@@ -291,7 +291,7 @@ def test_a_cph_folder_and_a_saved_payload(project, bring):
 )
 def test_an_unsafe_archive_leaves_nothing(project, bring, members, phrase):
     project.env["TMPDIR"] = str(project.home)
-    bring({"1.in": "1\n"} | members, "--max-size", 1).refused(phrase)
+    bring({"1.in": "1\n"} | members, "--size-limit", 1).refused(phrase)
     assert is_untouched(project)
     assert os.listdir(project.home) == []
 
@@ -306,5 +306,5 @@ def test_an_archive_that_understates_its_size_is_refused(project, bring):
     write_zip(project.root / "lie", {"1.in": "0" * 2**21})
     content = (project.root / "lie.zip").read_bytes()
     project.write({"lie.zip": content.replace(struct.pack("<I", 2**21), struct.pack("<I", 10))})
-    project.popzero("import", "lie.zip", "--max-size", 1).refused("cannot be read as a zip")
+    project.popzero("import", "lie.zip", "--size-limit", 1).refused("cannot be read as a zip")
     assert is_untouched(project)

@@ -32,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--name", type=options.argument(typed_name), help="the problem's name in the workspace"
     )
     parser.add_argument(
-        "--max-size",
+        "--size-limit",
         metavar="MIB",
         type=options.argument(values.mebibytes),
         default=LARGEST_MIB,
@@ -42,7 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     workspace = arrival.destination(args)
-    with drafts_in(args.path, workspace.toolchain.languages, args.max_size) as drafts:
+    with drafts_in(args.path, workspace.toolchain.languages, args.size_limit) as drafts:
         for draft in _named(drafts, workspace, args):
             # Problems that arrive together may share a title.
             ready = replace(draft, name=free_name(workspace, draft.name))

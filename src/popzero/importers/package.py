@@ -56,7 +56,7 @@ class Allowance:
         if self._bytes > self._mebibytes * 2**20:
             raise UserError(
                 f"it expands past the limit of {self._mebibytes:g} MiB; "
-                "if you trust it, raise --max-size"
+                "if you trust it, raise --size-limit"
             )
 
 
