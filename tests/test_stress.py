@@ -5,7 +5,9 @@ import signal
 
 import pytest
 
+from popzero.model import Recipe
 from popzero.process.runner import can_fork
+from popzero.stress.schedule import smaller_recipes
 from support import REPOSITORY, eventually, needs
 
 GENERATOR = """
@@ -267,3 +269,9 @@ def test_slowest_fails_over_the_time_limit(project):
     finished = slowest(project, 9, "--time-limit", 0.2)
     assert finished.status == 1
     assert "p/bad: TLE" in finished.out and " 7 hard`" in finished.words
+
+
+@pytest.mark.parametrize("size", [2, 9, 22, 1000])
+def test_shrinking_tries_every_small_size(size):
+    sizes = {recipe.size for recipe in smaller_recipes(Recipe("", size))}
+    assert {*range(1, min(size, 13)), size - 1} <= sizes and max(sizes) <= size

@@ -38,9 +38,10 @@ def smaller_recipes(found: Recipe) -> Iterator[Recipe]:
     """Where to look for a smaller failure. Small sizes have few inputs, and so get few tries."""
     size = found.size
     steps = [size >> shift for shift in range(size.bit_length())]
-    ladder = sorted({*steps, *(size - step for step in steps)} - {0})
-    # Just above the smallest size that can fail, failures are rare: most tries go one step down.
-    patiently = (step for rung in itertools.cycle(ladder) for step in (rung, size - 1, size - 1))
+    ladder = sorted({*range(min(size, SMALL + 1)), *steps, *(size - step for step in steps)} - {0})
+    # At the smallest size that can fail, failures are rare: near it, most tries go one step down.
+    favoured = [size - 1] * 2 if size <= SMALL else []
+    patiently = (step for rung in itertools.cycle(ladder) for step in (rung, *favoured))
     sizes = itertools.chain(ladder * 3, patiently)
     for index, step in zip(range(min(_TRIES_PER_SIZE * size, _MOST_TRIES)), sizes, strict=False):
         yield Recipe("", max(step, 1), draw("smaller", found.seed, index))
