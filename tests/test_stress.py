@@ -197,9 +197,10 @@ def test_a_finding_that_cannot_be_saved_is_still_shown(project):
 def test_what_is_missing_is_named(project):
     workspace(project, program()).write({"a.py": program(), "gen.py": GENERATOR})
     project.popzero("stress", "p/good").refused("itself the reference", "--against")
-    project.popzero("stress", "a.py").refused("--generator")
+    project.popzero("stress", "a.py", "--cases", "solutions").refused("--generator")
     project.popzero("stress", "a.py", "--generator", "gen.py").refused("--against")
     assert project.popzero("stress", "p/good", "--against", "bad", "--runs", 1).status == 0
+    assert project.popzero("stress", "p/good", "--against", "a.py", "--runs", 1).status == 0
 
 
 def test_an_interactive_problem_needs_no_reference(project):

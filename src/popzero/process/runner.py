@@ -176,8 +176,8 @@ def _start_keeper(scratch: Path, warm: bool) -> "subprocess.Popen[bytes]":
         import psutil
 
         search_path.append(str(Path(psutil.__file__).parents[1]))
-    # A fork server's children need the site packages that a solution would have.
-    flags, module = (["-P"], "forkserver") if warm else (["-I", "-S"], "keeper")
+    # A fork server's children need the site packages and the encoding that a solution would have.
+    flags, module = (["-P", "-Xutf8"], "forkserver") if warm else (["-I", "-S"], "keeper")
     return subprocess.Popen(
         [sys.executable, *flags, "-c", _KEEPER.format(module), str(scratch), *search_path],
         stdin=subprocess.PIPE,

@@ -16,7 +16,7 @@ from popzero.workspace.targets import Catalog
 
 def with_reference(catalog: Catalog, target: str, against: str | None, needed: bool) -> Solution:
     """The target, in a problem that has all that a search takes. An interactor needs no help."""
-    solution = catalog.solution(target)
+    solution = _for_loose_files(catalog, target).solution(target)
     problem = solution.problem
     if not problem.generator:
         raise UserError(
@@ -55,10 +55,22 @@ def prepare(solution: Solution, worker: Worker) -> Subject | CaseResult:
     return subject
 
 
+def _for_loose_files(catalog: Catalog, target: str) -> Catalog:
+    """A file at the top of a workspace need not name a problem, if it brings its own generator."""
+    workspace, selection = catalog.workspace, catalog.selection
+    at_top = workspace.exists and Path(os.path.abspath(target)).parent == workspace.root
+    if at_top and os.path.isfile(target) and "generator" in selection.flags:
+        folder = selection.cases_folder or workspace.root / "tests"
+        return Catalog(workspace, replace(selection, cases_folder=folder))
+    return catalog
+
+
 def _resolve(catalog: Catalog, solution: Solution, against: str) -> Path:
     """A bare name, such as `naive`, may be a variant of the same problem."""
     name = solution.problem.name
-    if not os.path.exists(against) and catalog.workspace.has_problem(name):
+    if os.path.isfile(against):
+        return Path(os.path.abspath(against))
+    if catalog.workspace.has_problem(name):
         for variant in catalog.variants(name):
             if against in (variant.path.name, variant.path.stem):
                 return variant.path
