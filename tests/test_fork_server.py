@@ -82,6 +82,8 @@ def run(tmp_path):
             path.write_text(textwrap.dedent(source))
         launch = builder.build(path, runner).launch(runner, "a", limits, ["x y"], stdin=input)
         outcome = runner.run(launch)
+        if outcome.breach:  # it may be killed, or may just have ended
+            return None, outcome.breach, b"", []
         last_error = launch.stderr.read_bytes().splitlines()[-1:]
         return outcome.status, outcome.breach, launch.stdout.read_bytes(), last_error
 

@@ -28,7 +28,7 @@ def become(
         _leave_the_keeper(streams)
         inherited = len(sys.modules)  # a count, because touching their names would copy pages
         _open_streams()
-        sys.path += folders.split(os.pathsep)
+        sys.path += [os.path.dirname(os.path.realpath(argv[0])), *folders.split(os.pathsep)]
         sys.argv = argv
         sys.dont_write_bytecode = True
         status = _run(code)
