@@ -59,7 +59,7 @@ def main(argv: Sequence[str] | None = None, home: Path | None = None) -> int:
         console.warn("interrupted")
         return 130
     except BrokenPipeError:  # as in `popzero | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard_output()
         return 141
     except (UserError, OSError) as error:
         message = explain(error).replace("`popzero ", f"`{prog} ")
@@ -69,7 +69,11 @@ def main(argv: Sequence[str] | None = None, home: Path | None = None) -> int:
         message = (
             f"this needs {package}; install it with `{_python_name()} -m pip install {package}`"
         )
-    console.fail(message, as_json="--json" in words)
+    try:
+        console.fail(message, as_json="--json" in words)
+        sys.stdout.flush()
+    except OSError:  # the error may be that stdout's disk is full
+        _discard_output()
     return 2
 
 
@@ -136,6 +140,11 @@ def _catch_mistyped_command(word: str, home: Path | None) -> None:
     if not workspace.has_problem(word):
         hint = suggest(word, [*COMMANDS, *workspace.problem_names()])
         raise UserError(f"no command or problem '{word}'; {hint}")
+
+
+def _discard_output() -> None:
+    """Python flushes stdout as it exits, and a failure there would change the status."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _python_name() -> str:
