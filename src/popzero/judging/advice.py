@@ -27,6 +27,8 @@ def advise(verdict: Verdict, outcome: Outcome, problem: Problem, evidence: Evide
         return "it read past the end of the input: check how many lines and tokens it expects"
     if verdict is Verdict.RE and b"FileNotFoundError" in evidence.stderr and not problem.input_file:
         return 'it runs in an empty folder; if the problem names a file, set input_file = "NAME"'
+    if verdict is Verdict.RE and b"OUTPUT_PATH" in evidence.stderr:
+        return "only HackerRank sets OUTPUT_PATH: export OUTPUT_PATH=/dev/stdout, or just print"
     if verdict is Verdict.TLE and outcome.breach == "wall" and problem.interactor:
         return "both sides were waiting: flush after each query, as in print(..., flush=True)"
     return ""

@@ -9,7 +9,7 @@ from pathlib import Path
 from popzero import files
 from popzero.errors import JuryError
 from popzero.languages import java, sources
-from popzero.languages.program import CompileError, Program, last_line, stderr_of
+from popzero.languages.program import CompileError, Program, last_line, sizes, stderr_of
 from popzero.languages.table import EXECUTABLE, Language, expand
 from popzero.languages.toolchain import (
     TOOL_LIMITS,
@@ -102,8 +102,8 @@ class Builder:
             "includes": [f"-I{folder}" for folder in libraries],
             "folders": os.pathsep.join(map(str, (members[0].parent, *libraries))),
             "main": java.main_class(members) if members[0].suffix == ".java" else members[0].stem,
-            "memory": str(int(TOOL_LIMITS.memory_mib)),
             "guest": str(GUEST),
+            **sizes(TOOL_LIMITS),
             **_places(members[0].parent),
         }
         if "{python}" in " ".join(language.compile + language.run):

@@ -14,6 +14,7 @@ from popzero.process.runner import Launch, Runner
 STDERR_TAIL = 4096
 _LAUNCHER_FRAME = re.compile(rb'  File ".*[\\/]guest[\\/]\w+\.py", line .*\n(?:    .*\n)*')
 _REFUSED_HEAP_MIB = 16  # the JVM does not start with less
+_MACHINE_MIB = 56  # what the JVM uses besides its heap
 
 
 class CompileError(JuryError):
@@ -43,9 +44,8 @@ class Program:
         stdin: Path | None = None,
     ) -> Launch:
         """Its folder and streams are named for its role, so a checker spares the solution's."""
-        memory = str(max(int(limits.memory_mib), _REFUSED_HEAP_MIB))
         return Launch(
-            [*expand(self.command, {**self.values, "memory": memory}), *map(str, arguments)],
+            [*expand(self.command, {**self.values, **sizes(limits)}), *map(str, arguments)],
             limits,
             cwd=runner.empty_folder(role),
             stdout=runner.scratch / f"{role}.out",
@@ -60,6 +60,12 @@ class Program:
         return _says(self.language.out_of_memory, stderr)
 
 
+def sizes(limits: Limits) -> dict[str, str]:
+    """The placeholders that depend on the memory limit."""
+    memory = int(limits.memory_mib)
+    return {"memory": str(memory), "heap": str(max(memory - _MACHINE_MIB, _REFUSED_HEAP_MIB))}
+
+
 def stderr_of(launch: Launch) -> bytes:
     """The end of what it wrote to stderr, less our launcher's lines in a traceback."""
     return _LAUNCHER_FRAME.sub(b"", files.tail(launch.stderr, STDERR_TAIL))
@@ -68,7 +74,8 @@ def stderr_of(launch: Launch) -> bytes:
 def last_line(stderr: bytes) -> str:
     """The line most likely to say what went wrong."""
     lines = stderr.decode(errors="backslashreplace").strip().splitlines()
-    telling = [
+    summaries = [line for line in lines if re.match(r"SUMMARY: \w+Sanitizer", line)]
+    telling = summaries or [
         line
         for line in lines
         if line.strip() and not re.match(r"\s+at |Node\.js v|note: run", line)

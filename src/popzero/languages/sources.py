@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from popzero.errors import JuryError
-from popzero.files import shown
+from popzero.files import head, shown
 from popzero.languages.table import EXECUTABLE, Language, language_of
 
 _ENTRY_NAMES = ("__main__", "main", "Main")
@@ -22,6 +22,8 @@ def identify(path: Path, languages: Sequence[Language]) -> tuple[Language, list[
     if language := language_of(path, languages):
         return language, [path]
     if is_executable(path):
+        if re.match(rb"#![^\n]*\r", head(path, 256)):
+            raise JuryError(f"{shown(path)}: its #! line ends in CRLF; save it with Unix line ends")
         return EXECUTABLE, [path]
     raise JuryError(
         f"{shown(path)}: not executable, and no language has this suffix; "

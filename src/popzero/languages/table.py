@@ -17,6 +17,7 @@ PLACEHOLDERS = {
     "includes": "-I and a folder, for each library folder",
     "folders": "the source's folder and the library folders, joined as in PATH",
     "memory": "the memory limit in MiB",
+    "heap": "the memory limit in MiB, less what a virtual machine needs for itself",
     "python": "the chosen Python interpreter",
     "guest": "the folder of popzero's own launch scripts",
 }
@@ -44,7 +45,7 @@ def _python(name: str, interpreter: str, suffixes: tuple[str, ...], install: str
         compile=(interpreter, "-I", "-S", "{guest}/check_syntax.py", "{source}"),
         run=(interpreter, "{guest}/launch.py", "{folders}", "{source}"),
         install=install,
-        imports=r"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))",
+        imports=r"^[ \t]*(?:from[ \t]+(\w+)[\w. \t]*(?:\bimport\b|\\)|import[ \t]+([\w., \t]+))",
         crash=r"^Traceback \(most recent call last\)",
         out_of_memory=r"^\S*MemoryError\b",
         self_test="print(sum(map(int, input().split())))",
@@ -53,8 +54,10 @@ def _python(name: str, interpreter: str, suffixes: tuple[str, ...], install: str
 
 # On macOS and Windows it is the linker that sizes the stack: here to 256 MiB.
 _STACK_FLAGS = {"darwin": ("-Wl,-stack_size,0x10000000",), "win32": ("-Wl,--stack,0x10000000",)}
-_C_FLAGS = ("-O2", *_STACK_FLAGS.get(sys.platform, ()), "{includes}")
+# Templates test ONLINE_JUDGE to choose between stdin and a file of their own.
+_C_FLAGS = ("-O2", "-DONLINE_JUDGE", *_STACK_FLAGS.get(sys.platform, ()), "{includes}")
 _C_INCLUDE = r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)'
+_SANITIZER = r"^==\d+==ERROR: \w+Sanitizer"
 
 BUILT_IN = (
     _python("python", "{python}", (".py",), "that interpreter, or pick another with --python"),
@@ -65,6 +68,7 @@ BUILT_IN = (
         compile=("gcc", "-std=gnu17", *_C_FLAGS, "-o", "{binary}", "{sources}", "-lm"),
         install="GCC (Debian: apt install gcc)",
         imports=_C_INCLUDE,
+        crash=_SANITIZER,
         self_test='#include <stdio.h>\nint main(){int a,b;scanf("%d%d",&a,&b);printf("%d",a+b);}',
     ),
     Language(
@@ -73,6 +77,7 @@ BUILT_IN = (
         compile=("g++", "-std=gnu++20", *_C_FLAGS, "-o", "{binary}", "{sources}"),
         install="G++ (Debian: apt install g++)",
         imports=_C_INCLUDE,
+        crash=_SANITIZER,
         out_of_memory=r"std::bad_alloc",
         self_test="#include <iostream>\nint main(){int a,b;std::cin>>a>>b;std::cout<<a+b;}",
     ),
@@ -82,10 +87,12 @@ BUILT_IN = (
         compile=("javac", "-encoding", "UTF-8", "-d", "{build}", "{sources}"),
         run=(
             *("java", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8"),
-            *("-Xss256m", "-Xmx{memory}m", "-cp", "{build}", "{main}"),
+            *("-DONLINE_JUDGE=true", "-Duser.language=en", "-Duser.country=US"),  # 0.5, not 0,5
+            # Garbage may fill the heap, and one array may take no more than its old generation.
+            *("-Xss256m", "-Xmx{heap}m", "-XX:NewRatio=9", "-cp", "{build}", "{main}"),
         ),
         install="a JDK (Debian: apt install default-jdk)",
-        crash=r"^Exception in thread|^Error: ",
+        crash=r"^Exception in thread|^Error: (Could not find|Main method)",
         out_of_memory=r"java\.lang\.OutOfMemoryError",
         self_test="public class Main { public static void main(String[] args) {"
         " java.util.Scanner in = new java.util.Scanner(System.in);"
@@ -107,7 +114,7 @@ BUILT_IN = (
         "javascript",
         (".js", ".mjs", ".cjs"),
         compile=("node", "--check", "{source}"),
-        run=("node", "--stack-size=65000", "{source}"),
+        run=("node", "--stack-size=65000", "--max-old-space-size={heap}", "{source}"),
         install="Node.js (Debian: apt install nodejs)",
         imports=r"""(?:require\(|from\s+)['"](\.[^'"]+)""",
         crash=r"^Node\.js v\d+|^    at .+:\d+:\d+\)?$",

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from popzero.process.wire import Order
 
-ENVIRONMENT = dict(os.environb)
+ENVIRONMENT = {**os.environb, b"PYTHONUTF8": b"1"}  # as on a judge, whatever the user's locale
 
 _wakeup, _wakeup_writer = os.pipe()
 

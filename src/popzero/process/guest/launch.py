@@ -11,7 +11,8 @@ import sys
 
 
 def run_as_main(folders: str, argv: "list[str]") -> None:
-    sys.path += folders.split(os.pathsep)
+    # FOLDERS cannot hold a name with the separator in it, and knows nothing of links.
+    sys.path += [os.path.dirname(os.path.realpath(argv[0])), *folders.split(os.pathsep)]
     sys.argv = argv
     sys.dont_write_bytecode = True  # solutions/ holds nothing but solutions
     with open(argv[0], "rb") as file:
