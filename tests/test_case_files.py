@@ -1,6 +1,7 @@
 """Case files as people name and save them."""
 
 import codecs
+import os
 from pathlib import Path
 from unittest import mock
 
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 
 from popzero.errors import UserError
 from popzero.workspace import text
-from popzero.workspace.pairing import pair
+from popzero.workspace.pairing import find_cases, pair
 from support import SUM
 
 ECHO_BYTES = "import sys\nprint(sys.stdin.buffer.read().hex())"
@@ -77,6 +78,9 @@ def test_damaged_utf16_is_not_the_solutions_fault(project):
         ("{}.in.txt", "{}.out.txt"),
         ("in{}.txt", "ans{}.txt"),
         ("{}_input.txt", "{}_output.txt"),
+        ("sample_input_{}.txt", "sample_output_{}.txt"),
+        ("sum.in.{}a", "sum.out.{}a"),
+        ("input_{}", "output_{}"),
         ("{}/input.txt", "{}/output.txt"),
     ],
 )
@@ -160,3 +164,8 @@ def test_named_input_and_output_files(project):
     assert "read from sum.in" in project.judge(SUM)["message"]
     project.judge("open('sum.in', 'w').write('spoiled')")
     assert (project.root / "tests/1.in").read_text() == "1 2\n"
+
+
+def test_a_fifo_is_not_a_case(project):
+    os.mkfifo(project.write({"tests/1.in": ""}).root / "tests/pipe.in")
+    assert [case.name for case in find_cases(project.root / "tests")] == ["1"]

@@ -118,3 +118,28 @@ def test_an_invalid_case_is_not_blamed_on_the_solution(project, convention, vali
     case = project.judge(SUM, input="1 1 1")
     assert case["verdict"] == "JE"
     assert "rejects tests/1.in: AssertionError: two numbers" in case["message"]
+
+
+def test_a_checker_is_found_in_any_letter_case_and_named_on_the_screen(project):
+    project.sum_workspace().write({"cases/sum/Checker.py": "exit(1)", "cases/sum/check.log": ""})
+    finished = project.popzero()
+    assert (finished.status, "sum (2 s, 1024 MiB, Checker.py)" in finished.out) == (1, True)
+
+
+def test_a_solution_is_never_its_own_checker(project):
+    project.write({"checker.py": "", "1.in": "1 2", "1.out": "3"})
+    assert project.popzero("checker.py", "--cases", ".").refused("checker.py would be its own")
+
+
+@needs("gcc")
+def test_a_sanitizers_report_is_a_crash(project):
+    project.write(
+        {
+            "pyproject.toml": "[tool.popzero.languages.c]\n"
+            "compile = 'gcc -fsanitize=address -o {binary} {source}'",
+            "tests/check.c": "int main(int count) { char few[2]; return few[count]; }",
+        }
+    )
+    case = project.judge(SUM)
+    assert case["verdict"] == "JE"
+    assert "stack-buffer-overflow" in case["message"]

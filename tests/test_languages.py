@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from popzero.languages.table import BUILT_IN
+from popzero.workspace.problems import find_variants
 from support import SUM, needs
 
 C = '#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }'
@@ -166,3 +168,66 @@ def test_python_sees_what_it_would_see_if_run_by_hand(project):
         "import sys, __main__\nprint(__name__, len(sys.argv), __main__.sys is sys, sys.executable)"
     )
     assert project.judge(source, answer=f"__main__ 1 True {sys.executable}")["verdict"] == "AC"
+
+
+def test_a_variant_is_not_mistaken_for_a_module(tmp_path):
+    variants = {
+        "fast.py": '"""It differs\nfrom naive in speed."""\nfrom numpy import array',
+        "naive.py": "",
+        "numpy.py": "from numpy import array",
+        "bfs.cpp": "#include <queue>\nint main() {}",
+        "queue.cpp": "#include <queue>\nint\nmain () {}",
+    }
+    for name, text in (variants | {"Thumbs.db": "", "board.png": ""}).items():
+        (tmp_path / name).write_text(text)
+    assert {path.name for path in find_variants(tmp_path, BUILT_IN)} == set(variants)
+
+
+def test_a_broken_link_among_the_variants_is_reported(project):
+    (project.sum_workspace().root / "solutions/sum/moved.py").symlink_to("nowhere.py")
+    assert project.popzero().refused("moved.py")
+
+
+def test_modules_are_found_beside_a_links_target_and_past_a_colon(project):
+    project.write({"round 5: A/a.py": "import adding", "round 5: A/adding.py": SUM})
+    (project.sum_workspace().root / "solutions/sum/a.py").symlink_to("../../round 5: A/a.py")
+    assert project.popzero("sum/a").status == 0
+
+
+def test_a_script_saved_on_windows_says_so(project):
+    project.sum_workspace().write({"solutions/sum/script": b"#!/bin/sh\r\necho 3\r\n"})
+    (project.root / "solutions/sum/script").chmod(0o755)
+    assert project.popzero("sum/script").refused("CRLF")
+
+
+def test_a_relative_include_folder_is_refused_rather_than_ce(project):
+    settings = "[tool.popzero.languages.c]\ncompile = 'gcc -I lib -o {binary} {source}'"
+    project.sum_workspace().write({"pyproject.toml": settings})
+    assert project.popzero().refused("-Ilib", "libraries")
+
+
+@needs("gcc")
+def test_a_template_knows_that_it_is_on_a_judge(project):
+    local = '{\n#ifndef ONLINE_JUDGE\nfreopen("input.txt", "r", stdin);\n#endif\n'
+    assert project.judge(C.replace("{", local), name="a.c")["verdict"] == "AC"
+
+
+def test_python_reads_utf8_in_any_locale(project):
+    project.env["LC_ALL"] = "C.UTF-8"  # one that every machine has, and Python leaves alone
+    assert project.judge("import sys\nprint(sys.flags.utf8_mode)", answer="1")["verdict"] == "AC"
+
+
+@needs("javac")
+def test_java_may_use_its_memory_and_is_not_charged_for_garbage(project):
+    source = """
+        class Main {
+            public static void main(String[] args) {
+                int[][] kept = new int[20_000][];
+                for (int i = 0; i < 300_000; i++) kept[i % kept.length] = new int[250];
+                System.out.println(java.util.Locale.getDefault());
+            }
+        }
+    """
+    project.env["LC_ALL"] = "C.UTF-8"
+    limits = "--memory-limit", "128", "--time-limit", "20"
+    assert project.judge(source, *limits, answer="en_US", name="a.java")["verdict"] == "AC"

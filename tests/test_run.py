@@ -178,6 +178,7 @@ def test_output_is_shown_as_text(project):
         ("def f(): f()\nf()", "setrecursionlimit"),
         ("input(); input()", "past the end of the input"),
         ("import sys\ninput(); int(sys.stdin.readline())", "past the end of the input"),
+        ("import os\nos.environ['OUTPUT_PATH']", "only HackerRank sets"),
         ("import time\nwhile time.process_time() < 0.83: pass\nprint(3)", "% of the time limit"),
         ("held = b'x' * (78 << 20)\nprint(3)", "% of the memory limit"),
     ],
@@ -226,3 +227,22 @@ def test_colour_and_progress_are_for_terminals_only(sums):
     assert not coloured.search(on_a_terminal(sums, NO_COLOR="1"))
     piped = sums.popzero()
     assert "\x1b" not in piped.out + piped.err
+
+
+@pytest.mark.parametrize("fd", [0, 1, 2])
+def test_a_closed_stream_changes_no_status(sums, fd):
+    assert sums.popzero(preexec_fn=lambda: os.close(fd)).status == 0
+    assert sums.popzero("no/such.py", preexec_fn=lambda: os.close(fd)).status == 2
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="there is no /dev/full")
+@pytest.mark.parametrize("flags", [[], ["--json"]])
+def test_a_full_disk_is_status_2(sums, flags):
+    with open("/dev/full", "w") as full:
+        finished = sums.popzero(*flags, stdout=full)
+    assert (finished.status, finished.err) == (2, "error: No space left on device\n")
+
+
+def test_a_loose_file_is_not_judged_on_every_problems_cases(sums):
+    assert sums.write({"a.py": SUM}).popzero("a.py").refused("--cases PROBLEM")
+    assert sums.popzero("a.py", "--cases", "sum").status == 0

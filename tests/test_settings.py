@@ -61,6 +61,7 @@ def test_flags_beat_the_problem_which_beats_the_workspace(project):
 
 
 def test_the_innermost_group_decides(project):
+    project.write({"cases/sum/a/b/1.in": ""})
     found = problem(
         project,
         "tolerance = 0.1\n[groups.a]\ncompare = 'exact'\n[groups.'a/b']\ncompare = 'tokens'",
@@ -108,3 +109,16 @@ def test_mistakes_name_the_file_the_key_and_the_remedy(project, settings, compla
 def test_a_mistake_is_status_2(project):
     project.sum_workspace().write({"pyproject.toml": "[tool.popzero]\nlibrarys = []"})
     assert project.popzero().refused("pyproject.toml", "'librarys'", "'libraries'")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "complaint"),
+    [
+        ("problem.toml.txt", "", "problem.toml.txt would not be read"),
+        ("problem.toml", "[groups.larg]\ntolerance = 0.1", "did you mean 'large'"),
+        ("problem.toml", "[expect]\ngood.py = ['WA']", "the name of the file in quotes"),
+    ],
+)
+def test_settings_that_would_have_no_effect_are_refused(project, name, text, complaint):
+    project.sum_workspace().write({f"cases/sum/{name}": text, "cases/sum/large/1.in": ""})
+    assert project.popzero().refused(complaint)

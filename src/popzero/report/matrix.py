@@ -32,7 +32,10 @@ def whole_matrix(results: Sequence[SolutionResult]) -> Section:
 
 def _title(problem: Problem) -> str:
     title = f": {problem.title}" if problem.title else ""
-    return f"{problem.name}{title} ({problem.limits.cpu_s:g} s, {problem.limits.memory_mib:g} MiB)"
+    limits = f"{problem.limits.cpu_s:g} s, {problem.limits.memory_mib:g} MiB"
+    # These are found by their names, so a stray check.sh must not decide unseen.
+    judges = "".join(f", {path.name}" for path in (problem.interactor, problem.checker) if path)
+    return f"{problem.name}{title} ({limits}{judges})"
 
 
 def _rows(results: Results, shown: Sequence[str], with_memory: bool) -> list[list[Cell]]:

@@ -21,10 +21,12 @@ _NAMES = tuple(
         rf"{_ROLE}(?:[-_. ](?P<name>.+))?\.txt",  # input_big.txt, input.txt
         rf"(?P<name>.+)[-_ ]{_ROLE}\.txt",  # big_input.txt
         r"(?:(?P<input>i)|o)\.(?P<name>\d+)",  # I.1
+        # sample_input_1.txt, sum.in.1a, input_1
+        rf"(?P<name>.+[-_. ])?{_ROLE}[-_. ]?(?P<number>\d[^.]*)(?:\.txt)?",
     )
 )
 _FOLDER = re.compile(rf"{_ROLE}s?", re.IGNORECASE)
-_JUNK = re.compile(
+JUNK = re.compile(
     r"\..*|__MACOSX|__pycache__|#.*#|.*(~|\.bak|\.swp|\.orig)|Thumbs\.db|desktop\.ini"
 )
 
@@ -46,7 +48,7 @@ def find_cases(folder: Path) -> list[Case]:
 
 def pair(paths: Iterable[str], folder: Path) -> list[tuple[str, str, str | None]]:
     """(case, input, answer) for paths that are relative to `folder` and written with slashes."""
-    listed = {path for path in paths if not any(map(_JUNK.fullmatch, path.split("/")))}
+    listed = {path for path in paths if not any(map(JUNK.fullmatch, path.split("/")))}
     groups: dict[str, list[_Member]] = {}
     for path in sorted(listed):
         if member := _classify(path, listed):
@@ -70,16 +72,18 @@ def _walk(folder: Path, prefix: str, ancestors: frozenset[str]) -> Iterator[str]
     if (real := os.path.realpath(folder)) in ancestors:
         return  # a link back to a folder above
     with os.scandir(folder) as scan:
-        entries = [entry for entry in scan if not _JUNK.fullmatch(entry.name)]
+        entries = [entry for entry in scan if not JUNK.fullmatch(entry.name)]
     for entry in entries:
         if entry.is_dir():
             yield from _walk(Path(entry.path), f"{prefix}{entry.name}/", ancestors | {real})
-        elif entry.name != "a.out" or not _is_binary(entry.path):
+        elif (entry.is_file() or entry.is_symlink()) and not _is_compiled(entry):  # never a FIFO
             yield prefix + entry.name
 
 
-def _is_binary(path: str) -> bool:
-    with open(path, "rb") as file:
+def _is_compiled(entry: os.DirEntry[str]) -> bool:
+    if entry.name != "a.out":
+        return False
+    with open(entry, "rb") as file:
         return file.read(4) in (b"\x7fELF", b"\xcf\xfa\xed\xfe")
 
 
@@ -89,7 +93,7 @@ def _classify(path: str, listed: set[str]) -> _Member | None:
     by_folder = next(filter(None, map(_FOLDER.fullmatch, reversed(folders))), None)
     if by_folder:
         folders.remove(by_folder[0])
-    name = (by_name["name"] or "input") if by_name else re.sub(r"(?i)\.txt$", "", file)
+    name = _case_name(by_name) if by_name else re.sub(r"(?i)\.txt$", "", file)
     case = "/".join([*folders, name])
     if by_folder and not file.lower().endswith(".md"):
         return _Member(case, bool(by_folder["input"]), path)
@@ -98,6 +102,10 @@ def _classify(path: str, listed: set[str]) -> _Member | None:
     if file.isdecimal() or f"{path}.a" in listed:  # Polygon's inputs have no suffix
         return _Member(case, True, path)
     return None
+
+
+def _case_name(match: re.Match[str]) -> str:
+    return (match["name"] or "") + match.groupdict().get("number", "") or "input"
 
 
 def _split(alike: list[_Member]) -> list[list[_Member]]:

@@ -1,10 +1,11 @@
 """Reading one problem from its folder."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from popzero.compare.rules import parse_comparison
 from popzero.errors import UserError, suggest
@@ -13,7 +14,7 @@ from popzero.languages import sources
 from popzero.languages.table import Language, language_of
 from popzero.model import Case, Grading, Limits, Problem, Solution, Verdict
 from popzero.workspace import values
-from popzero.workspace.pairing import case_order, find_cases
+from popzero.workspace.pairing import JUNK, case_order, find_cases
 from popzero.workspace.root import Workspace
 from popzero.workspace.settings import DEFAULTS, Settings, layered, read_problem_settings
 
@@ -26,8 +27,11 @@ _PROGRAM_NAMES = {
     "interactor": ("interact", "interactor"),
     "drawer": ("draw",),
 }
-_NOT_PROGRAMS = (".md", ".txt", ".toml", ".in", ".out", ".ans", ".h", ".hpp", ".hh", ".o", ".class")
-_BACKUPS = ("~", "#", ".bak", ".swp", ".orig", ".pyc")
+_NOT_PROGRAMS = (
+    *(".md", ".txt", ".toml", ".in", ".out", ".ans", ".log", ".pdf", ".png", ".gif", ".html"),
+    *(".h", ".hpp", ".hh", ".o", ".class", ".pyc"),
+)
+_MISNAMED_SETTINGS = re.compile(r"problems?\.to?ml(\.txt)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -99,9 +103,9 @@ def find_variants(folder: Path, languages: Sequence[Language]) -> list[Path]:
     paths = [
         path
         for path in (folder.iterdir() if folder.is_dir() else ())
-        if path.is_file()
-        and not path.name.startswith((".", "_"))
-        and not path.name.lower().endswith(_NOT_PROGRAMS + _BACKUPS)
+        if (path.is_file() or not path.exists())  # a broken link must be noticed
+        and not path.name.startswith("_")
+        and _may_be_a_program(path.name)
         and (path.suffix or sources.is_executable(path))
     ]
     helpers = {
@@ -109,15 +113,19 @@ def find_variants(folder: Path, languages: Sequence[Language]) -> list[Path]:
         for path in paths
         if (language := language_of(path, languages))
         for found in sources.imported_by(path, language, ())
-        if _is_only_a_module(found, language)
+        if _is_only_a_module(found)
     }
     return sorted(set(paths) - helpers, key=lambda path: case_order(path.name)[1:])
 
 
-def _is_only_a_module(path: Path, language: Language) -> bool:
-    text = path.read_bytes()
-    imports_its_namesake = language.name == "python" and f"import {path.stem}".encode() in text
-    return not imports_its_namesake and b"__main__" not in text and b" main(" not in text
+def _may_be_a_program(name: str) -> bool:
+    return not JUNK.fullmatch(name) and not name.lower().endswith(_NOT_PROGRAMS)
+
+
+def _is_only_a_module(path: Path) -> bool:
+    """Not if it has an entry point, or is named for a library that it imports, as numpy.py is."""
+    signs = rf"__main__|\bmain\s*\(|^\s*(?:import|from) {re.escape(path.stem)}\b"
+    return not re.search(signs, path.read_text("utf-8-sig", "replace"), re.MULTILINE)
 
 
 def _grading(settings: Settings) -> Grading:
@@ -138,11 +146,9 @@ def _find_programs(
                     f"{role}: no file '{settings[role]}'; {suggest(settings[role], entries)}"
                 )
             continue
-        named = [folder / entry for entry in entries if os.path.splitext(entry)[0] in names]
+        named = [folder / one for one in entries if os.path.splitext(one)[0].lower() in names]
         found = [path for path in named if language_of(path, languages)] or [
-            path
-            for path in named
-            if path.is_dir() or not path.name.endswith(_NOT_PROGRAMS + _BACKUPS)
+            path for path in named if _may_be_a_program(path.name)
         ]
         if len(found) > 1:
             both = " and ".join(sorted(path.name for path in found))
@@ -163,12 +169,20 @@ def _existing(key: str, name: str, folders: Folders) -> Path:
 
 
 def _check(problem: Problem, settings: Settings, folders: Folders) -> None:
+    if problem.folder.is_dir() and not (problem.folder / "problem.toml").is_file():
+        for name in filter(_MISNAMED_SETTINGS.fullmatch, os.listdir(problem.folder)):
+            raise UserError(f"{name} would not be read; settings go in a file named problem.toml")
     for name in settings.get("expect", {}):
         _existing("expect", name, folders)
     if problem.recipes and not problem.generator:
         raise UserError("[[generate]] needs a generator; add generate.py beside this file")
     if problem.recipes and not problem.reference and not problem.interactive:
         raise UserError('[[generate]] needs a solution to answer it; add reference = "FILE"')
+    if problem.groups and folders.cases == folders.settings:
+        paths = [PurePosixPath(case.name) for case in problem.cases]
+        known = {str(group) for path in paths for group in (path, *path.parents[:-1])}
+        for name in sorted(problem.groups.keys() - known):
+            raise UserError(f"groups: no folder or case '{name}'; {suggest(name, known)}")
     for name, count in Counter(case.name for case in problem.cases).items():
         if count > 1:
             raise UserError(f"two cases are named {name}; rename the file or change the seed")

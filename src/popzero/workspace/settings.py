@@ -1,5 +1,6 @@
 """The keys of problem.toml and of [tool.popzero] in pyproject.toml."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -38,6 +39,8 @@ def _format(value: object) -> int:
 
 
 def _verdicts(value: object) -> tuple[Verdict, ...]:
+    if isinstance(value, dict):  # TOML reads a bare dot as a table
+        raise UserError('put the name of the file in quotes, as in "naive.py" = ["TLE"]')
     allowed = (Verdict.AC, Verdict.WA, Verdict.RE, Verdict.CE, *OVER_A_LIMIT)
     if verdicts := values.list_of(values.one_of(allowed))(value):
         return verdicts
@@ -61,6 +64,12 @@ def _recipe(value: object) -> Recipe:
 
 def _command(value: object) -> tuple[str, ...]:
     check_placeholders(command := values.words(value))
+    for flag in " ".join(command).replace("-I ", "-I").split():
+        if flag.startswith("-I") and not os.path.isabs(flag[2:]) and "{" not in flag:
+            raise UserError(
+                f"{flag} finds nothing, because compilers run in a scratch folder; "
+                "write {includes}, and list the folder under libraries"
+            )
     return command
 
 

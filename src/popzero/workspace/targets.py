@@ -11,7 +11,7 @@ from popzero.errors import UserError, suggest
 from popzero.files import shown
 from popzero.model import Problem, Solution, Verdict
 from popzero.workspace.problems import Entry, Folders, find_variants, read_problem
-from popzero.workspace.root import Workspace, find_root
+from popzero.workspace.root import Workspace, find_root, is_workspace
 from popzero.workspace.settings import Settings
 
 _USUAL_CASE_FOLDERS = ("tests", "test", "cases", "samples")
@@ -107,7 +107,10 @@ class Catalog:
         cases = self.selection.cases_folder or _cases_beside(path)
         if cases.parent.name == "cases" and find_root(cases) == cases.parent.parent:
             return self._entry(cases.parent.parent, cases.name).solution(path, target)
-        return self._read(Folders(cases.name, cases, cases, path.parent)).solution(path, target)
+        entry = self._read(Folders(cases.name, cases, cases, path.parent))
+        if path in (entry.problem.checker, entry.problem.interactor):
+            raise UserError(f"{target} would be its own judge; rename it, or move the cases")
+        return entry.solution(path, target)
 
     def _entry(self, root: Path, name: str) -> Entry:
         own = root / "cases" / name
@@ -151,6 +154,8 @@ def _matches(name: str, pattern: str) -> bool:
 
 
 def _cases_beside(solution: Path) -> Path:
+    if is_workspace(solution.parent):  # its cases/ holds every problem's
+        raise UserError(f"{shown(solution)}: say which problem it solves, with --cases PROBLEM")
     beside = (solution.parent / name for name in _USUAL_CASE_FOLDERS)
     # With none of these, a folder that is not there: the problem then has no cases.
     return next(filter(os.path.isdir, beside), solution.parent / _USUAL_CASE_FOLDERS[0])

@@ -67,7 +67,7 @@ def whole_number(value: object) -> int:
 def words(value: object) -> tuple[str, ...]:
     """A list of words, or one string that is split as a shell would."""
     try:
-        return tuple(shlex.split(value)) if isinstance(value, str) else list_of(text)(value)
+        return tuple(shlex.split(text(value))) if isinstance(value, str) else list_of(text)(value)
     except ValueError as error:
         raise _refusal(f"a command line ({error})", value) from None
 

@@ -72,7 +72,9 @@ def validator_flags(package: Package, configs: Mapping[str, Config]) -> dict[str
         holders = [name, *map(str, PurePosixPath(name).parents), ""]
         if next(flags[holder] for holder in holders if holder in flags) != wanted:
             flags[name] = wanted
-    return flags
+    names = [PurePosixPath(_case_name(stem)) for stem in _stems(package)]
+    in_use = {"", *(str(holder) for name in names for holder in (name, *name.parents))}
+    return {group: words for group, words in flags.items() if group in in_use}
 
 
 def _stems(package: Package) -> list[str]:
