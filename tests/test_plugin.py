@@ -1,6 +1,7 @@
 """The pytest plugin, run as users run it."""
 
 import json
+import sys
 
 import pytest
 
@@ -132,3 +133,16 @@ def test_stored_baselines(sums):
     under_xdist = sums.pytest(*against, "-n", "2")
     assert under_xdist.status == 4
     assert "drop -n" in under_xdist.err
+
+
+def test_a_problem_may_have_a_name_that_pytest_skips(sums):
+    for folder in ("solutions", "cases"):
+        (sums.root / folder / "sum").rename(sums.root / folder / "dist")
+    assert "2 passed" in sums.pytest().out
+    assert "no tests ran" in sums.pytest("--ignore", "solutions/dist").out
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_case_name_that_is_not_utf8(sums):
+    sums.write({"cases/sum/\udcff.in": "1 2", "cases/sum/\udcff.out": "4"})
+    assert "1 failed, 2 passed" in sums.pytest().out

@@ -14,13 +14,20 @@ def pytest_collect_file(
     file_path: Path, parent: pytest.Collector
 ) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
     others = yield
-    home = file_path.parent.parent
-    if home.name != "solutions" or not (home.parent / "cases").is_dir():
+    if not _is_a_problem(file_path.parent):
         return others
     from popzero.plugin.items import collect
 
     # Only ours: pytest's own collector would import the solution, and so run it.
     return collect(file_path, parent)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:
+    """pytest skips folders with names such as dist and build, but a problem may have one."""
+    if collection_path.name in config.getini("norecursedirs") and _is_a_problem(collection_path):
+        return any(collection_path == Path(one).absolute() for one in config.option.ignore or ())
+    return None
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -31,6 +38,10 @@ def pytest_configure(config: pytest.Config) -> None:
     if asked and config.getoption("dist", "no") != "no" and _touches_a_workspace(config):
         flag = f"--benchmark-{asked[-1].replace('_', '-')}"
         raise pytest.UsageError(f"{flag} needs timings, and none are taken under xdist; drop -n")
+
+
+def _is_a_problem(folder: Path) -> bool:
+    return folder.parent.name == "solutions" and (folder.parents[1] / "cases").is_dir()
 
 
 def _touches_a_workspace(config: pytest.Config) -> bool:

@@ -14,6 +14,7 @@ from popzero.model import Case, Solution, SolutionResult, Verdict
 from popzero.plugin import timings
 from popzero.plugin.session import Session, session_of
 from popzero.report.summary import unmet_expectation
+from popzero.report.text import printable
 
 
 def collect(path: Path, parent: pytest.Collector) -> list[pytest.Collector]:
@@ -44,7 +45,7 @@ class SolutionFile(pytest.File):
                 yield self._guarded(timings.item(self, judge, solution, case), timings.ROUNDS + 1)
 
     def _item(self, name: str, test: Callable[[], None], runs: int) -> pytest.Item:
-        return self._guarded(JudgeItem.from_parent(self, name=name, test=test), runs)
+        return self._guarded(JudgeItem.from_parent(self, name=printable(name), test=test), runs)
 
     def _guarded(self, item: pytest.Item, runs: int) -> pytest.Item:
         """pytest-timeout is the backstop, so it is set above all of the judge's own limits."""

@@ -9,7 +9,7 @@ from popzero.judging.case import judge_case
 from popzero.judging.workers import Workers
 from popzero.model import Case, CaseResult, Solution
 from popzero.report.failure import explain_case
-from popzero.report.text import Screen
+from popzero.report.text import Screen, printable
 from popzero.workspace.root import open_workspace
 from popzero.workspace.targets import Catalog
 
@@ -42,13 +42,13 @@ class Session:
         """Skip what `run` would skip, as far as this process has seen."""
         stop = self._stops.get(solution)
         if stop and solution.problem.cases.index(stop) < solution.problem.cases.index(case):
-            pytest.skip(f"over a limit on {stop.name}, as expected")
+            pytest.skip(f"over a limit on {printable(stop.name)}, as expected")
 
     def failure_text(self, solution: Solution, result: CaseResult) -> str:
         has_script = (self.catalog.workspace.root / "judge.py").is_file()
         words = shlex.join(["run", solution.target, "--case", result.case])
         rerun = f"  rerun: {'python3 judge.py' if has_script else 'popzero'} {words}"
-        return "\n".join([*explain_case(solution.target, result, Screen()), rerun])
+        return "\n".join([*explain_case(solution.target, result, Screen()), printable(rerun)])
 
 
 def session_of(config: pytest.Config, root: Path) -> Session:

@@ -6,6 +6,7 @@ import pytest
 
 from popzero.model import Case, CaseResult, Solution, Verdict
 from popzero.plugin.session import Session
+from popzero.report.text import printable
 
 ROUNDS = 5
 _ASKING = ("only", "enable", "save", "autosave", "compare", "compare_fail", "json")
@@ -52,8 +53,8 @@ def item(parent: pytest.File, judge: Session, solution: Solution, case: Case) ->
             pytest.skip(f"{result.verdict}, as expected, so there is nothing to time")
         pytest.fail(judge.failure_text(solution, result), pytrace=False)
 
-    name = f"time[{solution.name}-{case.name}]"
+    name = printable(f"time[{solution.name}-{case.name}]")
     function = pytest.Function.from_parent(parent, name=name, callobj=time_it)
-    group = f"{solution.problem.name}: {case.name}"
+    group = printable(f"{solution.problem.name}: {case.name}")
     function.add_marker(pytest.mark.benchmark(group=group, timer=clock.cpu_time))
     return function
