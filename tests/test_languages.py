@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import sys
 
 import pytest
@@ -212,13 +213,26 @@ def test_a_template_knows_that_it_is_on_a_judge(project):
     assert project.judge(C.replace("{", local), name="a.c")["verdict"] == "AC"
 
 
+@pytest.mark.skipif(not os.path.exists("/usr/share/i18n/locales"), reason="no locale sources")
 def test_python_reads_utf8_in_any_locale(project):
-    project.env["LC_ALL"] = "C.UTF-8"  # one that every machine has, and Python leaves alone
-    assert project.judge("import sys\nprint(sys.flags.utf8_mode)", answer="1")["verdict"] == "AC"
+    subprocess.run(
+        ["localedef", "-i", "de_DE", "-f", "ISO-8859-1", project.home / "de"], check=True
+    )
+    for utf8_mode in "01":
+        project.env |= {"LOCPATH": str(project.home), "LC_ALL": "de", "PYTHONUTF8": utf8_mode}
+        case = project.judge("print(len(input()))", input="é", answer="1", name="é.py")
+        assert case["verdict"] == "AC"
+
+
+@needs("node")
+def test_javascript_is_not_charged_for_garbage(project):
+    source = "const a = []; for (let i = 0; i < 3e6; i++) a[i % 3e5] = {i, b: [i, i, i]}"
+    limits = "--memory-limit", "180", "--time-limit", "20"
+    assert project.judge(source, *limits, answer="", name="a.js")["verdict"] == "AC"
 
 
 @needs("javac")
-def test_java_may_use_its_memory_and_is_not_charged_for_garbage(project):
+def test_java_is_not_charged_for_garbage_and_prints_in_english(project):
     source = """
         class Main {
             public static void main(String[] args) {

@@ -106,6 +106,11 @@ def test_mistakes_name_the_file_the_key_and_the_remedy(project, settings, compla
         problem(project, settings)
 
 
+def test_a_broken_link_is_not_an_empty_settings_file(project):
+    (project.sum_workspace().root / "cases/sum/problem.toml").symlink_to("moved.toml")
+    assert project.popzero().refused("problem.toml: No such file")
+
+
 def test_a_mistake_is_status_2(project):
     project.sum_workspace().write({"pyproject.toml": "[tool.popzero]\nlibrarys = []"})
     assert project.popzero().refused("pyproject.toml", "'librarys'", "'libraries'")

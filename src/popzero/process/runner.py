@@ -178,6 +178,7 @@ def _start_keeper(scratch: Path, warm: bool) -> "subprocess.Popen[bytes]":
         search_path.append(str(Path(psutil.__file__).parents[1]))
     # A fork server's children need the site packages and the encoding that a solution would have.
     flags, module = (["-P", "-Xutf8"], "forkserver") if warm else (["-I", "-S"], "keeper")
+    flags.append(f"-Xutf8={sys.flags.utf8_mode}")  # it must spell file names as the judge does
     return subprocess.Popen(
         [sys.executable, *flags, "-c", _KEEPER.format(module), str(scratch), *search_path],
         stdin=subprocess.PIPE,

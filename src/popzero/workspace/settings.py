@@ -149,7 +149,7 @@ def layered(*layers: Settings) -> Settings:
 
 
 def _load(path: Path) -> dict[str, Any]:
-    if not path.is_file():
+    if not os.path.lexists(path):
         return {}
     import tomllib
 
