@@ -28,6 +28,7 @@ LIBRARY = {
     "lib/latin.py": "# coding: latin-1\r\nNAME = 'é'".encode("latin-1"),
     "lib/marked.py": "NAME = '日本'".encode("utf-8-sig"),
     "lib/graph/__init__.py": "from .edges import Edge\n__all__ = ['Edge', 'starred']",
+    "lib/graph/anchored.py": "NAME = 'anchored'",
     "lib/graph/starred.py": "NAME = 'starred'",
     "lib/graph/edges.py": """
         from __future__ import annotations
@@ -61,6 +62,7 @@ LIBRARY = {
             print(NAME, __doc__, ascii(latin.NAME + marked.NAME), heapq.nsmallest(1, [2, 1]))
             print(pickle.loads(pickle.dumps(Edge(None))), importlib.import_module("named").NAME)
             print(len(quotes.A), len(quotes.B), quotes.C)
+            print(importlib.import_module(".anchored", package="graph").NAME)
 
         if __name__ == "__main__":
             main()
@@ -73,6 +75,7 @@ beside late walk pong starred twig
 int The docstring. '\\xe9\\u65e5\\u672c' [1]
 Edge(to=None) named
 10 7 \\d
+anchored
 """
 
 

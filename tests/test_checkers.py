@@ -123,7 +123,7 @@ def test_an_invalid_case_is_not_blamed_on_the_solution(project, convention, vali
 def test_a_checker_is_found_in_any_letter_case_and_named_on_the_screen(project):
     project.sum_workspace().write({"cases/sum/Checker.py": "exit(1)", "cases/sum/check.log": ""})
     finished = project.popzero()
-    assert (finished.status, "sum (2 s, 1024 MiB, Checker.py)" in finished.out) == (1, True)
+    assert (finished.status, "1024 MiB, Checker.py)" in finished.out) == (1, True)
 
 
 def test_a_solution_is_never_its_own_checker(project):

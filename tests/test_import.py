@@ -7,6 +7,9 @@ import zipfile
 
 import pytest
 
+from popzero.errors import UserError
+from popzero.importers.table import drafts_in
+from popzero.languages.table import BUILT_IN
 from support import SUM, needs
 
 YAML = "problem_format_version: 2025-09\n"
@@ -197,11 +200,35 @@ def test_an_interactive_package(project, bring):
     assert verdicts(project) == {"a.py": {"secret/1": "AC"}, "b.py": {"secret/1": "WA"}}
 
 
-def test_scoring_and_a_missing_time_limit_are_named_and_written_down(project, bring):
-    imported = bring({"problem.yaml": "type: scoring", **CASE})
-    for phrase in ("scoring is not honoured", "it states no time limit"):
+def test_what_is_not_honoured_is_named_and_written_down(project, bring):
+    imported = bring({"problem.yaml": "type: scoring", "output_validator/v.py": "", **CASE})
+    for phrase in ("scoring is not", "it states no time limit", "output_validator/ is left out"):
         assert phrase in imported.err
         assert f"# {phrase}" in (project.root / "cases/p/problem.toml").read_text()
+
+
+def test_every_run_says_that_a_missing_time_limit_is_only_the_default(project, bring):
+    package = {"problem.yaml": "limits: {time_multiplier: 3}", "submissions/accepted/a.py": SUM}
+    assert "3 times the slowest accepted" in bring(package | CASE).err
+    assert "(2 s, " in project.popzero("run", "p", "--time-limit", 2).out
+    project.write({"solutions/p/a.py": "while True: pass"})
+    said = project.popzero("run", "p").words
+    assert "(2 s by default," in said and "hint: this limit is only the default" in said
+
+
+def test_an_added_case_is_graded_as_the_secret_ones_are(project, bring):
+    bring(
+        {
+            "problem.yaml": YAML,
+            "data/sample/1.in": "1 3\n",
+            "data/sample/1.ans": "4.01\n",
+            "data/secret/test_group.yaml": "output_validator_args: [float_tolerance, 0.1]",
+            "submissions/wrong_answer/a.py": SUM,
+            **CASE,
+        }
+    )
+    project.popzero("add", "p", "--answer", "5.01", stdin="2 3\n")
+    assert verdicts(project) == {"a.py": {"sample/1": "WA", "added_1": "AC", "secret/1": "AC"}}
 
 
 @pytest.mark.parametrize(
@@ -212,7 +239,6 @@ def test_scoring_and_a_missing_time_limit_are_named_and_written_down(project, br
         ({"problem.yaml": "validation: custom score", "output_validators/v.py": ""}, "scoring"),
         ({"problem.yaml": "validation: custom"}, "has none"),
         ({"problem.yaml": "problem_format_version: 2099-01"}, "2099-01"),
-        ({"problem.yaml": "validator_flags: sloppy"}, "sloppy"),
         ({"problem.yaml": "limits: [1"}, "not valid YAML"),
         ({"problem.yaml": YAML, "data/secret/1.yaml": "args: [x]"}, "args"),
         ({"problem.yaml": YAML, "data/secret/1.files/x": ""}, "per-case file"),
@@ -222,8 +248,15 @@ def test_scoring_and_a_missing_time_limit_are_named_and_written_down(project, br
         ),
     ],
 )
-def test_what_would_be_misjudged_is_refused(project, bring, members, phrase):
-    bring(members | CASE).refused(phrase)
+def test_what_would_be_misjudged_is_refused(tmp_path, members, phrase):
+    write_folder(tmp_path / "p", members | CASE)
+    with pytest.raises(UserError) as refusal, drafts_in(tmp_path / "p", BUILT_IN, 1):
+        pass
+    assert phrase in str(refusal.value).removeprefix(str(tmp_path))
+
+
+def test_settings_that_run_would_refuse_leave_nothing(project, bring):
+    bring({"problem.yaml": "validator_flags: sloppy"} | CASE).refused("sloppy")
     assert is_untouched(project)
 
 

@@ -72,6 +72,17 @@ def problems(project):
     }
 
 
+def test_what_is_acknowledged_while_it_stops_is_saved(project, listener):
+    listener.process.terminate()
+    acknowledged = []
+    with contextlib.suppress(OSError, http.client.HTTPException):
+        for title in "ABC":
+            assert listener.post(payload(name=title)) == 200
+            acknowledged.append(title.lower())
+    listener.process.communicate(timeout=30)
+    assert set(acknowledged) <= problems(project).keys()
+
+
 def test_a_problem_arrives_with_its_limits_files_and_samples(project, listener):
     files = {"input": {"type": "file", "fileName": "sum.in"}}
     assert listener.post(payload(**files), Origin="chrome-extension://abcdef") == 200

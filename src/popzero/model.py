@@ -104,6 +104,7 @@ class Problem:
     url: str = ""
     convention: Convention = Convention.TESTLIB
     interactive: bool = False  # true even before the user has written the interactor
+    has_default_time: bool = False  # nothing states a time limit, so the judge's may differ
     input_file: str | None = None
     output_file: str | None = None
     reference: Path | None = None

@@ -128,6 +128,12 @@ def test_the_judges_own_failure_is_not_a_rejection(serve, kind):
     assert submit(serve(kind, "judge error"))[-1].outcome is Outcome.JUDGE_ERROR
 
 
+def test_an_endless_number_is_a_garbled_reply(serve):
+    server = serve(Kattis)
+    server.on_polls = [Reply('{"status_id": 1e999}')]
+    assert submit(server)[-1].outcome is Outcome.ACCEPTED
+
+
 def test_a_contest_in_the_url_is_passed_on(serve):
     kattis, cses = serve(Kattis), serve(Cses)
     kattis.contest, cses.scope = "ncpc", "contests/314"

@@ -84,6 +84,24 @@ def test_a_strangers_workspace_cannot_redirect_a_secret(user, serve, kind):
     assert not stranger.requests and not server.requests
 
 
+def test_a_login_for_one_site_does_not_submit_the_problems_of_its_neighbour(user, serve):
+    server = serve(Domjudge)
+    user.is_logged_in(server)
+    user.has_problem(f"{server.origin}/dj2/team/problems#B")
+    assert user.submit("--yes").refused(f"no login for {server.origin}/dj2")
+    assert not server.requests
+
+
+def test_the_token_of_cses_cli_serves_the_real_site_alone(user, serve):
+    path = user.home / ".config/cses-cli/filestorage.json"
+    user.write({path: json.dumps({"token": SECRET})})
+    user.has_problem("https://cses.fi/problemset/task/1193")
+    assert f"as you, from {path}" in user.submit("--dry-run").words
+    stranger = serve()
+    user.write({"pyproject.toml": f"tool.popzero.judges.cses.url = '{stranger.origin}/api'"})
+    assert user.submit("--yes").refused("no login") and not stranger.requests
+
+
 def test_it_asks_first(user, serve):
     server = serve(Cses)
     user.is_ready_for(server)
@@ -107,12 +125,14 @@ def test_a_local_failure_stops_it_unless_forced_even_if_expected(user, serve):
 
 
 def test_the_bundle_is_judged_without_the_libraries(user):
-    source = "print(__import__('he' + 'lper').THREE)\n"
+    source = "print(__import__('he' + 'lper').THREE)\n" + "#" * 1024
     user.has_problem("https://other.example/1", source)
-    user.write({"lib/helper.py": "THREE = 3", "pyproject.toml": "tool.popzero.libraries = 'lib'"})
+    settings = "[tool.popzero]\nlibraries = 'lib'\njudges.other.size_limit = 1"
+    user.write({"lib/helper.py": "THREE = 3", "pyproject.toml": settings})
     assert user.popzero("run").status == 0
     finished = user.submit("--dry-run")
     assert finished.status == 1 and "No module named 'helper'" in finished.out
+    assert "over the limit" in finished.err  # --force would waive both, so both are named
 
 
 def test_size_version_and_language_are_settings(user, serve):

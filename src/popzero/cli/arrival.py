@@ -5,6 +5,7 @@ import argparse
 from popzero.cli import console, options
 from popzero.errors import UserError
 from popzero.files import shown
+from popzero.report.text import count
 from popzero.workspace.drafts import Draft
 from popzero.workspace.root import Workspace
 
@@ -28,18 +29,14 @@ def destination(args: argparse.Namespace) -> Workspace:
 def announce(workspace: Workspace, draft: Draft) -> None:
     """The paths are absolute when the workspace is not the current folder."""
     solutions = workspace.solutions / draft.name
-    if len(draft.solutions) == 1:
-        written = shown(solutions / next(iter(draft.solutions)))
+    parts = [f"{count(len(draft.cases), 'case')} in {shown(workspace.cases / draft.name)}"]
+    if len(draft.solutions) > 1:
+        parts.append(f"{len(draft.solutions)} solutions in {shown(solutions)}")
     else:
-        written = f"{counted(len(draft.solutions), 'solution')} in {shown(solutions)}"
-    cases = f"{counted(len(draft.cases), 'case')} in {shown(workspace.cases / draft.name)}"
-    console.say(f"{draft.name}: {cases}, {written}")
+        parts += [shown(solutions / name) for name in draft.solutions]
+    console.say(f"{draft.name}: {', '.join(parts)}")
     for key, verb in (("input_file", "reads"), ("output_file", "writes")):
         if draft.settings.get(key):
             console.say(f"{draft.name}: the solution {verb} the file {draft.settings[key]}")
     for warning in draft.warnings:
         console.warn(f"warning: {draft.name}: {warning}")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number or 'no'} {noun}{'' if number == 1 else 's'}"

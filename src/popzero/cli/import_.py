@@ -15,12 +15,12 @@ from pathlib import Path
 from popzero.cli import arrival, console, options
 from popzero.cli.main import COMMANDS
 from popzero.errors import UserError
-from popzero.importers.memory import with_memory_warning
+from popzero.importers.inbox import admit
 from popzero.importers.package import LARGEST_MIB
 from popzero.importers.table import drafts_in
 from popzero.workspace import values
-from popzero.workspace.drafts import Draft, write_problem
-from popzero.workspace.names import free_name, is_taken, name_for, typed_name
+from popzero.workspace.drafts import Draft
+from popzero.workspace.names import is_taken, name_for, typed_name
 from popzero.workspace.root import Workspace
 
 
@@ -44,10 +44,7 @@ def execute(args: argparse.Namespace) -> int:
     workspace = arrival.destination(args)
     with drafts_in(args.path, workspace.toolchain.languages, args.size_limit) as drafts:
         for draft in _named(drafts, workspace, args):
-            # Problems that arrive together may share a title.
-            ready = replace(draft, name=free_name(workspace, draft.name))
-            ready = with_memory_warning(ready, workspace)
-            write_problem(workspace, ready)
+            ready = admit(draft, workspace)
             arrival.announce(workspace, ready)
     if not ready.solutions:
         console.say(f"next: start a solution with `{args.prog} new {ready.name}`")

@@ -52,10 +52,10 @@ def execute(args: argparse.Namespace) -> int:
         console.say(f"listening on localhost:{port}; problems go to {workspace.root}")
         console.say("open a problem or a contest, and press the extension's button; Ctrl-C stops")
         for event in _until_interrupted(events):
-            if isinstance(event, str):
-                console.warn(f"refused a request: {event}")
-            else:
-                _save(event, workspace, args.language)
+            _handle(event, workspace, args.language)
+    while not events.empty():  # these were acknowledged after the interrupt
+        if late := events.get():
+            _handle(late, workspace, args.language)
     raise KeyboardInterrupt
 
 
@@ -72,6 +72,13 @@ def _until_interrupted(events: Events) -> Iterator[Delivery | str]:
             if event is None:
                 return
             yield event
+
+
+def _handle(event: Delivery | str, workspace: Workspace, language: str | None) -> None:
+    if isinstance(event, str):
+        console.warn(f"refused a request: {event}")
+    else:
+        _save(event, workspace, language)
 
 
 def _save(delivery: Delivery, workspace: Workspace, language: str | None) -> None:

@@ -8,7 +8,7 @@ from popzero.files import shown
 from popzero.report import submission
 from popzero.report.text import clip
 from popzero.submit import desktop, logins
-from popzero.submit.addresses import origin, require_private
+from popzero.submit.addresses import home, origin, require_private
 from popzero.submit.connection import Connection
 from popzero.submit.delivery import deliver, watch
 from popzero.submit.destination import Destination
@@ -23,7 +23,7 @@ def account_for(destination: Destination, required: bool) -> Account | None:
         require_private(site)
         if account := logins.find(destination.judge, site):
             return account
-        raise UserError(f"no login for {origin(site)}; {_how_to_log_in(destination, site)}")
+        raise UserError(f"no login for {home(site)}; {_how_to_log_in(destination, site)}")
     except UserError as error:
         if required:
             raise

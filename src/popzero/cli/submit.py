@@ -61,7 +61,7 @@ def execute(args: argparse.Namespace) -> int:
         bundle = make_bundle(solution, workers.first)
     upload = upload_of(solution, bundle, destination)
     path = keep(upload, solution.path.suffix, toolchain.cache)
-    status = _judge_here(solution, path, toolchain, args) or _check_size(bundle, destination)
+    status = max(_judge_here(solution, path, toolchain, args), _check_size(bundle, destination))
     sources = [solution.path, *bundle.inlined]
     for warning in (*bundle.warnings, *_too_new(sources, bundle, destination)):
         console.warn(f"warning: {warning}")

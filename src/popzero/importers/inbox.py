@@ -1,4 +1,4 @@
-"""Filing a problem from the browser, which may have been sent before."""
+"""Filing a problem that has come in. One from the browser may have been sent before."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -7,7 +7,7 @@ from pathlib import Path
 from popzero.errors import UserError
 from popzero.importers.companion import Delivery
 from popzero.importers.memory import with_memory_warning
-from popzero.workspace.drafts import Draft, Pair, write_problem
+from popzero.workspace.drafts import Draft, write_problem
 from popzero.workspace.names import free_name, name_for
 from popzero.workspace.root import Workspace
 from popzero.workspace.settings import read_problem_settings
@@ -30,12 +30,16 @@ def receive(
     for name in workspace.problem_names():
         if _holds(workspace.cases / name, delivery):
             return _top_up(workspace.cases / name, delivery.draft)
-    draft = replace(
-        delivery.draft,
-        name=free_name(workspace, name_for(delivery.draft.name, reserved)),
-        solutions={template.file_name: template.content},
+    name, solutions = (
+        name_for(delivery.draft.name, reserved),
+        {template.file_name: template.content},
     )
-    draft = with_memory_warning(draft, workspace)
+    return admit(replace(delivery.draft, name=name, solutions=solutions), workspace)
+
+
+def admit(draft: Draft, workspace: Workspace) -> Draft:
+    """Write it under a free name, since different problems may share a title."""
+    draft = with_memory_warning(replace(draft, name=free_name(workspace, draft.name)), workspace)
     write_problem(workspace, draft)
     return draft
 
@@ -59,16 +63,11 @@ def _holds(folder: Path, delivery: Delivery) -> bool:
 def _top_up(folder: Path, draft: Draft) -> Repeat:
     added, disputed = [], []
     for pair in draft.cases.values():
-        input, answer = _bytes_of(pair)
-        name, is_new = store_case(folder, "sample", input, answer)
+        assert isinstance(pair.input, bytes) and isinstance(pair.answer, bytes)
+        name, is_new = store_case(folder, "sample", pair.input, pair.answer)
         stored = folder / f"{name}.out"
         if is_new:
             added.append(name)
-        elif stored.is_file() and stored.read_bytes().split() != answer.split():
+        elif stored.is_file() and stored.read_bytes().split() != pair.answer.split():
             disputed.append(name)
     return Repeat(folder.name, tuple(added), tuple(disputed))
-
-
-def _bytes_of(pair: Pair) -> tuple[bytes, bytes]:
-    assert isinstance(pair.input, bytes) and isinstance(pair.answer, bytes)
-    return pair.input, pair.answer

@@ -1,8 +1,8 @@
 """Memory limits that an interpreter exceeds before it has read the solution."""
 
-from dataclasses import replace
 from pathlib import Path
 
+from popzero.importers.parts import warned
 from popzero.languages.table import language_of
 from popzero.workspace.drafts import Draft
 from popzero.workspace.root import Workspace
@@ -25,4 +25,4 @@ def with_memory_warning(draft: Draft, workspace: Workspace) -> Draft:
         f"the memory limit of {limit:g} MiB may be too small for {language} to start "
         f"(allow {needed} MiB); if every case is MLE, raise memory_limit"
     )
-    return replace(draft, warnings=(*draft.warnings, warning))
+    return warned(draft, warning)

@@ -31,6 +31,8 @@ def advise(verdict: Verdict, outcome: Outcome, problem: Problem, evidence: Evide
         return "only HackerRank sets OUTPUT_PATH: export OUTPUT_PATH=/dev/stdout, or just print"
     if verdict is Verdict.TLE and outcome.breach == "wall" and problem.interactor:
         return "both sides were waiting: flush after each query, as in print(..., flush=True)"
+    if verdict is Verdict.TLE and problem.has_default_time:
+        return "this limit is only the default: set the judge's with time_limit or --time-limit"
     return ""
 
 

@@ -36,6 +36,16 @@ def base(url: str) -> str:
     return origin(url) + parse_url(url).path.rstrip("/")
 
 
+def home(site: str) -> str:
+    """A judge's front page, given that or the address of its API or its login."""
+    return re.sub(r"(?<!/)/(?:api(?:/v4)?|team|public|login)$", "", base(site))
+
+
+def covers(site: str, url: str) -> bool:
+    """Whether the URL belongs to this site. One server may hold several, each under its path."""
+    return f"{base(url)}/".startswith(f"{home(site)}/")
+
+
 def is_loopback(url: str) -> bool:
     host = parse_url(url).hostname or ""
     try:

@@ -19,6 +19,7 @@ from popzero.submit.model import Account, BadLogin, RateLimit, Refusal, ServerEr
 _PATIENCE_S = 30.0
 _LARGEST_REPLY = 16 << 20
 _LONGEST_QUOTE = 200
+_MISSHAPEN = ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,7 @@ class Connection:
         """Lets a client pick a reply apart as if it had the promised shape."""
         try:
             yield
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        except _MISSHAPEN:
             raise ServerError(f"{self._host} sent a reply that popzero cannot read") from None
 
     def redact(self, text: str) -> str:
@@ -148,5 +149,5 @@ def _message(reply: Reply) -> str:
     try:
         found = reply.json
         return str((found[0] if isinstance(found, list) else found)["message"])
-    except (ValueError, LookupError, TypeError, RecursionError):
+    except _MISSHAPEN:
         return reply.text

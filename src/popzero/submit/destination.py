@@ -7,7 +7,7 @@ from urllib.parse import SplitResult
 
 from popzero.model import Problem
 from popzero.submit import logins
-from popzero.submit.addresses import origin, parse_url
+from popzero.submit.addresses import covers, home, origin, parse_url
 from popzero.submit.model import Task
 from popzero.submit.table import Judge
 
@@ -42,9 +42,8 @@ def _self_hosted(
     for judge in judges:
         if judge.api and judge.api.locate(url, problem):
             known = [judge.url, *(one.site for one in logins.stored(judge)), judge.api.own_site()]
-            here = [site for site in known if site and origin(site) == origin(url.geturl())]
-            if here:
-                return judge, max(here, key=lambda site: url.geturl().startswith(f"{site}/"))
+            if here := [site for site in known if site and covers(site, url.geturl())]:
+                return judge, max(here, key=lambda site: len(home(site)))
     return None
 
 

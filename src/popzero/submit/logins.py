@@ -6,7 +6,7 @@ from pathlib import Path
 
 from popzero import files
 from popzero.errors import UserError
-from popzero.submit.addresses import origin
+from popzero.submit.addresses import covers, home
 from popzero.submit.model import Account
 from popzero.submit.table import Judge
 from popzero.workspace.root import user_folder
@@ -28,10 +28,9 @@ def stored(judge: Judge) -> list[Account]:
 
 
 def find(judge: Judge, site: str) -> Account | None:
-    """A login for this very scheme, host and port: ours, or else that of the judge's own client."""
-    fitting = [account for account in stored(judge) if origin(account.site) == origin(site)]
-    if fitting:
-        return max(fitting, key=lambda account: f"{site}/".startswith(f"{account.site}/"))
+    """A login for this very site: ours, or else that of the judge's own client."""
+    if fitting := [account for account in stored(judge) if covers(account.site, site)]:
+        return max(fitting, key=lambda account: len(home(account.site)))
     return judge.api.own_login(site) if judge.api else None
 
 

@@ -62,7 +62,8 @@ class Entry:
 
 def read_problem(workspace: Workspace, folders: Folders, flags: Settings) -> Entry:
     file = folders.settings / "problem.toml"
-    stored = layered(DEFAULTS, workspace.settings, read_problem_settings(file))
+    stated = layered(workspace.settings, read_problem_settings(file))
+    stored = layered(DEFAULTS, stated)
     settings = layered(stored, flags)
     recipes = settings.get("generate", ()) if folders.cases == folders.settings else ()
     cases = find_cases(folders.cases) if folders.cases.is_dir() else []
@@ -86,6 +87,7 @@ def read_problem(workspace: Workspace, folders: Folders, flags: Settings) -> Ent
             url=settings.get("url", ""),
             convention=settings["convention"],
             interactive=settings.get("interactive", False) or "interactor" in programs,
+            has_default_time="time_limit" not in {**stated, **flags},
             input_file=settings.get("input_file"),
             output_file=settings.get("output_file"),
             reference=_existing("reference", reference, folders) if reference else None,

@@ -37,8 +37,10 @@ def read(package: Package) -> list[Draft]:
         raise UserError("it holds no cases in data/sample or data/secret")
     settings = {"title": _title(problem), **_limits(package, problem), "convention": "kattis"}
     settings |= _grading(problem, data.validator_flags(package, configs), bool(validator))
-    warnings = _warnings(package, traits, settings, configs.values())
+    warnings = _warnings(package, traits, bool(validator), configs.values())
     draft = Draft(package.name, settings, cases, warnings=tuple(warnings))
+    if not settings["time_limit"]:
+        draft = warned(draft, _how_to_find_the_time_limit(problem.section("limits"), is_legacy))
     if validator:
         draft = with_program(
             draft, "interactor" if "interactive" in traits else "checker", validator
@@ -124,9 +126,11 @@ def _limits(package: Package, problem: Config) -> dict[str, object]:
     return found
 
 
-def _grading(problem: Config, flags: Mapping[str, list[str]], is_custom: bool) -> dict[str, object]:
+def _grading(
+    problem: Config, flags: Mapping[str, data.Flags], is_custom: bool
+) -> dict[str, object]:
     def keys(group: str) -> dict[str, object]:
-        words = problem.words("validator_flags") + flags[group]
+        words = [*problem.words("validator_flags"), *flags[group]]
         return {"checker_args": words} if is_custom else {"compare": " ".join(["kattis", *words])}
 
     return keys("") | {"groups": {group: keys(group) for group in flags if group}}
@@ -148,19 +152,27 @@ def _with_input_validator(draft: Draft, package: Package, configs: Iterable[Conf
     return warned(draft, "its input validators are left out, so new inputs will not be checked")
 
 
+def _how_to_find_the_time_limit(limits: Config, is_legacy: bool) -> str:
+    """The format derives it from timings, and importing runs nothing."""
+    if is_legacy:
+        factor = limits.text("time_multiplier", "5")
+    else:
+        factor = limits.section("time_multipliers").text("ac_to_time_limit", "2")
+    return (
+        "it states no time limit, so the default applies, and verdicts may not be the judge's; "
+        f"by its rule, set time_limit to {factor} times the slowest accepted solution's time"
+    )
+
+
 def _warnings(
-    package: Package, traits: list[str], settings: Mapping[str, object], configs: Iterable[Config]
+    package: Package, traits: list[str], has_validator: bool, configs: Iterable[Config]
 ) -> Iterator[str]:
-    if not settings["time_limit"]:
-        yield (
-            "it states no time limit, so the default applies and a TLE may not be the judge's; "
-            "set time_limit to a few times the slowest accepted solution's time"
-        )
     if "scoring" in traits:
         yield "scoring is not honoured: points are ignored, and each case is right or wrong"
     elif package.only("graders").files or any(config.has("grader_flags") for config in configs):
         yield "its grader is not honoured: a solution must be right on every case"
-    if "compare" in settings and package.only("output_validators").files:
-        yield "output_validators/ is left out, because problem.yaml lacks `validation: custom`"
+    for folder in ("output_validators", "output_validator"):
+        if not has_validator and package.only(folder).files:
+            yield f"{folder}/ is left out, because problem.yaml lacks `validation: custom`"
     if package.only("static_validator").files:
         yield "its static validator is not run, so the source itself is not checked"

@@ -95,7 +95,10 @@ def names_in(node: ast.AST, package: str) -> list[str]:
         called = getattr(node.func, "attr", None) or getattr(node.func, "id", None)
         text = getattr(node.args[0], "value", None)
         if called in _IMPORTERS and isinstance(text, str):
-            name = absolute(text.lstrip("."), len(text) - len(text.lstrip(".")), package)
+            anchors = [*node.args[1:2], *(word.value for word in node.keywords)]
+            anchor = getattr(anchors[0], "value", None) if anchors else None
+            home = anchor if isinstance(anchor, str) else package
+            name = absolute(text.lstrip("."), len(text) - len(text.lstrip(".")), home)
             return [name] if name else []
     return []
 

@@ -9,7 +9,7 @@ from urllib.parse import SplitResult, unquote
 
 from popzero.errors import UserError, suggest
 from popzero.model import Problem
-from popzero.submit.addresses import base, origin, parse_url
+from popzero.submit.addresses import base, covers, home, parse_url
 from popzero.submit.api import Api
 from popzero.submit.connection import Connection, basic_credentials, identifier
 from popzero.submit.model import Account, Outcome, Receipt, Refusal, Status, Task, Upload
@@ -43,12 +43,12 @@ def locate(url: SplitResult, problem: Problem) -> Task | None:
 
 def sign_in(connection: Connection) -> None:
     connection.headers["Authorization"] = f"Basic {basic_credentials(connection.account)}"
-    connection.get(f"{_home(connection)}/api/contests")
+    connection.get(f"{home(connection.account.site)}/api/contests")
 
 
 def send(connection: Connection, task: Task, upload: Upload) -> Receipt:
-    home = _home(connection)
-    contest = f"{home}/api/contests/{_contest(connection.get(f'{home}/api/contests'), task)}"
+    site = home(connection.account.site)
+    contest = f"{site}/api/contests/{_contest(connection.get(f'{site}/api/contests'), task)}"
     language = _language(connection.get(f"{contest}/languages"), upload)
     problem = _problem(connection.get(f"{contest}/problems"), task)
     form = {"problem": problem, "language": language["id"]}
@@ -57,7 +57,7 @@ def send(connection: Connection, task: Task, upload: Upload) -> Receipt:
     files = {"code[]": (upload.file_name, upload.content, "application/octet-stream")}
     reply = connection.submit(f"{contest}/submissions", data=form, files=files)
     number = identifier(connection.checked(reply).json["id"])
-    return Receipt(number, f"{contest}/judgements", f"{home}/team/submission/{number}")
+    return Receipt(number, f"{contest}/judgements", f"{site}/team/submission/{number}")
 
 
 def poll(connection: Connection, receipt: Receipt) -> Status:
@@ -78,7 +78,7 @@ def own_site() -> str | None:
 def own_login(site: str) -> Account | None:
     """.netrc names no port, so any but that of https has to come from SUBMITBASEURL."""
     configured, url, path = own_site(), parse_url(site), Path.home() / ".netrc"
-    if configured and origin(configured) == origin(site):
+    if configured and covers(configured, site):
         site = configured
     elif url.scheme != "https" or url.port:
         return None
@@ -91,10 +91,6 @@ def own_login(site: str) -> Account | None:
     # The entry named default is for any host at all, so it is not used.
     is_named = entry and url.hostname != "default"
     return Account(site, entry[0], entry[2] or "", str(path)) if entry and is_named else None
-
-
-def _home(connection: Connection) -> str:
-    return re.sub(r"(?<!/)/(?:api(?:/v4)?|team|public|login)$", "", connection.account.site)
 
 
 def _contest(contests: Any, task: Task) -> str:
