@@ -44,6 +44,9 @@ def test_headers_are_found_where_the_compiler_finds_them(project, tmp_path):
         #include "list.h"
         #include "list.h"
         #include <flag.h>
+        #if __has_include("list.h") && !__has_include(<absent.h>)
+        int found;
+        #endif
         #undef FLAG_H
         #include <flag.h>
     """

@@ -17,6 +17,7 @@ from popzero.files import shown
 from popzero.languages.table import Language
 
 _HEADER = re.compile(r'"([^"]+)"|<([^>]+)>')
+_HAS_INCLUDE = re.compile(rf"__has_include\s*\(\s*(?:{_HEADER.pattern})\s*\)")
 
 
 def bundle_c(path: Path, language: Language, libraries: Sequence[Path]) -> Bundle:
@@ -88,15 +89,18 @@ class _Inliner:
         """None for a line that stays."""
         if line.is_once:
             return b""
+        if line.name in ("if", "elif"):  # on the judge, a local header would not be found
+            test = _HAS_INCLUDE.sub(
+                lambda named: "1" if self._find(named, file) else named[0], line.argument
+            )
+            return None if test == line.argument else f"#{line.name} {test}".encode()
         if line.name != "include":
             return None
         named = _HEADER.match(line.argument)
         if not named:
             self.warnings.append(f"{shown(file)}: cannot follow #include {line.argument}")
             return None
-        folders = [file.parent, *self._folders] if named[1] else self._folders
-        name = named[1] or named[2]
-        header = next(filter(os.path.isfile, (folder / name for folder in folders)), None)
+        name, header = named[1] or named[2], self._find(named, file)
         if header is None:
             return None
         if any(header.resolve() in read for read in self._branches):
@@ -104,6 +108,11 @@ class _Inliner:
         self.inlined.append(header.resolve())
         body = _ended(self.expand(header, chain))
         return f"// ---- {name} ----\n".encode() + body + f"// ---- end of {name} ----".encode()
+
+    def _find(self, named: re.Match[str], includer: Path) -> Path | None:
+        quoted, bracketed = named.groups()
+        folders = [includer.parent, *self._folders] if quoted else self._folders
+        return next(filter(os.path.isfile, (one / (quoted or bracketed) for one in folders)), None)
 
 
 def _ended(text: bytes) -> bytes:
