@@ -12,6 +12,8 @@ from PIL import Image
 from support import SUM, needs, recorded, recording_pid
 
 QUICKLY = ("--budget", "0.1")
+# Skips the interpreter's shutdown, whose cost varies with the machine's load.
+ANSWER_AND_VANISH = SUM + "import os, sys\nsys.stdout.flush()\nos._exit(0)\n"
 
 
 def taking(seconds):
@@ -73,10 +75,16 @@ def test_a_variant_known_to_be_wrong_is_not_ranked_where_it_happens_to_pass(sums
     assert variants(sums.popzero("bench", "--case", "1", "--json"))["cheat.py"]["ratio"] is None
 
 
-def test_loose_copies_are_too_close_to_call_and_start_up_is_shown(sums):
-    sums.write({"a.py": SUM, "b.py": SUM})
+def test_loose_copies_are_too_close_to_call(sums):
+    # Left to chance, one copy would now and then lose all six rounds by more than a tie allows.
+    sums.write(dict.fromkeys(("a.py", "b.py"), taking(0.08) + ANSWER_AND_VANISH))
     screen = sums.popzero("bench", "a.py", "b.py", "--cases", "cases/sum", *QUICKLY).words
-    for phrase in ("too close to call", "python starts in", "start-up is most of the time"):
+    assert "too close to call" in screen
+
+
+def test_start_up_is_shown(sums):
+    screen = sums.write({"solutions/sum/good.py": ANSWER_AND_VANISH}).popzero("bench").words
+    for phrase in ("python starts in", "start-up is most of the time"):
         assert phrase in screen
 
 
@@ -120,13 +128,13 @@ def test_run_writes_a_page_too(sums):
 
 def test_scale_recovers_known_growth(project):
     def costing(formula):
-        start = f"import time\nn = int(input())\nend = time.process_time() + {formula}\n"
-        return start + taking("end") + "print(n)"
+        # The fixed part swallows start-up, whose noise would bend the curve at small sizes.
+        return "n = int(input())\n" + taking(f"0.04 + {formula}") + "print(n)"
 
     project.write(
         {
             "line.py": costing("n / 500"),
-            "square.py": costing("n * n / 4e4"),
+            "square.py": costing("n * n / 3e4"),
             "flat.py": "print(input())",
         }
     )

@@ -1,5 +1,6 @@
 """The streaming comparison, against examples, a plain in-memory one, and Kattis's own."""
 
+import hashlib
 import importlib.util
 import io
 import random
@@ -11,12 +12,14 @@ from pathlib import Path
 from unittest import mock
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from popzero.compare import stream
 from popzero.compare.difference import compare
 from popzero.compare.rules import parse_comparison
+from popzero.errors import UserError
+from popzero.workspace import text as saved_text
 
 
 def difference(output, answer, mode="lines", tolerance=None):
@@ -30,6 +33,7 @@ def difference(output, answer, mode="lines", tolerance=None):
         (b"UL L ", b"UL L\n", "lines tokens kattis"),
         (b"1\n\n\n", b"1", "lines tokens kattis"),
         (b"", b"\n", "lines tokens kattis"),
+        (b"1\v2\f3", b"1 2 3", "lines tokens kattis"),
         (b"1\n2", b"1 2", "tokens kattis"),
         (b"\n1", b"1", "tokens kattis"),
         (b"yes", b"YES", "kattis"),
@@ -64,6 +68,8 @@ def test_modes(output, answer, accepted_by):
         (b"0.300001", b"0.3", True),
         (b"1000000008.0", b"1000000007", True),
         (b"-0.0000001", b"0", True),
+        (b"-1000000008.0", b"-1000000007", True),
+        (b"-0", b"0", True),
         (b"+07", b"7", True),
         (b"1e3", b"1000.", True),
     ],
@@ -71,6 +77,61 @@ def test_modes(output, answer, accepted_by):
 )
 def test_tolerance(output, answer, accepted):
     assert (difference(output, answer, tolerance=1e-6) is None) == accepted
+
+
+@pytest.mark.parametrize(
+    ("mode", "tolerance", "answer", "near", "far"),
+    [
+        ("lines", 0, b"1", b"1.0", b"1.0000000000000002"),
+        ("lines", 0.5, b"100", b"50.0", b"200.0"),
+        ("kattis", 0.5, b"100", b"50", b"200"),
+        ("kattis float_absolute_tolerance 0.5", None, b"4", b"4.5", b"4.6"),
+        ("kattis float_absolute_tolerance 2 float_relative_tolerance 0.1", None, b"1", b"3", b"4"),
+    ],
+)
+def test_where_a_tolerance_ends(mode, tolerance, answer, near, far):
+    assert not difference(near, answer, mode, tolerance)
+    assert difference(far, answer, mode, tolerance)
+
+
+def test_nothing_is_close_to_a_number_too_large_for_a_float():
+    assert difference(b"0", b"1e400", "kattis float_tolerance 1e-6")
+
+
+def test_a_negative_tolerance_is_refused():
+    with pytest.raises(UserError, match="needs a number"):
+        parse_comparison("kattis float_tolerance -1")
+
+
+def test_a_word_missing_after_many_blank_lines_is_noticed():
+    assert difference(b"1\n", b"1" + b"\n" * (3 * stream.CHUNK) + b"2\n")
+
+
+def test_letter_case_is_ignored_in_a_long_token_too():
+    token = b"a" * (2 * stream.LONGEST_TOKEN)
+    assert not difference(token.upper(), token, "kattis")
+
+
+def test_the_hash_of_a_long_token_does_not_pass_for_it():
+    token = b"7" * (2 * stream.LONGEST_TOKEN)
+    assert difference(hashlib.sha256(token).hexdigest().encode(), token)
+
+
+@pytest.mark.parametrize("chunk", [4, 5, 99])
+@pytest.mark.parametrize(
+    ("saved", "keep_spacing", "clean"),
+    [
+        (b"123\r\n4\r\n", False, b"123\n4\n"),
+        (b"1\r\r2\r\r", False, b"1\n\n2\n\n"),
+        (b"123\n456\r\n", False, b"123\n456\n"),
+        (b"\xef\xbb\xbf1\r\n2", True, b"1\r\n2"),
+    ],
+)
+def test_line_ends_of_an_expected_output(tmp_path, saved, keep_spacing, clean, chunk):
+    (tmp_path / "saved").write_bytes(saved)
+    with mock.patch.object(saved_text, "_CHUNK", chunk):
+        copy = saved_text.clean_copy(tmp_path / "saved", tmp_path / "spare", keep_spacing)
+    assert copy.read_bytes() == clean
 
 
 @pytest.mark.parametrize(
@@ -154,7 +215,7 @@ def similar_texts(draw):
         ("tokens", 0.0123),
     ],
 )
-@settings(max_examples=300)
+@settings(max_examples=300, suppress_health_check=[HealthCheck.too_slow])
 @given(similar_texts(), st.integers(1, 9), st.integers(1, 9))
 def test_streaming_agrees_with_a_comparison_in_memory(mode, tolerance, texts, chunk, longest):
     with mock.patch.multiple(stream, CHUNK=chunk, LONGEST_TOKEN=99 if tolerance else longest):
@@ -164,7 +225,7 @@ def test_streaming_agrees_with_a_comparison_in_memory(mode, tolerance, texts, ch
         assert found.found == difference(*texts, mode).found
 
 
-@settings(max_examples=100)
+@settings(max_examples=100, suppress_health_check=[HealthCheck.too_slow])
 @given(st.lists(st.integers(1, 5), min_size=1, max_size=9), st.integers(1, 9), st.data())
 def test_the_wrong_token_is_located(lengths, chunk, data):
     lines = [[b"ok"] * length for length in lengths]

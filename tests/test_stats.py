@@ -7,9 +7,17 @@ from pathlib import Path
 import pytest
 
 from popzero import stats
-from popzero.bench.race import MOST_ROUNDS, race
-from popzero.bench.survey import telling_cases
-from popzero.model import CaseResult, Solution, SolutionResult, Verdict
+from popzero.bench.history import change_in
+from popzero.bench.race import MOST_ROUNDS, Race, Timing, race
+from popzero.bench.scale import Growth
+from popzero.bench.survey import disqualification, telling_cases
+from popzero.model import CaseResult, Limits, Problem, Solution, SolutionResult, Verdict
+
+
+@pytest.fixture(autouse=True)
+def seeded_shuffle(monkeypatch):
+    """The order of a round decides which variant draws which noise."""
+    monkeypatch.setattr("popzero.bench.race.random", random.Random(0))
 
 
 def noisy(dice, seconds, noise=0.05):
@@ -63,8 +71,9 @@ def test_drift_that_hits_both_alike_does_not_widen_the_interval():
 
 
 def test_the_interval_always_holds_the_ratio():
-    found = stats.ratio([1, 1, 1, 1, 9, 9, 9, 9, 9], [1, 1, 1, 1, 1, 9, 9, 9, 9])
-    assert found.low <= found.value == 9 <= found.high
+    slower, faster = [1] * 4 + [9] * 5, [1] * 5 + [9] * 4
+    for found, value in ((stats.ratio(slower, faster), 9), (stats.ratio(faster, slower), 1 / 9)):
+        assert found.low <= found.value == value <= found.high
 
 
 @pytest.mark.parametrize(
@@ -72,6 +81,7 @@ def test_the_interval_always_holds_the_ratio():
     [
         (1.0, 1.02, 1.04, True, True),
         (1.04, 1.2, 1.3, True, False),
+        (1.05, 1.06, 1.07, True, False),
         (1.06, 1.1, 1.14, False, True),
         (1.06, 1.2, 1.4, False, False),
         (9, 10, 12, False, True),
@@ -125,6 +135,50 @@ def test_one_bad_run_rules_a_variant_out_for_good():
     ]
 
 
+def test_a_variant_is_ranked_by_its_median_and_charged_its_highest_peak():
+    runs = {"spiky": iter([(1, 5), (99, 50), *[(1, 5)] * 4]), "even": iter([(2, 7)] * 6)}
+    warm_ups = {solution(name): CaseResult("case", Verdict.AC) for name in runs}
+
+    def run(one):
+        cpu_s, memory_mib = next(runs[one.name])
+        return CaseResult("case", Verdict.AC, cpu_s, memory_mib=memory_mib)
+
+    found = race("case", warm_ups, run, lambda: True)
+    assert [(one.median_s, one.memory_mib) for one in found.timings] == [(1, 50), (2, 7)]
+
+
+def test_runs_too_short_to_measure_are_a_tie():
+    found, _ = simulate({"a": 0, "b": 0}, float)
+    assert [one.ratio.is_tie for one in found.timings] == [True, True]
+
+
+@pytest.mark.parametrize("verdict", ["WA", "RE", "CE", "JE", "TLE", "MLE", "OLE"])
+def test_any_failure_but_a_limit_keeps_a_variant_out_of_every_race(verdict):
+    cases = CaseResult("1", Verdict.AC), CaseResult("2", Verdict(verdict))
+    expected = None if verdict.endswith("LE") else cases[1]
+    assert disqualification(SolutionResult(solution("a"), cases)) == expected
+
+
+@pytest.mark.parametrize(
+    ("then", "now", "is_slowdown"),
+    [
+        ([1] * 6, [1.2] * 6, True),
+        ([1] * 6, [1.08] * 6, False),
+        ([1] * 6, [0.5, 0.6, 1.5, 1.5, 1.5, 1.5], False),
+        ([1] * 6, [], True),
+        ([], [], False),
+    ],
+    ids=["clear", "small", "within_noise", "over_the_limit_now", "over_the_limit_all_along"],
+)
+def test_what_counts_as_a_slowdown(then, now, is_slowdown):
+    def timing(name, samples):
+        result = CaseResult("case", Verdict.AC if samples else Verdict.TLE)
+        return Timing(solution(name), result, tuple(samples))
+
+    raced = Race(None, "case", (timing("now", now), timing("then", then)))
+    assert change_in(raced, solution("then"), threshold=0.1).is_slowdown == is_slowdown
+
+
 def test_the_cases_that_tell_variants_apart_are_picked():
     times = {
         "a": {"tiny": 0.001, "long": 3.0, "wide": 0.1, "wide_too": 0.1, "deep": 0.9},
@@ -163,3 +217,28 @@ def test_a_poor_fit_is_known_for_one(times):
 
 def test_three_points_are_too_few():
     assert stats.fit_power_law([(1, 1), (2, 2), (4, 4)]) is None
+
+
+def test_the_error_of_an_exponent_and_the_worst_miss():
+    # The middle point is 0.5 low, so the line drops by 0.1 and misses by 0.1, 0.1, -0.4, 0.1, 0.1.
+    fit = stats.fit_power_law([(n, n * math.exp(-0.5 * (n == 4))) for n in (1, 2, 4, 8, 16)])
+    error = math.sqrt(0.2 / 3 / 10) / math.log(2)
+    assert (fit.exponent, fit.exponent_error) == pytest.approx((1, error))
+    assert fit.worst_miss == pytest.approx(math.exp(0.4) - 1)
+
+
+@pytest.mark.parametrize(
+    ("error", "miss", "is_good"), [(0.1, 0.2, True), (0.2, 0.2, False), (0.1, 0.3, False)]
+)
+def test_a_good_fit_is_both_sure_and_close(error, miss, is_good):
+    assert stats.PowerLaw(1, 2, error, miss).is_good == is_good
+
+
+def test_predictions_count_start_up_and_stay_below_a_size_that_failed():
+    limits = Limits(cpu_s=2, wall_s=5, memory_mib=256, output_mib=64)
+    one = Solution(Problem("p", Path("p"), (), limits, limits), Path("a"), "a", "a")
+    linear = stats.PowerLaw(1 / 1024, 1, 0, 0)
+    free = Growth(one, 0.5, (), linear, None)
+    assert (free.predicted_s(1024), free.predicted_largest_size) == (1.5, 1536)
+    stopped = Growth(one, 0.5, (), linear, (1000, CaseResult("case", Verdict.MLE)))
+    assert (stopped.predicted_largest_size, stopped.is_wrong) == (999, False)
