@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """popzero from a checkout, with nothing to install. Try `python3 judge.py --help`."""
 
+import os
 import sys
-from pathlib import Path
 
 if __name__ == "__main__":
     if sys.version_info < (3, 11):  # noqa: UP036
@@ -11,8 +11,7 @@ if __name__ == "__main__":
             file=sys.stderr,
         )
         sys.exit(2)
-    home = Path(__file__).resolve().parent
-    sys.path[0:0] = [str(home / "src")]
-    from popzero.cli.main import main
+    sys.path.insert(0, os.path.join(os.path.dirname(os.path.realpath(__file__)), "src"))
+    from popzero.__main__ import main
 
-    sys.exit(main(home=home))
+    sys.exit(main(script=sys.argv[0]))

@@ -64,6 +64,12 @@ def test_children_left_behind_are_killed(project, detach):
     assert survivors(log) == []
 
 
+def heed_signals():
+    """nohup, and a shell's background jobs, ignore these."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_stopping_the_judge_stops_everything(project, number):
     log, scratch = project.root / "pids", project.home / "tmp"
@@ -73,8 +79,9 @@ def test_stopping_the_judge_stops_everything(project, number):
         {"a.py": source} | {f"tests/{n}.{e}": "1" for n in range(6) for e in ("in", "out")}
     )
     flags = "--cases", "tests", "--time-limit", "20", "-j", "2"
-    default = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
-    with project.start("a.py", *flags, env={"TMPDIR": str(scratch)}, preexec_fn=default) as judge:
+    with project.start(
+        "a.py", *flags, env={"TMPDIR": str(scratch)}, preexec_fn=heed_signals
+    ) as judge:
         assert eventually(lambda: len(recorded(log)) == 4)
         judge.send_signal(number)
         _, err = judge.communicate(timeout=8)
@@ -162,7 +169,7 @@ def test_an_allocation_that_is_refused_is_mle(project):
 def test_a_small_program_is_not_charged_with_its_parents_memory(project):
     project.write({"a.c": 'int puts(const char *); int main() { puts("3"); }'})
     project.write({"tests/1.in": "", "tests/1.out": "3"})
-    large = "held = b'x' * (300 << 20)\nfrom popzero.cli.main import main\nmain()"
+    large = "held = b'x' * (300 << 20)\nfrom popzero.__main__ import main\nmain()"
     project.write({"large/parent.py": large})
     path = f"{project.env['PYTHONPATH']}{os.pathsep}large"
     finished = project.popzero(

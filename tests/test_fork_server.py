@@ -8,10 +8,11 @@ import pytest
 from popzero.languages.builder import Builder
 from popzero.languages.toolchain import Toolchain
 from popzero.model import Limits
-from popzero.process.runner import Runner, can_fork
+from popzero.process.runner import Runner
+from popzero.process.spawning import is_native
 from support import eventually
 
-pytestmark = pytest.mark.skipif(not can_fork(), reason="the fork server needs Linux")
+pytestmark = pytest.mark.skipif(not is_native(), reason="the fork server needs Linux")
 
 LIMITS = Limits(cpu_s=10, wall_s=20, memory_mib=1024, output_mib=1)
 PROGRAMS = {

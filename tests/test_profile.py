@@ -52,4 +52,4 @@ def test_the_screen(project):
     (project.root / "b").chmod(0o755)
     screen = project.popzero("run", "a.py", "b", "--profile").out
     assert "a.py:1  total = sum" in screen
-    assert "b: only Python" in screen
+    assert "b: --profile needs a Python" in screen

@@ -50,7 +50,8 @@ def test_targets(sums, target):
 
 
 def test_the_workspace_is_found_from_a_folder_inside_it(sums):
-    assert sums.popzero("good.py", cwd=sums.root / "solutions/sum").status == 0
+    for target in ("good.py", "good"):
+        assert sums.popzero(target, cwd=sums.root / "solutions/sum").status == 0
 
 
 def test_judge_py_falls_back_on_its_own_folder_and_needs_no_library(project):
@@ -98,6 +99,10 @@ def test_other_cases_keep_the_problems_checker(sums):
         ("--time-limit -1", "--time-limit"),
         ("--compare line", "did you mean 'lines'"),
         ("-j 0", "whole number"),
+        ("sum --scale", "it belongs to bench"),
+        ("test sum", "did you mean 'run'"),
+        ("run good", "a variant is written sum/good"),
+        ("bench sum --against sum/good", "takes a git revision"),
     ],
 )
 def test_mistakes_on_the_command_line(sums, words, complaint):

@@ -128,6 +128,7 @@ class Solution:
     target: str  # what the user types to pick it
     expected: tuple[Verdict, ...] = (Verdict.AC,)
     python: str | None = None  # None is the interpreter that runs the judge
+    debug: bool = False  # built with checks, and its accepted runs are shown too
 
     def allows(self, verdict: Verdict) -> bool:
         """Whether one case may end this way."""

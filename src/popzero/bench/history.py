@@ -39,6 +39,10 @@ def change_in(race: Race, past: Solution, threshold: float) -> Change:
 
 def past_version(solution: Solution, revision: str, worker: Worker) -> Solution | str:
     """The solution at that revision, with its local imports; or why there is nothing to race."""
+    if os.path.isfile(revision) or revision.startswith(f"{solution.problem.name}/"):
+        raise UserError(
+            f"--against takes a git revision here; to race {revision}, name it as a target"
+        )
     path = solution.path.resolve()
     top = Path(_text(_git(["rev-parse", "--show-toplevel"], path.parent, worker)))
     asked = ["rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}"]

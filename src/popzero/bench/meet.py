@@ -8,7 +8,7 @@ from popzero.bench.race import Race, race
 from popzero.bench.survey import Progress, disqualification, telling_cases
 from popzero.judging.case import judge_case
 from popzero.judging.workers import Worker
-from popzero.model import OVER_A_LIMIT, Case, CaseResult, Solution, SolutionResult, Verdict
+from popzero.model import OVER_A_LIMIT, Case, CaseResult, Recipe, Solution, SolutionResult, Verdict
 
 DEFAULT_BUDGET_S = 60.0
 _DEFAULT_PER_RACE_S = 20.0
@@ -29,10 +29,18 @@ def plan(fields: Sequence[Sequence[SolutionResult]], every_case: bool) -> list[H
     for entrants in fields:
         cases = entrants[0].solution.problem.cases
         if cases and not every_case:
-            chosen = telling_cases(entrants, most)
+            sizes = {case.name: _input_size(case) for case in cases}
+            chosen = telling_cases(entrants, most, sizes.__getitem__)
             cases = tuple(case for case in cases if case.name in chosen)
         heats += [Heat(case, entrants) for case in cases]
     return heats
+
+
+def _input_size(case: Case) -> float:
+    """A generated case counts as larger than any that is stored."""
+    if isinstance(case.origin, Recipe):
+        return 2**40 + case.origin.size
+    return case.origin.input.stat().st_size if case.origin.input.exists() else 0
 
 
 def run_heats(

@@ -10,6 +10,7 @@ from popzero import files, stats
 from popzero.bench.survey import Progress
 from popzero.errors import JuryError, UserError
 from popzero.judging.case import judge_case
+from popzero.judging.jury import Rejected
 from popzero.judging.supply import case_files
 from popzero.judging.workers import Worker
 from popzero.model import OVER_A_LIMIT, Case, CaseResult, Problem, Recipe, Solution, Verdict
@@ -133,9 +134,9 @@ def measure_growth(
 
 
 def _growth(track: _Track) -> Growth:
-    wrong = track.stop and track.stop[1].verdict not in OVER_A_LIMIT
-    if wrong or not track.samples:
-        return Growth(track.solution, 0.0, (), None, track.stop)
+    unmeasured = Growth(track.solution, 0.0, (), None, track.stop)
+    if unmeasured.is_wrong or not track.samples:
+        return unmeasured
     startup_s = track.startup_s()
     fit = stats.fit_power_law([(n, track.median_s(n) - startup_s) for n in track.telling_sizes()])
     points = tuple((size, track.median_s(size)) for size in sorted(track.samples)[-_POINTS:])
@@ -154,9 +155,7 @@ def _ladder(
         case, started = Case(recipe.name, recipe), time.monotonic()
         try:
             input = case_files(problem, case, worker).input
-        except JuryError as error:
-            if "rejects" not in str(error):
-                raise
+        except Rejected:
             if seen:
                 return  # past the largest size that the validator allows
             if size > 1000:

@@ -13,6 +13,7 @@ Progress = Callable[[float, str], None]  # the share that is done, and what is g
 
 _WRONG = (Verdict.CE, Verdict.RE, Verdict.WA, Verdict.JE)
 _NOISE_S = 0.03  # added to both sides of a ratio, so that tiny cases tell nothing apart
+_WITHIN_NOISE = math.log(1.3)
 _WORTH_A_CASE = math.log(2)
 
 
@@ -40,8 +41,13 @@ def disqualification(result: SolutionResult) -> CaseResult | None:
     return wrong
 
 
-def telling_cases(results: Sequence[SolutionResult], most: int) -> list[str]:
-    """The few cases that put the most distance between pairs of correct variants."""
+def telling_cases(
+    results: Sequence[SolutionResult], most: int, heft: Callable[[str], float] = lambda _: 0
+) -> list[str]:
+    """The few cases that put the most distance between pairs of correct variants.
+
+    Where noise alone would choose, `heft` does, so that the choice is the same each time.
+    """
     times: dict[str, dict[Solution, float]] = {}
     for result in results:
         for case in () if disqualification(result) else result.cases:
@@ -62,7 +68,9 @@ def telling_cases(results: Sequence[SolutionResult], most: int) -> list[str]:
         # Among variants that are alike, the heaviest case is where a difference would show.
         return distance([case]) + 0.5 * math.log(sum(times[case].values()))
 
-    chosen = [max(times, key=weight)]
+    best_weight = max(map(weight, times))
+    leaders = [case for case in times if weight(case) > best_weight - _WITHIN_NOISE]
+    chosen = [max(sorted(leaders, key=weight, reverse=True), key=heft)]
     while len(chosen) < most:
         best = max(times, key=lambda case: distance([*chosen, case]))
         if distance([*chosen, best]) - distance(chosen) < _WORTH_A_CASE:

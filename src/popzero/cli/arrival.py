@@ -29,7 +29,8 @@ def destination(args: argparse.Namespace) -> Workspace:
 def announce(workspace: Workspace, draft: Draft) -> None:
     """The paths are absolute when the workspace is not the current folder."""
     solutions = workspace.solutions / draft.name
-    parts = [f"{count(len(draft.cases), 'case')} in {shown(workspace.cases / draft.name)}"]
+    folder = shown(workspace.cases / draft.name)
+    parts = [f"{count(len(draft.cases), 'case')} in {folder}" if draft.cases else f"made {folder}"]
     if len(draft.solutions) > 1:
         parts.append(f"{len(draft.solutions)} solutions in {shown(solutions)}")
     else:

@@ -34,7 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--budget",
         metavar="SECONDS",
         type=options.argument(values.seconds),
-        help="stop timing after about this long, even if ratios are not settled (up to 60)",
+        help="start no extra round after this long (20 for each case, 60 at most)",
     )
     options.add_jobs_and_json(parser)
     add("--markdown", metavar="FILE", type=Path, help="write the tables")
@@ -42,8 +42,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     outputs.add_html(parser)
     add = parser.add_argument_group("growth").add_argument
     add("--scale", action="store_true", help="fit how each variant's time grows with size")
-    add("--family", metavar="NAME", help="the generator's family (that of the largest case)")
-    add("--max-size", metavar="N", type=size, help="the largest size to run (the largest case's)")
+    add(
+        "--family", metavar="NAME", help="the generator's family (that of the largest [[generate]])"
+    )
+    add(
+        "--max-size",
+        metavar="N",
+        type=size,
+        help="the largest size (that under [[generate]], if any)",
+    )
     add("--predict", metavar="SIZE", type=size, help="the size to predict for (4 times the last)")
     add(
         "--generator",

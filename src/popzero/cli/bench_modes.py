@@ -73,6 +73,11 @@ def race_variants(
             )
         findings.races.append(race)
         _show(section, findings, live, args)
+    if len(fields) == 1 and len(heats) < (total := len(fields[0][0].cases)) and not args.json:
+        note = (
+            f"{len(heats)} of {total} cases, picked to tell the variants apart; --case picks others"
+        )
+        console.show(console.screen().wrap(note, "dim"))
     findings.document = races_document(findings.races, startups, changes)
     findings.has_slowdown = any(change.is_slowdown for change in changes)
     return findings

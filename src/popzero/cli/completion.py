@@ -10,8 +10,10 @@ from pathlib import Path
 
 from popzero.cli import console
 from popzero.errors import UserError
+from popzero.languages.table import BUILT_IN
 from popzero.workspace.problems import find_variants
 from popzero.workspace.root import open_workspace
+from popzero.workspace.targets import Catalog
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,9 +35,20 @@ def complete(parser: argparse.ArgumentParser, commands: list[argparse.ArgumentPa
     def targets(prefix: str, **_: object) -> list[str]:
         return _names(with_variants="/" in prefix) + FilesCompleter()(prefix=prefix)
 
+    def cases(parsed_args: argparse.Namespace, **_: object) -> list[str]:
+        try:
+            solutions = Catalog(open_workspace(Path.cwd())).solutions(parsed_args.targets)
+        except UserError:
+            return []
+        return [case.name for solution in solutions for case in solution.problem.cases]
+
     for action in (action for command in commands for action in command._actions):
         if action.metavar == "TARGET":
             vars(action)["completer"] = targets
+        elif action.dest == "case" and action.option_strings:
+            vars(action)["completer"] = cases
+        elif action.dest == "language":
+            vars(action)["completer"] = lambda **_: [row.name for row in BUILT_IN]
         elif action.metavar == "PROBLEM":
             vars(action)["completer"] = lambda **_: _names(with_variants=False)
     argcomplete.autocomplete(parser, always_complete_options=False)

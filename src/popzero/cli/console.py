@@ -4,6 +4,7 @@ import io
 import os
 import re
 import shlex
+import stat
 import sys
 import time
 from collections.abc import Callable, Iterable
@@ -92,7 +93,7 @@ class Live:
 
     def __init__(self) -> None:
         self.screen = screen(sys.stderr)
-        self._enabled = is_terminal(sys.stderr)
+        self._enabled = is_terminal(sys.stderr) and not _is_piped()
         self._height = 0
         self._drawn_at = 0.0
 
@@ -126,6 +127,11 @@ class Live:
         sys.stderr.write(up + "".join(f"\x1b[2K{line}\n" for line in lines) + "\x1b[J")
         sys.stderr.flush()
         self._height = len(lines)
+
+
+def _is_piped() -> bool:
+    """Then `head` or `tee` may write to the same screen, where a redraw would erase their lines."""
+    return stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode)
 
 
 def _size(stream: TextIO) -> os.terminal_size:

@@ -13,7 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from popzero.cli import arrival, console, options
-from popzero.cli.main import COMMANDS
+from popzero.cli.parsing import COMMANDS
 from popzero.errors import UserError
 from popzero.importers.inbox import admit
 from popzero.importers.package import LARGEST_MIB

@@ -2,6 +2,7 @@
 
 import argparse
 import functools
+import sys
 import time
 from collections.abc import Iterator, Sequence
 
@@ -28,6 +29,7 @@ def judge_and_report(
     results = collect(solutions, _with_tables(solutions, arrivals))
     screen = console.screen()
     rerun = functools.partial(options.rerun_command, args)
+    console.show(summary.accepted_runs(results, screen))
     console.show(summary.surprises(results, rerun, screen))
     console.show(summary.close_calls(results, screen))
     console.show(summary.closing_line(results, time.perf_counter() - started, screen))
@@ -37,18 +39,21 @@ def judge_and_report(
 def require_cases(solutions: Sequence[Solution], args: argparse.Namespace) -> None:
     if not any(solution.problem.cases for solution in solutions):
         folder = getattr(args, "cases", None) or shown(solutions[0].problem.folder)
+        problem = solutions[0].problem
+        stored = problem.folder.parent.name == "cases"
+        remedy = f"use `popzero add {problem.name}`" if stored else "name their folder with --cases"
         raise UserError(
-            f"no cases in {folder}; put pairs such as 1.in and 1.out there, "
-            "or name their folder with --cases DIR"
+            f"no cases in {folder}; put pairs such as 1.in and 1.out there, or {remedy}"
         )
 
 
 def exit_status(results: Sequence[SolutionResult]) -> int:
-    """Also says on stderr what a judge error was, as for any other status 2."""
+    """A judge error also goes to stderr, like any status 2, unless the user has just seen it."""
     for result in results:
         for case in result.cases:
             if case.verdict is Verdict.JE:
-                console.fail(case.message)
+                if not sys.stdout.isatty():
+                    console.fail(case.message)
                 return 2
     return 0 if all(result.ok for result in results) else 1
 

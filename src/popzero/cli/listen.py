@@ -16,7 +16,7 @@ import signal
 from collections.abc import Iterator
 
 from popzero.cli import arrival, console, options
-from popzero.cli.main import COMMANDS
+from popzero.cli.parsing import COMMANDS
 from popzero.errors import UserError, explain
 from popzero.files import shown
 from popzero.importers.companion import Delivery

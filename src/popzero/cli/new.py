@@ -4,6 +4,7 @@ Name your template under [tool.popzero] in pyproject.toml: template = "template.
 
 examples:
   popzero new two_sum
+  popzero new a b c d
   popzero new weird_algorithm --language cpp --url https://cses.fi/problemset/task/1068
 """
 
@@ -23,7 +24,7 @@ from popzero.workspace.templates import Template, find_template
 
 def configure(parser: argparse.ArgumentParser) -> None:
     address = values.matching(r"https?://[^\s\x00-\x1f]+", "an address that starts with https://")
-    parser.add_argument("name", metavar="NAME", help="the folders' name, such as two_sum")
+    parser.add_argument("names", metavar="NAME", nargs="+", help="such as two_sum, or a b c d")
     parser.add_argument(
         "--url", type=options.argument(address), help="the problem's page, for `submit`"
     )
@@ -32,14 +33,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     workspace = arrival.destination(args)
-    name, template = typed_name(args.name), find_template(workspace, args.language)
-    if workspace.has_problem(name) and not args.url:
-        _add_first_solution(workspace, name, template)
-        return 0
-    draft = Draft(name, {"url": args.url}, solutions={template.file_name: template.content})
-    write_problem(workspace, draft)
-    arrival.announce(workspace, draft)
-    console.say(f"next: store a case with `{args.prog} add {name}`")
+    names, template = [*map(typed_name, args.names)], find_template(workspace, args.language)
+    if args.url and len(names) > 1:
+        raise UserError("--url is one problem's page; give one name with it")
+    for name in names:
+        if workspace.has_problem(name) and not args.url:
+            _add_first_solution(workspace, name, template)
+        else:
+            draft = Draft(name, {"url": args.url}, solutions={template.file_name: template.content})
+            write_problem(workspace, draft)
+            arrival.announce(workspace, draft)
+    console.say(f"next: store a case with `{args.prog} add {names[0]}`")
     return 0
 
 

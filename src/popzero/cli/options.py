@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -38,11 +39,13 @@ def argument(reader: Callable[[str], T]) -> Callable[[str], T]:
 
 def at_least(lowest: int) -> Callable[[str], int]:
     def read(text: str) -> int:
-        if not text.isdecimal() or int(text) < lowest:
+        match = re.fullmatch(r"(\d{1,18})(?:e(\d))?", text)  # limits are often written 2e5
+        number: int = int(match[1]) * 10 ** int(match[2] or 0) if match else -1
+        if number < lowest:
             raise argparse.ArgumentTypeError(
                 f"expected a whole number from {lowest}, found {text!r}"
             )
-        return int(text)
+        return number
 
     return read
 
@@ -55,7 +58,7 @@ def existing(text: str) -> str:
 
 def add_judging(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("judging (these beat problem.toml)").add_argument
-    add("--cases", metavar="DIR", help="take the cases from this folder")
+    add("--cases", metavar="DIR", help="take the cases from this folder, or problem")
     add("--time-limit", metavar="SECONDS", type=argument(values.seconds), help="CPU time (2)")
     add("--memory-limit", metavar="MIB", type=argument(values.mebibytes), help="peak memory (1024)")
     add(
@@ -74,9 +77,14 @@ def add_judging(parser: argparse.ArgumentParser) -> None:
         "--checker",
         metavar="FILE",
         type=existing,
-        help="a program that decides if an output is right",
+        help="called with INPUT OUTPUT ANSWER; exits 0 to accept, 1 to reject",
     )
-    add("--interactor", metavar="FILE", type=existing, help="a program that the solution talks to")
+    add(
+        "--interactor",
+        metavar="FILE",
+        type=existing,
+        help="called with INPUT, and talks to the solution; exits likewise",
+    )
     add(
         "--convention",
         metavar="NAME",
@@ -139,7 +147,7 @@ def rerun_command(args: argparse.Namespace, solution: Solution, case: str) -> st
     picked = [f"--case={case}"] if case.startswith("-") else ["--case", case]
     if args.python:  # `bench` takes several
         args = argparse.Namespace(**vars(args) | {"python": solution.python})
-    words = ["run", solution.target, *picked, *judging_words(args)]
+    words = ["run", solution.target, *picked, *judging_words(args), *["--debug"] * solution.debug]
     return " ".join([args.prog, *map(quote, words)])
 
 
@@ -154,4 +162,4 @@ def _cases_folder(name: str | None, workspace: Workspace) -> Path | None:
         return Path(os.path.abspath(name))
     if workspace.has_problem(name):
         return workspace.cases / name
-    raise UserError(f"--cases: no folder '{name}'; it should hold pairs such as 1.in and 1.out")
+    raise UserError(f"--cases: no folder '{name}'; to pick one case, use --case")

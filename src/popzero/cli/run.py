@@ -10,6 +10,7 @@ examples:
 import argparse
 import functools
 from collections.abc import Sequence
+from dataclasses import replace
 
 from popzero.cli import console, options, outputs
 from popzero.cli.judge import exit_status, judge_and_report
@@ -24,6 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("targets", metavar="TARGET", nargs="*", help=options.TARGET_HELP)
     options.add_case(parser)
     add("--all", action="store_true", help="go on past a limit that was expected to be exceeded")
+    add("--debug", action="store_true", help="add sanitizers, and show accepted runs' output too")
     add("--watch", action="store_true", help="judge again whenever a file is saved")
     add("--profile", action="store_true", help="show Python's hottest lines on the slowest case")
     options.add_jobs_and_json(parser)
@@ -42,6 +44,7 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _run(solutions: Sequence[Solution], toolchain: Toolchain, args: argparse.Namespace) -> int:
+    solutions = [replace(solution, debug=args.debug) for solution in solutions]
     with Workers(toolchain, args.jobs) as workers:
         results = judge_and_report(solutions, workers, args)
         profiles = {"profiles": _profile(results, workers.first, args)} if args.profile else {}

@@ -122,6 +122,8 @@ def _show(solution: Solution, progress: Progress, cache: Path, args: argparse.Na
     lines += report.notes(solution, progress, screen)
     if progress.found and progress.reproducible:
         lines.append(report.labelled("reproduce", _command(args, progress.rounds), screen))
+        if not args.save:
+            lines += screen.wrap("add --save to that, to keep the input as a case", "dim", indent=2)
     console.show(lines)
 
 

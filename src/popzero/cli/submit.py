@@ -66,7 +66,7 @@ def execute(args: argparse.Namespace) -> int:
     for warning in (*bundle.warnings, *_too_new(sources, bundle, destination)):
         console.warn(f"warning: {warning}")
     if status and not args.force:
-        console.warn(f"not submitted; add --force to send it anyway (the bundle is {shown(path)})")
+        console.warn(f"not fit to send; --force goes on anyway (the bundle is {shown(path)})")
         return status
 
     console.show(

@@ -35,7 +35,7 @@ def watch(args: argparse.Namespace, run: Run) -> NoReturn:
         if started and not saved:
             continue
         if console.is_terminal(sys.stdout):
-            sys.stdout.write("\x1b[H\x1b[2J")
+            print("\x1b[H\x1b[2J", end="", flush=True)
         try:
             catalog = options.catalog_of(args)
             solutions = catalog.solutions(args.targets)

@@ -6,6 +6,7 @@ import re
 from typing import BinaryIO
 
 from popzero.compare import stream
+from popzero.compare.rules import distance
 from popzero.model import Comparison, Difference, Excerpt
 
 WINDOW = 2048  # bytes read on each side of the difference
@@ -33,6 +34,11 @@ def at_token(output: BinaryIO, answer: BinaryIO, index: int, comparison: Compari
     wanted = expected.token or _read(answer, expected_at, 1)
     got = found.token or _read(output, found_at, 1)
     where = f"line {found.line}, token {column}"
+    tolerance, gap = comparison.absolute or comparison.relative, distance(got, wanted)
+    if tolerance and gap:
+        message = f"{where}: expected {_quote(wanted)}, found {_quote(got)}"
+        message += f"; that is off by {gap:.2g}, and the tolerance is {tolerance:g}"
+        return Difference(message, expected, found)
     # Long tokens that start alike would look the same if only their starts were quoted.
     alike = _common_length(output, found_at, answer, expected_at) if got and wanted else 0
     if alike > LONGEST_QUOTE // 2:

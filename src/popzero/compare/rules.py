@@ -68,6 +68,18 @@ def are_close(found: bytes, expected: bytes, comparison: Comparison) -> bool:
     return error <= (absolute or 0) or error <= (relative or 0) * abs(wanted)
 
 
+def distance(found: bytes, expected: bytes) -> float | None:
+    """How far apart two decimal numbers are. None for integers, to which no tolerance applies."""
+    got, wanted = _number(found, hexadecimal=False), _number(expected, hexadecimal=False)
+    if (
+        got is None
+        or wanted is None
+        or (_INTEGER.fullmatch(found) and _INTEGER.fullmatch(expected))
+    ):
+        return None
+    return abs(got - wanted)
+
+
 def _plain_integer(token: bytes) -> tuple[bool, bytes]:
     # Not int(), which refuses more than 4,300 digits.
     digits = token.lstrip(b"+-").lstrip(b"0")

@@ -2,37 +2,57 @@
 
 import re
 
+from popzero.files import shown
+from popzero.languages.program import Program
 from popzero.model import Evidence, Problem, Verdict
 from popzero.process.runner import Outcome
 
 CLOSE_TO_A_LIMIT = 0.8
 
 # An empty string where a number should be is what sys.stdin.readline gives at the end of input.
-_PAST_THE_END = re.compile(
-    rb"^EOFError|^StopIteration|invalid literal for int\(\) with base 10: b?''"
+_PAST_THE_END = (
+    rb"(?m)^EOFError|^StopIteration|invalid literal for int\(\) with base 10: b?''"
     rb"|could not convert string to float: b?''"
-    rb"|not enough values to unpack \(expected \d+, got 0\)",
-    re.MULTILINE,
+    rb"|not enough values to unpack \(expected \d+, got 0\)"
 )
+_JURY_NAME = r"check(er)?|interact(or)?|gen(erate|erator)?|validat(e|or)|draw"
 
 
-def advise(verdict: Verdict, outcome: Outcome, problem: Problem, evidence: Evidence | None) -> str:
-    if evidence is None:
+def advise(
+    verdict: Verdict,
+    outcome: Outcome,
+    problem: Problem,
+    program: Program,
+    evidence: Evidence | None,
+) -> str:
+    if verdict is Verdict.AC or evidence is None:
         return _margin(outcome, problem)
+    if re.fullmatch(_JURY_NAME, program.path.stem):
+        return f"if this is not a solution, it belongs in {shown(problem.folder)}"
     if b"RecursionError" in evidence.stderr:
         return "Python stops at a depth of 1,000: call sys.setrecursionlimit, or use a stack"
-    if verdict is Verdict.RE and _PAST_THE_END.search(evidence.stderr):
-        if problem.input_file:
-            return f"stdin is empty in this problem: read from {problem.input_file}"
-        return "it read past the end of the input: check how many lines and tokens it expects"
-    if verdict is Verdict.RE and b"FileNotFoundError" in evidence.stderr and not problem.input_file:
-        return 'it runs in an empty folder; if the problem names a file, set input_file = "NAME"'
-    if verdict is Verdict.RE and b"OUTPUT_PATH" in evidence.stderr:
-        return "only HackerRank sets OUTPUT_PATH: export OUTPUT_PATH=/dev/stdout, or just print"
+    if verdict is Verdict.RE:
+        return _after_a_crash(evidence.stderr, outcome, problem, program)
     if verdict is Verdict.TLE and outcome.breach == "wall" and problem.interactor:
         return "both sides were waiting: flush after each query, as in print(..., flush=True)"
     if verdict is Verdict.TLE and problem.has_default_time:
         return "this limit is only the default: set the judge's with time_limit or --time-limit"
+    return ""
+
+
+def _after_a_crash(stderr: bytes, outcome: Outcome, problem: Problem, program: Program) -> str:
+    if re.search(_PAST_THE_END, stderr):
+        if problem.input_file:
+            return f"stdin is empty in this problem: read from {problem.input_file}"
+        return "it read past the end of the input: check how many lines and tokens it expects"
+    if b"FileNotFoundError" in stderr and not problem.input_file:
+        return 'it runs in an empty folder; if the problem names a file, set input_file = "NAME"'
+    if b"ModuleNotFoundError" in stderr:
+        return 'for modules of your own, set libraries = ["FOLDER"] under [tool.popzero]'
+    if b"OUTPUT_PATH" in stderr:
+        return "only HackerRank sets OUTPUT_PATH: export OUTPUT_PATH=/dev/stdout, or just print"
+    if outcome.status < 0 and program.language.debug and not program.is_debug:
+        return "`run --debug` builds it with checks that find the line"
     return ""
 
 

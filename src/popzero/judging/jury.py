@@ -16,6 +16,10 @@ from popzero.workspace.text import clean_copy
 LIMITS = Limits(cpu_s=60, wall_s=60, memory_mib=4096, output_mib=1024)
 
 
+class Rejected(JuryError):
+    """The validator found an input invalid."""
+
+
 class OverLimit(JuryError):
     """A generator or a reference was stopped at a limit, and did not crash."""
 
@@ -62,7 +66,7 @@ def objection(problem: Problem, input: Path, worker: Worker) -> str | None:
 
 def require_valid(problem: Problem, input: Path, label: str, worker: Worker) -> None:
     if problem.validator and (reason := objection(problem, input, worker)) is not None:
-        raise JuryError(f"validator {files.shown(problem.validator)} rejects {label}: {reason}")
+        raise Rejected(f"validator {files.shown(problem.validator)} rejects {label}: {reason}")
 
 
 def launch_on(

@@ -1,5 +1,6 @@
 """Workers: one thread and one keeper each, sharing what has been compiled and generated."""
 
+import itertools
 import os
 import queue
 import threading
@@ -25,8 +26,8 @@ class Worker:
     builder: Builder
     ready_cases: Once[CaseFiles]
 
-    def build(self, path: Path, python: str | None = None) -> Program:
-        return self.builder.build(path, self.runner, python)
+    def build(self, path: Path, python: str | None = None, debug: bool = False) -> Program:
+        return self.builder.build(path, self.runner, python, debug)
 
     @property
     def cache(self) -> Path:
@@ -68,7 +69,7 @@ class Workers:
 
         def draw() -> list[Task]:
             with drawing:
-                return [task for _, task in zip(range(1), pending, strict=False)]
+                return list(itertools.islice(pending, 1))
 
         def serve(worker: Worker, drawn: list[Task]) -> None:
             try:

@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from popzero import files
@@ -33,9 +34,15 @@ class Builder:
         self._programs: Once[Program] = Once()
         self._facts: Once[str] = Once()
 
-    def build(self, path: Path, runner: Runner, python: str | None = None) -> Program:
+    def build(
+        self, path: Path, runner: Runner, python: str | None = None, debug: bool = False
+    ) -> Program:
         """Raises CompileError if the source is at fault, and JuryError if the toolchain is."""
-        return self._programs.get((path, python), lambda: self._build(path, runner, python))
+
+        def build() -> Program:
+            return replace(self._build(path, runner, python, debug), is_debug=debug)
+
+        return self._programs.get((path, python, debug), build)
 
     def self_test(self, language: Language, runner: Runner, python: str | None = None) -> None:
         """Raises JuryError unless a known good program builds and runs in this language."""
@@ -52,10 +59,12 @@ class Builder:
         if not runner.run(launch).succeeded or files.head(launch.stdout, 100).split() != [b"42"]:
             raise JuryError(f"{broken}: {last_line(stderr_of(launch)) or 'wrong output'}")
 
-    def _build(self, path: Path, runner: Runner, python: str | None) -> Program:
+    def _build(self, path: Path, runner: Runner, python: str | None, debug: bool) -> Program:
         if (path / "run").is_file() or (path / "build").is_file():
             return self._build_by_script(path, runner)
         language, members = sources.identify(path, self.toolchain.languages)
+        if debug:
+            language = replace(language, compile=language.compile + language.debug)
         try:
             return self._compile(path, language, members, runner, python, cached=True)
         except CompileError:

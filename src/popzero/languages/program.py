@@ -34,6 +34,7 @@ class Program:
     command: tuple[str, ...]
     values: Mapping[str, str | list[str]]  # for the command's placeholders
     digest: str  # of its sources and all that they include
+    is_debug: bool = False
 
     def launch(
         self,

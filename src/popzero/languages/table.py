@@ -30,6 +30,7 @@ class Language:
     suffixes: tuple[str, ...] = ()
     compile: tuple[str, ...] = ()
     run: tuple[str, ...] = ("{binary}",)
+    debug: tuple[str, ...] = ()  # added to `compile` by --debug
     install: str = ""  # what to install when the toolchain is missing
     version: tuple[str, ...] = ()  # for a compiler whose file stays the same when it is upgraded
     imports: str = ""  # a pattern that captures the names of local files
@@ -56,6 +57,7 @@ def _python(name: str, interpreter: str, suffixes: tuple[str, ...], install: str
 _STACK_FLAGS = {"darwin": ("-Wl,-stack_size,0x10000000",), "win32": ("-Wl,--stack,0x10000000",)}
 # Templates test ONLINE_JUDGE to choose between stdin and a file of their own.
 _C_FLAGS = ("-O2", "-DONLINE_JUDGE", *_STACK_FLAGS.get(sys.platform, ()), "{includes}")
+_C_CHECKS = ("-g", "-O0", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 _C_INCLUDE = r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)'
 _SANITIZER = r"^==\d+==ERROR: \w+Sanitizer"
 
@@ -66,6 +68,7 @@ BUILT_IN = (
         "c",
         (".c",),
         compile=("gcc", "-std=gnu17", *_C_FLAGS, "-o", "{binary}", "{sources}", "-lm"),
+        debug=_C_CHECKS,
         install="GCC (Debian: apt install gcc)",
         imports=_C_INCLUDE,
         crash=_SANITIZER,
@@ -75,6 +78,7 @@ BUILT_IN = (
         "cpp",
         (".cpp", ".cc", ".cxx", ".c++"),
         compile=("g++", "-std=gnu++20", *_C_FLAGS, "-o", "{binary}", "{sources}"),
+        debug=(*_C_CHECKS, "-D_GLIBCXX_DEBUG"),
         install="G++ (Debian: apt install g++)",
         imports=_C_INCLUDE,
         crash=_SANITIZER,
@@ -102,6 +106,7 @@ BUILT_IN = (
         "rust",
         (".rs",),
         compile=("rustc", "--edition=2021", "-O", "--crate-name=main", "-o{binary}", "{source}"),
+        debug=("-Cdebug-assertions", "-Coverflow-checks"),
         install="Rust (Debian: apt install rustc)",
         version=("rustc", "--version"),
         imports=r'\bmod\s+(\w+)\s*;|(?:include\w*!\s*\(|#\[path\s*=)\s*"([^"]+)"',

@@ -15,18 +15,18 @@ if TYPE_CHECKING:
     from popzero.process.wire import Order, Report
 
 GRACE_S = 0.25  # for an interactor that has decided to finish exiting
-KEPT_MESSAGES = 200
+KEPT_TURNS = 200
 
 
 def converse(
     solution_order: Order, interactor_order: Order, accepting_status: int
 ) -> tuple[Report, Report, bool, list[tuple[str, bytes]]]:
-    """Returns both reports, whether the interactor ended unprompted, and the last messages.
+    """Returns both reports, whether the interactor ended unprompted, and the last turns.
 
     Unprompted means before it saw the end of its input. Only then is its rejection the cause of
     the solution's failure, and not an effect of it.
     """
-    transcript: deque[tuple[str, bytes]] = deque(maxlen=KEPT_MESSAGES)
+    transcript: deque[tuple[str, bytearray]] = deque(maxlen=KEPT_TURNS)
     queries = Relay("solution", transcript, int(solution_order["output_mib"] * MIB))
     replies = Relay("interactor", transcript, int(interactor_order["output_mib"] * MIB))
     replies.may_close.set()
@@ -45,7 +45,7 @@ def converse(
         queries.may_close.set()
     queries.join(GRACE_S)
     replies.join(GRACE_S)
-    return *ending, list(transcript)
+    return *ending, [(speaker, bytes(turn)) for speaker, turn in list(transcript)]
 
 
 class _Dialogue:

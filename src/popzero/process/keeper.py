@@ -30,7 +30,9 @@ def serve(scratch: str) -> None:
         pass
     finally:
         backend.kill_everything()
+        os.chdir(os.path.abspath(os.sep))  # Windows will not remove the current folder
         _remove(scratch)
+    os._exit(0)  # the judge is waiting, and there is nothing to tidy
 
 
 def _carry_out(kind: str, *arguments: Any) -> tuple[str, object]:
@@ -45,10 +47,14 @@ def _carry_out(kind: str, *arguments: Any) -> tuple[str, object]:
         return "failed", f"{error.filename}: {error.strerror}"
 
 
-def _remove(folder: str) -> None:
-    # The judge clears it when it can; this is for when the judge was killed.
-    if os.path.isdir(folder):
-        import shutil
-
-        os.chdir(os.path.dirname(folder))
-        shutil.rmtree(folder, ignore_errors=True)
+def _remove(path: str) -> None:
+    """For when the judge was killed. Importing shutil would take longer than a small run."""
+    try:
+        if os.path.isdir(path) and not os.path.islink(path):
+            for name in os.listdir(path):
+                _remove(os.path.join(path, name))
+            os.rmdir(path)
+        else:
+            os.unlink(path)
+    except (OSError, RecursionError):
+        pass

@@ -9,19 +9,20 @@ import threading
 import time
 from collections import deque
 
-KEPT_BYTES = 512  # of each message
+KEPT_BYTES = 512  # of each turn
 
 
 class Relay(threading.Thread):
     """Copies from one pipe to another. What the reader is not ready for waits here, so that two
     programs that both write a lot before they read do not deadlock."""
 
-    def __init__(self, speaker: str, transcript: deque[tuple[str, bytes]], limit: int) -> None:
+    def __init__(self, speaker: str, transcript: deque[tuple[str, bytearray]], limit: int) -> None:
         super().__init__(daemon=True)
         self._source, self.writer_end = os.pipe()
         self.reader_end, self._sink = os.pipe()
         self._speaker, self._transcript, self._limit = speaker, transcript, limit
         self._backlog = bytearray()
+        self._turn = bytearray()
         self._total = 0
         self.ended_at: float | None = None
         self.may_close = threading.Event()  # until it is set, the reader sees no end of input
@@ -51,9 +52,15 @@ class Relay(threading.Thread):
         if data:
             self._total += len(data)
             self._backlog += data
-            kept = data if len(data) <= KEPT_BYTES else data[:KEPT_BYTES] + b"...\n"
-            self._transcript.append((self._speaker, kept))
+            self._record(data)
         return bool(data)
+
+    def _record(self, data: bytes) -> None:
+        """One entry for each turn, so that a side that prints on alone pushes nothing out."""
+        if not self._transcript or self._transcript[-1][0] != self._speaker:
+            self._turn = bytearray()
+            self._transcript.append((self._speaker, self._turn))
+        self._turn += data[: KEPT_BYTES - len(self._turn)]
 
     def _give(self) -> None:
         try:

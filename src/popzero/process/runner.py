@@ -3,9 +3,7 @@
 import os
 import signal
 import stat
-import subprocess
 import sys
-import tempfile
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,21 +13,16 @@ from typing import Any, Self
 from popzero import files
 from popzero.errors import JuryError
 from popzero.model import Limits
-from popzero.process import wire
+from popzero.process import spawning, wire
 
 GUEST = Path(__file__).parent / "guest"
 
-# These change how a program buffers or colours its output, and no online judge sets them.
-_DROPPED_VARIABLES = ("PYTHON", "FORCE_COLOR", "CLICOLOR_FORCE")
 _WINDOWS_ERROR = 0xC0000000  # from here up, an exit status names a crash
 _WINDOWS_CRASHES = {
     0xC0000005: "an access violation",
     0xC0000094: "a division by zero",
     0xC00000FD: "a stack overflow",
 }
-_KEEPER = (
-    "import sys; sys.path += sys.argv[2:]; from popzero.process.{} import serve; serve(sys.argv[1])"
-)
 
 
 @dataclass(frozen=True)
@@ -90,14 +83,13 @@ class Stopped(Exception):
 class Runner:
     """Runs one program at a time, in a scratch folder of its own.
 
-    A warm runner's keeper is a fork server. Ask `can_fork` before you make one.
+    A warm runner's keeper is a fork server. Ask `spawning.is_native` before you make one.
     """
 
     def __init__(self, warm: bool = False) -> None:
         self._warm = warm
-        self.scratch = Path(tempfile.mkdtemp(prefix="popzero-")).absolute()
         self._stopped = False
-        self._keeper = _start_keeper(self.scratch, warm)
+        self.scratch, self._keeper = spawning.new_keeper(warm)
 
     def run(self, launch: Launch) -> Outcome:
         return Outcome(**self._ask("run", _order(launch)))
@@ -119,6 +111,10 @@ class Runner:
             _clear(folder)
         folder.mkdir(parents=True)
         return folder
+
+    def empty_file(self, name: str) -> Path:
+        (self.scratch / name).write_bytes(b"")
+        return self.scratch / name
 
     def stop(self) -> None:
         """Kill whatever is running, and refuse more work. Any thread may call this."""
@@ -158,36 +154,11 @@ class Runner:
     def _replace_keeper(self) -> None:
         self._end_keeper()
         self.scratch.mkdir(mode=0o700, exist_ok=True)
-        self._keeper = _start_keeper(self.scratch, self._warm)
+        self._keeper = spawning.start_keeper(self.scratch, self._warm)
 
     def _end_keeper(self) -> None:
         with self._keeper:  # closes its pipes, and waits
             pass
-
-
-def can_fork() -> bool:
-    return sys.platform == "linux" and os.environ.get("POPZERO_BACKEND") != "portable"
-
-
-def _start_keeper(scratch: Path, warm: bool) -> "subprocess.Popen[bytes]":
-    environment = {k: v for k, v in os.environ.items() if not k.startswith(_DROPPED_VARIABLES)}
-    search_path = [str(Path(__file__).parents[2])]
-    if sys.platform != "linux" or environment.get("POPZERO_BACKEND") == "portable":
-        import psutil
-
-        search_path.append(str(Path(psutil.__file__).parents[1]))
-    # A fork server's children need the site packages and the encoding that a solution would have.
-    flags, module = (["-P", "-Xutf8"], "forkserver") if warm else (["-I", "-S"], "keeper")
-    flags.append(f"-Xutf8={sys.flags.utf8_mode}")  # it must spell file names as the judge does
-    return subprocess.Popen(
-        [sys.executable, *flags, "-c", _KEEPER.format(module), str(scratch), *search_path],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        bufsize=0,
-        env=environment,
-        start_new_session=True,  # signals meant for the judge must not reach it
-        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # the same, on Windows
-    )
 
 
 def _await_reply(fd: int) -> None:

@@ -1,28 +1,29 @@
 """Explaining a failed case: what went in, what differed, and what the program said."""
 
-import itertools
 from collections.abc import Sequence
 
 from popzero.files import shown
 from popzero.model import CaseResult, Evidence, Excerpt, Verdict
+from popzero.report import digest
 from popzero.report.text import Screen, Tone, clip, printable, width_of
 
 HEAD_LINES = 8
 STDERR_LINES = 12
-_LONG_LINES = 40  # for what is itself the result: a compiler's message, or an unchecked output
+_COMPILER_LINES = 14
+_TRANSCRIPT_LINES = 12
+_LONG_LINES = 40  # for an output that is itself the result
 _MARGIN = "    "
-_SPEAKERS = {"solution": "solution   > ", "interactor": "interactor < "}
+_TONES: dict[Verdict, Tone] = {Verdict.AC: "good", Verdict.UNCHECKED: "warn"}
 
 
 def explain_case(
     label: str, result: CaseResult, screen: Screen, input_lines: int = HEAD_LINES
 ) -> list[str]:
     where = "" if result.verdict is Verdict.CE else f" on {result.case}"
-    tone: Tone = "warn" if result.verdict is Verdict.UNCHECKED else "bad"
-    lines = screen.wrap(f"{label}: {result.verdict}{where}", tone)
+    lines = screen.wrap(f"{label}: {result.verdict}{where}", _TONES.get(result.verdict, "bad"))
     lines += screen.wrap(result.message, indent=2)
     if result.evidence and result.verdict is Verdict.CE:
-        lines += block("compiler", result.evidence.stderr, screen, _LONG_LINES)
+        lines += _compiler(result.evidence.stderr, screen)
     elif result.evidence:
         lines += _evidence(result.verdict, result.evidence, screen, input_lines)
     if result.advice:
@@ -47,7 +48,7 @@ def _evidence(verdict: Verdict, evidence: Evidence, screen: Screen, input_lines:
         lines += _excerpt("output", evidence.difference.found, screen)
     elif evidence.output is None:
         lines += _transcript(evidence.transcript, screen)
-    elif verdict is Verdict.UNCHECKED:
+    elif verdict in (Verdict.AC, Verdict.UNCHECKED):
         lines += block("output", evidence.output, screen, _LONG_LINES)
     else:
         if evidence.answer is not None and verdict in (Verdict.WA, Verdict.JE):
@@ -56,22 +57,22 @@ def _evidence(verdict: Verdict, evidence: Evidence, screen: Screen, input_lines:
             lines += block("output", evidence.output, screen)
     if evidence.stderr.strip():
         lines += screen.wrap("end of stderr:", "dim", indent=2)
-        for line in evidence.stderr.splitlines()[-STDERR_LINES:]:
-            lines += _folded(printable(line.expandtabs(4)[-400:]), screen)
+        for line in digest.stderr_lines(evidence.stderr)[-STDERR_LINES:]:
+            lines += _folded(line, screen)
     return lines
 
 
-def _transcript(messages: Sequence[tuple[str, bytes]], screen: Screen) -> list[str]:
-    lines = [
-        _SPEAKERS[speaker].encode() + line
-        # An unbuffered program sends a line in several parts.
-        for speaker, turn in itertools.groupby(messages, key=lambda message: message[0])
-        for line in b"".join(data for _, data in turn).splitlines()
-    ]
-    if not lines:
+def _compiler(message: bytes, screen: Screen) -> list[str]:
+    lines = [part for line in digest.compiler_lines(message) for part in _folded(line, screen)]
+    more = [_MARGIN + screen.paint("...", "dim")] if len(lines) > _COMPILER_LINES else []
+    return screen.wrap("compiler:", "dim", indent=2) + lines[:_COMPILER_LINES] + more
+
+
+def _transcript(turns: Sequence[tuple[str, bytes]], screen: Screen) -> list[str]:
+    if not (lines := digest.transcript_lines(turns)):
         return screen.wrap("transcript: neither side wrote anything", "dim", indent=2)
-    title = "transcript:" if len(lines) <= 2 * HEAD_LINES else "end of the transcript:"
-    return screen.wrap(title, "dim", indent=2) + _quoted(lines[-2 * HEAD_LINES :], screen)
+    title = "transcript:" if len(lines) <= _TRANSCRIPT_LINES else "end of the transcript:"
+    return screen.wrap(title, "dim", indent=2) + _quoted(lines[-_TRANSCRIPT_LINES:], screen)
 
 
 def _excerpt(title: str, excerpt: Excerpt, screen: Screen) -> list[str]:
@@ -104,7 +105,8 @@ def _quoted(lines: Sequence[bytes], screen: Screen) -> list[str]:
     return [_MARGIN + clip(printable(line.expandtabs(4)), room) for line in lines]
 
 
-def _folded(text: str, screen: Screen) -> list[str]:
+def _folded(line: bytes, screen: Screen) -> list[str]:
     # The end of a traceback's line holds the line number, so it is folded rather than cut.
     room = max(screen.width - len(_MARGIN), 1)
+    text = clip(printable(line.expandtabs(4)), 3 * room)
     return [_MARGIN + text[start : start + room] for start in range(0, len(text), room)]

@@ -119,7 +119,9 @@ def _draw_growth(scaling: Scaling, axes: Axes) -> None:
             axes.plot(beyond, predicted, linestyle=":", color=line.get_color())
     limit_s = scaling.problem.limits.cpu_s
     axes.plot([], [], linestyle=":", color=_FAINT, label=" predicted")
-    axes.axhline(limit_s, color="black", linewidth=1, linestyle="--", label=f" time limit, {limit_s:g} s")
+    axes.axhline(
+        limit_s, color="black", linewidth=1, linestyle="--", label=f" time limit, {limit_s:g} s"
+    )
     axes.set(xscale="log", yscale="log", xlabel="size", ylabel="CPU seconds")
     for scale in (axes.xaxis, axes.yaxis):
         scale.set_major_locator(LogLocator(subs=(1, 3)))

@@ -9,7 +9,7 @@ from popzero.report.text import Screen, clip, printable
 
 def profile_lines(solution: Solution, profile: Profile | None, screen: Screen) -> list[str]:
     if profile is None:
-        return screen.wrap(f"{solution.target}: only Python that runs can be profiled", "dim")
+        return screen.wrap(f"{solution.target}: --profile needs a Python solution that runs", "dim")
     lines = screen.wrap(f"{solution.target}: the hottest lines on {profile.case}", "bold")
     places = [printable(f"{line.path.name}:{line.number}") for line in profile.lines]
     for line, place in zip(profile.lines, places, strict=True):

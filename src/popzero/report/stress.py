@@ -73,7 +73,8 @@ def _remarks(solution: Solution, progress: Progress) -> Iterator[str]:
             "the order of a set, uninitialised memory, or a time near the limit"
         )
     elif progress.original and not solution.problem.validator:
-        yield "add a validator, and the text itself will be shrunk too"
+        path = shown(solution.problem.folder / "validate.py")
+        yield f"with a validator ({path}, or --validator FILE) the text itself is shrunk too"
     if progress.cut_short:
         yield "shrinking was cut short, so a smaller input may exist"
     if not progress.reproducible:

@@ -19,7 +19,9 @@ def plan(
     screen: Screen,
 ) -> list[str]:
     task, limit = destination.task, destination.judge.size_limit
-    size = f"{len(upload.content) / 1024:.1f} KiB" + (f" of {limit} allowed" if limit else "")
+    size = f"{len(upload.content) / 1024:.1f} KiB" + (
+        f" of the {limit} KiB allowed" if limit else ""
+    )
     rows = {"file": f"{upload.file_name}, {size}", "made of": ", ".join(map(shown, sources))}
     if task:
         rows["language"] = upload.language or "by the file's suffix"

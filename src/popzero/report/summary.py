@@ -8,7 +8,7 @@ from popzero.report.failure import explain_case
 from popzero.report.text import Screen, count, duration, printable
 
 Rerun = Callable[[Solution, str], str]  # the command that judges one case again
-_MOST_UNCHECKED = 5
+_MOST_SHOWN = 5
 _MOST_NAMED = 8
 
 
@@ -30,7 +30,7 @@ def explain_solution(result: SolutionResult, rerun: Rerun, screen: Screen) -> li
     solution = result.solution
     if not result.surprises:
         return screen.wrap(f"{solution.target}: {unmet_expectation(result)}", "bad")
-    detailed = _worst_cases(result)[: _MOST_UNCHECKED if result.verdict is Verdict.UNCHECKED else 1]
+    detailed = _worst_cases(result)[: _MOST_SHOWN if result.verdict is Verdict.UNCHECKED else 1]
     lines = [line for case in detailed for line in explain_case(solution.target, case, screen)]
     others = [case for case in result.surprises if case not in detailed]
     if others and result.verdict is not Verdict.CE:
@@ -52,6 +52,17 @@ def unmet_expectation(result: SolutionResult) -> str:
     )
 
 
+def accepted_runs(results: Sequence[SolutionResult], screen: Screen) -> list[str]:
+    """What the first few accepted runs printed, when that was kept for `--debug`."""
+    kept = [
+        (result.solution.target, case)
+        for result in results
+        for case in result.cases
+        if case.verdict is Verdict.AC and case.evidence
+    ]
+    return [line for run in kept[:_MOST_SHOWN] for line in (*explain_case(*run, screen), "")]
+
+
 def close_calls(results: Sequence[SolutionResult], screen: Screen) -> list[str]:
     """Advice for solutions that must pass and only just did."""
     lines: list[str] = []
@@ -66,9 +77,10 @@ def close_calls(results: Sequence[SolutionResult], screen: Screen) -> list[str]:
 def closing_line(results: Sequence[SolutionResult], elapsed_s: float, screen: Screen) -> list[str]:
     runs = sum(case.verdict is not Verdict.SKIPPED for result in results for case in result.cases)
     work = f"{count(runs, 'run')} in {duration(elapsed_s)}"
-    failed = sum(not result.ok for result in results)
-    if failed:
-        return screen.wrap(f"FAILED: {failed} of {count(len(results), 'solution')}; {work}", "bad")
+    if failed := [f"{one.solution.target} {one.verdict}" for one in results if not one.ok]:
+        names = ", ".join(failed[:_MOST_NAMED] + ["..."] * (len(failed) > _MOST_NAMED))
+        share = f"{len(failed)} of {count(len(results), 'solution')}"
+        return screen.wrap(f"FAILED: {share} ({names}); {work}", "bad")
     planned = sum(result.verdict is not Verdict.AC for result in results)
     as_expected = f", {planned} failed as expected (in brackets)" if planned else ""
     accepted = count(len(results) - planned, "solution")

@@ -30,7 +30,8 @@ def with_reference(catalog: Catalog, target: str, against: str | None, needed: b
         reference = None
     elif needed and not reference:
         raise UserError(
-            f"{target} has no reference to be compared with; name one with --against TARGET"
+            f"{target} has no reference to be compared with; name one with --against TARGET, "
+            'or with reference = "FILE" in problem.toml'
         )
     elif needed and reference and reference.samefile(solution.path):
         raise UserError(

@@ -14,6 +14,15 @@ from popzero.workspace.root import Workspace
 from popzero.workspace.settings import FORMAT, Settings
 
 Content = bytes | Path  # the bytes themselves, or a file to copy
+_GUIDE = """\
+# Keys include: time_limit = 2, memory_limit = 256, tolerance = 1e-6, reference = "brute.py".
+# Programs in this folder, each optional; exit 0 accepts, and sys.exit("why") rejects:
+#   check.py INPUT OUTPUT ANSWER   judges an output, when several answers are right
+#   interact.py INPUT              talks to the solution on stdin and stdout
+#   validate.py < INPUT            says whether an input is legal
+#   generate.py SEED SIZE          prints a random input, for `stress`
+
+"""
 
 
 @dataclass(frozen=True)
@@ -66,7 +75,8 @@ def _toml(draft: Draft) -> bytes:
             document.add(tomlkit.comment(line))
     stated = {key: value for key, value in draft.settings.items() if value not in (None, "", {})}
     document.update({"format": FORMAT, **stated})
-    return tomlkit.dumps(document).encode(errors="replace")
+    guide = "" if "convention" in stated else _GUIDE
+    return (guide + tomlkit.dumps(document)).encode(errors="replace")
 
 
 def one_line(text: str) -> str:

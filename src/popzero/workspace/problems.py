@@ -21,7 +21,7 @@ from popzero.workspace.settings import DEFAULTS, Settings, layered, read_problem
 _JURY_MEMORY_MIB = 4096
 _JURY_OUTPUT_MIB = 1024
 _PROGRAM_NAMES = {
-    "generator": ("generate", "generator"),
+    "generator": ("generate", "generator", "gen"),
     "validator": ("validate", "validator"),
     "checker": ("check", "checker"),
     "interactor": ("interact", "interactor"),
@@ -164,6 +164,9 @@ def _existing(key: str, name: str, folders: Folders) -> Path:
     for folder in (folders.solutions, folders.settings):
         if (folder / name).is_file():
             return folder / name
+    named = [path for path in folders.solutions.glob("*.*") if path.stem == name]
+    if key == "reference" and len(named) == 1:
+        return named[0]
     there = os.listdir(folders.solutions) if folders.solutions.is_dir() else []
     raise UserError(
         f"{key}: no file '{name}' in {shown(folders.solutions)}; {suggest(name, there)}"

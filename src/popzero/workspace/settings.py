@@ -1,6 +1,7 @@
 """The keys of problem.toml and of [tool.popzero] in pyproject.toml."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -76,7 +77,7 @@ def _command(value: object) -> tuple[str, ...]:
 def _languages(value: object) -> tuple[Language, ...]:
     keys: dict[str, values.Reader[Any]] = {
         "suffixes": values.list_of(values.matching(r"\.[a-z\d+_]+", 'a suffix such as ".go"')),
-        **dict.fromkeys(("compile", "run", "version"), _command),
+        **dict.fromkeys(("compile", "run", "debug", "version"), _command),
         **dict.fromkeys(("imports", "crash", "out_of_memory"), values.pattern),
         **dict.fromkeys(("install", "self_test"), values.text),
     }
@@ -133,7 +134,7 @@ def read_problem_settings(path: Path) -> Settings:
 
 
 def read_workspace_settings(path: Path) -> Settings:
-    tools = _load(path).get("tool", {})
+    tools = _load(path, sign=r"\btool\W*(popzero|\]|=)").get("tool", {})
     ours = tools.get("popzero", {}) if isinstance(tools, dict) else {}
     return values.within(f"{shown(path)}: [tool.popzero]", values.table(_WORKSPACE), ours)
 
@@ -148,12 +149,16 @@ def layered(*layers: Settings) -> Settings:
     return merged
 
 
-def _load(path: Path) -> dict[str, Any]:
+def _load(path: Path, sign: str = "") -> dict[str, Any]:
+    """A file without the `sign` is not ours: it is not parsed, and may even be broken."""
     if not os.path.lexists(path):
+        return {}
+    text = read_text(path)
+    if not re.search(sign, text):
         return {}
     import tomllib
 
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise UserError(f"{shown(path)}: not valid TOML: {error}") from None

@@ -1,6 +1,7 @@
 """From what the user typed to the solutions that it means."""
 
 import fnmatch
+import glob
 import os
 from collections import Counter
 from collections.abc import Sequence
@@ -80,11 +81,16 @@ class Catalog:
             target = path.name
         name, _, variant = target.replace(os.sep, "/").rstrip("/").partition("/")
         if not workspace.has_problem(name):
+            if workspace.exists and path.parent.parent == workspace.solutions:
+                return self._pick(path.parent.name, path.name)  # from inside the problem's folder
             if os.path.isdir(path):
                 raise UserError(f"{target} is a folder; name the solution, and add --cases DIR")
-            if not workspace.exists or path.suffix or os.path.isabs(target):
+            if path.suffix or os.path.isabs(target):
                 nearby = os.listdir(path.parent) if os.path.isdir(path.parent) else []
                 raise UserError(f"no file '{target}'; {suggest(path.name, nearby)}")
+            for problem in workspace.problem_names():
+                if any((workspace.solutions / problem).glob(f"{glob.escape(name)}.*")):
+                    raise UserError(f"no problem '{name}'; a variant is written {problem}/{name}")
             workspace.require_problem(name)
         return self._pick(name, variant)
 

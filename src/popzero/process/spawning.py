@@ -1,0 +1,58 @@
+"""Starting a keeper."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+Keeper = subprocess.Popen[bytes]
+
+# These change how a program buffers or colours its output, and no online judge sets them.
+_DROPPED_VARIABLES = ("PYTHON", "FORCE_COLOR", "CLICOLOR_FORCE")
+# A solution need not free its memory, and the legend would push the error off the screen.
+_DEFAULT_VARIABLES = {"ASAN_OPTIONS": "detect_leaks=0:print_legend=0"}
+_BOOT = "import sys; sys.path += sys.argv[2:]; from {} import serve; serve(sys.argv[1])"
+
+_early: list[tuple[Path, Keeper]] = []
+
+
+def is_native() -> bool:
+    """Whether keepers use the Linux back end, the only one that can be a fork server."""
+    return sys.platform == "linux" and os.environ.get("POPZERO_BACKEND") != "portable"
+
+
+def start_early() -> None:
+    """Let the first keeper boot while the judge imports itself. Unused, it ends with the judge."""
+    if is_native():
+        _early.append(new_keeper(warm=False))
+
+
+def new_keeper(warm: bool) -> tuple[Path, Keeper]:
+    """A scratch folder, and a keeper that removes it when it ends."""
+    if _early and not warm:
+        return _early.pop()
+    scratch = Path(tempfile.mkdtemp(prefix="popzero-")).absolute()
+    return scratch, start_keeper(scratch, warm)
+
+
+def start_keeper(scratch: Path, warm: bool) -> Keeper:
+    environment = {k: v for k, v in os.environ.items() if not k.startswith(_DROPPED_VARIABLES)}
+    search_path = [str(Path(__file__).parents[2])]
+    if not is_native():
+        import psutil
+
+        search_path.append(str(Path(psutil.__file__).parents[1]))
+    # A fork server's children need the site packages that a solution would have.
+    flags, module = (["-P", "-Xutf8"], "forkserver") if warm else (["-I", "-S"], "keeper")
+    flags.append(f"-Xutf8={sys.flags.utf8_mode}")  # it must spell file names as the judge does
+    boot = _BOOT.format(f"popzero.process.{module}")
+    return subprocess.Popen(
+        [sys.executable, *flags, "-c", boot, str(scratch), *search_path],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        bufsize=0,
+        env=_DEFAULT_VARIABLES | environment,
+        start_new_session=True,  # signals meant for the judge must not reach it
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # the same, on Windows
+    )
