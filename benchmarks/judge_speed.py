@@ -22,7 +22,7 @@ def tiny_cases(folder: Path) -> Iterator[Row]:
         "oj": [*OJ, "test", "-c", "./sum", "-d", "tests"],
         "loop": ["bash", "-c", "for case in tests/*.in; do ./sum < $case; done"],
     }
-    costs = race({name: Command(argv, folder) for name, argv in commands.items()}, rounds=9)
+    costs = race({name: Command(argv, folder) for name, argv in commands.items()}, rounds=15)
     ours, oj, loop = (cost.wall_s for cost in costs.values())
     measured = f"{ours:.2f} s: {oj / ours:.1f}x faster than oj, {ours / loop:.1f}x a shell loop"
     met = oj / ours >= 4 and ours / loop <= 3
@@ -85,13 +85,16 @@ def stress(folder: Path) -> Iterator[Row]:
 
 
 def two_workers(folder: Path) -> Iterator[Row]:
-    write(folder, {"sum.py": "for _ in range(10**7): pass\n" + SUM_PY} | _sums("tests", 16))
-    argv = *POPZERO, "run", "sum.py", "--cases", "tests", "-j"
-    one, two = race({count: Command([*argv, count], folder) for count in "12"}, rounds=5).values()
-    ratio = one.wall_s / two.wall_s
-    yield Row(
-        "CPU-bound cases, two workers against one", f"{ratio:.2f}x faster", "1.8x", ratio >= 1.8
-    )
+    """xargs shows what the machine allows: two virtual cores may share one real core."""
+    write(folder, {"sum.py": "for _ in range(2 * 10**7): pass\n" + SUM_PY} | _sums("tests", 16))
+    commands = {}
+    for count in "12":
+        commands[count] = Command([*POPZERO, "sum.py", "--cases", "tests", "-j", count], folder)
+        bare = f"ls tests/*.in | xargs -P {count} -I @ sh -c '{sys.executable} sum.py < @'"
+        commands[f"xargs {count}"] = Command(["sh", "-c", bare], folder)
+    one, bare_one, two, bare_two = (cost.wall_s for cost in race(commands, rounds=5).values())
+    measured = f"{one / two:.2f}x faster; xargs gets {bare_one / bare_two:.2f}x"
+    yield Row("CPU-bound cases, two workers against one", measured, "1.8x", one / two >= 1.8)
 
 
 def large_workspace(folder: Path) -> Iterator[Row]:

@@ -75,7 +75,7 @@ class Child:
 
     def _final_peak(self, reported: float) -> float:
         # The kernel never reports less than the peak of the process that spawned the child.
-        if reported > procfs.own_peak_mib() + 0.5:
+        if procfs.exceeds_own_peak(reported - 0.5):
             return max(reported, self._peak)
         return self._peak if self._peak >= 1 else min(reported, self._memory_limit)
 

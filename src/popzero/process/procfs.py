@@ -1,9 +1,13 @@
 """What Linux's /proc says about the keeper's descendants."""
 
 import os
+import time
 
 TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
 PAGES_PER_MIB = (1 << 20) / os.sysconf("SC_PAGE_SIZE")
+
+_own_peak = [0.0]
+_listed: dict[tuple[int, int, int], list[int]] = {}
 
 
 class Process:
@@ -36,8 +40,11 @@ def proportional_mib(process: Process) -> float:
     return _mib(_read(f"/proc/{process.pid}/smaps_rollup"), b"\nPss:")
 
 
-def own_peak_mib() -> float:
-    return _mib(_read("/proc/self/status"), b"\nVmHWM:")
+def exceeds_own_peak(mib: float) -> bool:
+    """A peak only grows, so it is read again only when the last reading would say yes."""
+    if mib > _own_peak[0]:
+        _own_peak[0] = _mib(_read("/proc/self/status"), b"\nVmHWM:")
+    return mib > _own_peak[0]
 
 
 def starved_s(pid: int) -> float:
@@ -52,11 +59,24 @@ def starved_s(pid: int) -> float:
 
 def _ids(since: int | None) -> list[int]:
     newest = int(_read("/proc/loadavg").rpartition(b" ")[2] or 0)
+    if since is None:
+        return _all_ids()
     if since == newest:
         return [newest]
-    ids = [int(name) for name in os.listdir("/proc") if name.isdigit()]
-    if since is None:
-        return ids
+    # Listing /proc is the dearest part of a sample, and needless until a new process appears.
+    # It is still done a few times a second, because an id is taken just before it is listed.
+    moment = since, newest, int(time.monotonic() * 5)
+    if moment not in _listed:
+        _listed.clear()
+        _listed[moment] = _between(_all_ids(), since, newest)
+    return _listed[moment]
+
+
+def _all_ids() -> list[int]:
+    return [int(name) for name in os.listdir("/proc") if name.isdigit()]
+
+
+def _between(ids: list[int], since: int, newest: int) -> list[int]:
     if since < newest:
         return [pid for pid in ids if since <= pid <= newest]
     return [pid for pid in ids if pid >= since or pid <= newest]  # the ids have wrapped around

@@ -63,7 +63,8 @@ class Watch:
 
     def run_to_end(self, excused_s: Callable[[], float] = float) -> Report:
         while not self.is_over(excused_s):
-            backend.pause(TICK_S)
+            # A long run is sampled less often, because each sample takes a core from another run.
+            backend.pause(TICK_S if self.elapsed_s() < 0.1 else 3 * TICK_S)
         return self.finish()
 
     def finish(self) -> Report:
@@ -91,8 +92,8 @@ class Watch:
 
 
 def _create(path: str) -> int:
-    # A new file, because ext4 flushes a truncated one to disk when it is closed.
-    if os.path.lexists(path):
+    # Never truncated, because ext4 flushes such a file to disk when it is closed.
+    if _size(path):
         os.unlink(path)
     return os.open(path, os.O_WRONLY | os.O_CREAT | BINARY, 0o600)
 
