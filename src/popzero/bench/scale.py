@@ -28,7 +28,7 @@ _FEWEST_ROUNDS, _MOST_ROUNDS = 3, 15
 class Growth:
     solution: Solution
     startup_s: float  # its time at the smallest size, imports and all
-    points: tuple[tuple[int, float], ...]  # (size, median CPU seconds)
+    points: tuple[tuple[int, float], ...]  # (size, mean CPU seconds)
     fit: stats.PowerLaw | None  # of the time beyond start-up
     stop: tuple[int, CaseResult] | None  # the size at which it failed
 
@@ -64,11 +64,12 @@ class _Track:
     samples: dict[int, list[float]] = field(default_factory=dict)
     stop: tuple[int, CaseResult] | None = None
 
-    def median_s(self, size: int) -> float:
-        return statistics.median(self.samples[size])
+    def mean_s(self, size: int) -> float:
+        # Not the median: a short run is either disturbed or not, but a long one is always a mix.
+        return statistics.fmean(self.samples[size])
 
     def startup_s(self) -> float:
-        return self.median_s(min(self.samples))
+        return self.mean_s(min(self.samples))
 
     def is_climbing(self) -> bool:
         if self.stop or not self.samples:
@@ -76,14 +77,14 @@ class _Track:
         enough_s = min(
             _LONG_ENOUGH_S + 2 * self.startup_s(), self.solution.problem.limits.cpu_s / 2
         )
-        return self.median_s(max(self.samples)) < enough_s
+        return self.mean_s(max(self.samples)) < enough_s
 
     def telling_sizes(self) -> list[int]:
         """The largest sizes, as far down as their work still stands out from start-up."""
         floor_s = max(1.5 * self.startup_s(), self.startup_s() + 0.005)
         sizes = sorted(self.samples)[-_POINTS:]
         return [
-            size for size in sizes if all(self.median_s(up) > floor_s for up in sizes if up >= size)
+            size for size in sizes if all(self.mean_s(up) > floor_s for up in sizes if up >= size)
         ]
 
 
@@ -138,8 +139,8 @@ def _growth(track: _Track) -> Growth:
     if unmeasured.is_wrong or not track.samples:
         return unmeasured
     startup_s = track.startup_s()
-    fit = stats.fit_power_law([(n, track.median_s(n) - startup_s) for n in track.telling_sizes()])
-    points = tuple((size, track.median_s(size)) for size in sorted(track.samples)[-_POINTS:])
+    fit = stats.fit_power_law([(n, track.mean_s(n) - startup_s) for n in track.telling_sizes()])
+    points = tuple((size, track.mean_s(size)) for size in sorted(track.samples)[-_POINTS:])
     return Growth(track.solution, startup_s, points, fit, track.stop)
 
 
@@ -187,5 +188,5 @@ def _answered_quickly(tracks: Sequence[_Track]) -> Problem:
     behind = {track.solution.path for track in tracks} - {one.solution.path for one in climbing}
     if problem.reference and problem.reference not in behind:
         return problem
-    fastest = min(climbing, key=lambda one: one.median_s(max(one.samples)) if one.samples else 0)
+    fastest = min(climbing, key=lambda one: one.mean_s(max(one.samples)) if one.samples else 0)
     return replace(problem, reference=fastest.solution.path)

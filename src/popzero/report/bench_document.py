@@ -71,7 +71,7 @@ def _growth(growth: Growth, target_size: int) -> Document:
         "solution": growth.solution.name,
         "verdict": growth.stop[1].verdict if growth.stop else Verdict.AC,
         "startup_s": growth.startup_s,
-        "points": [{"size": size, "median_s": median_s} for size, median_s in growth.points],
+        "points": [{"size": size, "mean_s": mean_s} for size, mean_s in growth.points],
         "exponent": growth.fit and growth.fit.exponent,
         "predicted_s": growth.predicted_s(target_size),
         "predicted_largest_size": growth.predicted_largest_size,
