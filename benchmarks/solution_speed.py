@@ -64,20 +64,20 @@ def mazes(folder: Path) -> Iterator[Row]:
 
 
 def fifteen_puzzles(folder: Path) -> Iterator[Row]:
-    times: list[float] = []
-    answer = folder / "answer"
-    for seed in itertools.count(1000):
-        board = _generated(
-            "aizu_15_puzzle", seed, 40 + seed % 6, ("far", "tangled")[seed % 2], folder
-        )
-        command = _solving("aizu_15_puzzle/fast.py", board, answer)
-        cost = cost_of(command)
-        if 40 <= int(answer.read_text()) <= 45:
-            times.append(race({"": command}, 3)[""].cpu_s if cost.cpu_s > 0.25 else cost.cpu_s)
-        if len(times) == 100:
-            break
+    """Half are plain random walks, which seldom get that far but mislead an estimate most."""
+    families = (itertools.islice(_deep_boards(family, folder), 50) for family in ("far", "tangled"))
+    worst_s = max(itertools.chain(*families))
     work = "aizu_15_puzzle/fast.py, 100 boards of 40 to 45 moves"
-    yield Row(work, f"{max(times):.2f} s at worst", "0.5 s, half its limit", max(times) < 0.5)
+    yield Row(work, f"{worst_s:.2f} s at worst", "0.5 s, half its limit", worst_s < 0.5)
+
+
+def _deep_boards(family: str, folder: Path) -> Iterator[float]:
+    for seed in itertools.count(1000):
+        board = _generated("aizu_15_puzzle", seed, 44 + seed % 2, family, folder)
+        command = _solving("aizu_15_puzzle/fast.py", board, folder / "answer")
+        cpu_s = cost_of(command).cpu_s
+        if int((folder / "answer").read_text()) >= 40:
+            yield race({family: command}, 3)[family].cpu_s if cpu_s > 0.25 else cpu_s
 
 
 def _solving(solution: str, case: Path, answer: Path | None = None) -> Command:

@@ -92,9 +92,9 @@ class Watch:
 
 
 def _create(path: str) -> int:
-    # Never truncated, because ext4 flushes such a file to disk when it is closed.
+    # Emptied on its own, because ext4 flushes to disk what is written straight after truncating.
     if _size(path):
-        os.unlink(path)
+        os.close(os.open(path, os.O_WRONLY | os.O_TRUNC))
     return os.open(path, os.O_WRONLY | os.O_CREAT | BINARY, 0o600)
 
 

@@ -51,8 +51,7 @@ def _row(timing: Timing, race: Race) -> list[Cell]:
     if not timing.ratio:
         result = timing.result
         why = Cell(ruled_out(result, race.problem), tone_of(timing.solution, result.verdict))
-        where = f"on {result.case}" if result.case not in ("", race.case) else ""
-        return [name, why, *[Cell("")] * 4, Cell(where, "dim")]
+        return [name, why, *[Cell("")] * 5]
     fastest, ratio = timing is race.timings[0], timing.ratio
     return [
         name,
@@ -75,17 +74,21 @@ def _remark(timing: Timing, race: Race) -> Cell:
         return Cell("too close to call", "warn")
     above = ranked[place - 1]
     if stats.ratio(timing.samples_s, above.samples_s).is_tie:
-        return Cell(f"ties {above.solution.name}", "dim")
+        return Cell(f"too close to {above.solution.name}", "dim")
     return Cell("")
 
 
 def _notes(race: Race, startups: Mapping[Solution, Startup]) -> list[Cell]:
+    elsewhere = [one for one in race.timings if one.result.case not in ("", race.case)]
+    notes = [
+        Cell(f"{one.solution.name} was ruled out on {one.result.case}", "dim") for one in elsewhere
+    ]
     if not race.ranked:
-        return [Cell("no variant was accepted, so none was timed", "warn")]
+        return [*notes, Cell("no variant was accepted, so none was timed", "warn")]
     timed = [(one, startups[one.solution]) for one in race.ranked if one.solution in startups]
     costs = {f"{startup.runtime} starts in {duration(startup.cpu_s)}": 0 for _, startup in timed}
     rounds = f"CPU time over {len(race.ranked[0].samples_s)} checked rounds"
-    notes = [Cell("; ".join([rounds, *costs]), "dim")]
+    notes.append(Cell("; ".join([rounds, *costs]), "dim"))
     if light := [one for one, start in timed if start.cpu_s > STARTUP_DOMINATES * one.median_s]:
         names = ", ".join(one.solution.name for one in light)
         notes.append(Cell(f"start-up is most of the time of {names}", "warn"))
