@@ -65,7 +65,7 @@ def parse(words: Sequence[str], prog: str, home: Path | None) -> argparse.Namesp
     first, name = words[0] if words else "run", command_of(words)
     if first in ("-h", "--help", "--version", "help"):
         asked = [*words[1:2], "--help"] if first == "help" else words
-        _build(prog, asked[:1])[0].parse_args(asked)
+        _build(prog, [word for word in asked[:1] if word in COMMANDS])[0].parse_args(asked)
     parser = _build(prog, [name])[1][name]
     args, unknown = parser.parse_known_intermixed_args(words[1:] if first == name else words)
     if first != name:
@@ -77,7 +77,7 @@ def parse(words: Sequence[str], prog: str, home: Path | None) -> argparse.Namesp
 
 
 def _build(prog: str, commands: Sequence[str]) -> tuple[Parser, dict[str, Parser]]:
-    """Only the named commands get their options, because importing the rest would take time."""
+    """Only the named commands are set up, because importing the rest would take time."""
     style = argparse.RawDescriptionHelpFormatter
     parser = Parser(
         prog,
@@ -88,9 +88,9 @@ def _build(prog: str, commands: Sequence[str]) -> tuple[Parser, dict[str, Parser
     parser.add_argument("--version", action="version", version=f"popzero {__version__}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
     configured = {}
-    for name, summary in COMMANDS.items():
+    for name in commands or COMMANDS:
         command = subparsers.add_parser(
-            name, help=summary, formatter_class=style, allow_abbrev=False
+            name, help=COMMANDS[name], formatter_class=style, allow_abbrev=False
         )
         if name in commands:
             _configure(command, name, prog)
