@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import venv
 import zipfile
 
 from support import REPOSITORY
@@ -31,3 +32,15 @@ def test_the_wheel_brings_the_examples_and_the_plugin(project):
     assert project.popzero("run", "red_knight", "--case", "sample_1", cwd=workspace).status == 0
     tested = project.popzero("-k", "red_knight and sample_1", module="pytest", cwd=workspace)
     assert "6 passed" in tested.out
+
+
+def test_keepers_use_the_judges_copy_of_popzero_and_not_an_installed_one(project):
+    venv.create(project.home / "venv")
+    site = next(project.home.glob("venv/lib/*/site-packages"))
+    (site / "popzero.py").write_text("raise SystemExit('the wrong copy')")
+    project.write({"a.py": "print(1)", "b.py": "print(1)", "gen.py": "print(1)"})
+    argv = [project.home / "venv/bin/python", REPOSITORY / "judge.py", "stress", "a.py"]
+    argv += ["--against", "b.py", "--generator", "gen.py", "--runs", "3"]
+    env = project.env | {"POPZERO_BACKEND": "linux"}
+    finished = subprocess.run(argv, cwd=project.root, env=env, capture_output=True, text=True)
+    assert (finished.returncode, finished.stderr) == (0, "")

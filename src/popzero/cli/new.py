@@ -19,6 +19,7 @@ from popzero.workspace.names import typed_name
 from popzero.workspace.problems import find_variants
 from popzero.workspace.root import Workspace
 from popzero.workspace.store import create
+from popzero.workspace.targets import Catalog
 from popzero.workspace.templates import Template, find_template
 
 
@@ -43,7 +44,10 @@ def execute(args: argparse.Namespace) -> int:
             draft = Draft(name, {"url": args.url}, solutions={template.file_name: template.content})
             write_problem(workspace, draft)
             arrival.announce(workspace, draft)
-    console.say(f"next: store a case with `{args.prog} add {names[0]}`")
+    if Catalog(workspace).problem(names[0]).cases:
+        console.say(f"next: write the solution, then `{args.prog} run {names[0]}`")
+    else:
+        console.say(f"next: store a case with `{args.prog} add {names[0]}`")
     return 0
 
 

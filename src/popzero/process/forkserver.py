@@ -30,7 +30,6 @@ _compiled: dict[tuple[str, int, int], CodeType | None] = {}
 
 
 def serve(scratch: str) -> None:
-    sys.path.pop()  # popzero's own folder, which programs must not see
     sys.stderr = None  # a program's SyntaxWarning would otherwise reach the user's terminal
     unix.spawn = _spawn
     keeper.serve(scratch)

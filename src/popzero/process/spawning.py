@@ -12,7 +12,11 @@ Keeper = subprocess.Popen[bytes]
 _DROPPED_VARIABLES = ("PYTHON", "FORCE_COLOR", "CLICOLOR_FORCE")
 # A solution need not free its memory, and the legend would push the error off the screen.
 _DEFAULT_VARIABLES = {"ASAN_OPTIONS": "detect_leaks=0:print_legend=0"}
-_BOOT = "import sys; sys.path += sys.argv[2:]; from {} import serve; serve(sys.argv[1])"
+# It must import this copy of popzero even if another is installed.
+_BOOT = (
+    "import sys; sys.path.insert(0, sys.argv[2]); import popzero; del sys.path[0]; "
+    "sys.path += sys.argv[3:]; from {} import serve; serve(sys.argv[1])"
+)
 
 _early: list[tuple[Path, Keeper]] = []
 
