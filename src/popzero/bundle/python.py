@@ -23,7 +23,7 @@ from popzero.languages.toolchain import find_python, run_tool
 from popzero.model import Solution
 from popzero.process.runner import GUEST, Runner
 
-# Two lines, so that a coding line of the solution's no longer counts: the bundle is UTF-8.
+# Two lines, because Python heeds a coding line only in the first two, and the bundle is UTF-8.
 _HEADING = """\
 # Bundled by popzero: first the local modules, each as it was written,
 # and then the solution.

@@ -21,7 +21,7 @@ from popzero.judging import jury
 from popzero.judging.workers import Worker, Workers
 from popzero.model import CaseFiles, Problem
 from popzero.workspace.store import create, store_case
-from popzero.workspace.text import clean_copy
+from popzero.workspace.text import as_judged
 
 _END_KEY = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
 
@@ -103,7 +103,4 @@ def _tidied(content: bytes, role: str, problem: Problem, worker: Worker) -> Path
     """A scratch file that holds the text as the judge would pass it on."""
     path, comparison = worker.runner.scratch / f"given_{role}", problem.grading.comparison
     path.write_bytes(content)
-    if comparison.mode == "exact":
-        return path
-    keep_spacing = comparison.keep_spacing and role == "answer"
-    return clean_copy(path, path.with_suffix(".clean"), keep_spacing)
+    return as_judged(path, path.with_suffix(".clean"), comparison, is_answer=role == "answer")

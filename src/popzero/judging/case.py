@@ -14,7 +14,7 @@ from popzero.judging.workers import Worker
 from popzero.languages.program import CompileError, Program, stderr_of
 from popzero.model import Case, CaseFiles, CaseResult, Evidence, Grading, Problem, Solution, Verdict
 from popzero.process.runner import Launch
-from popzero.workspace.text import clean_copy
+from popzero.workspace.text import as_judged
 
 EVIDENCE_BYTES = 4096
 
@@ -98,11 +98,9 @@ def _evidence(trial: Trial, launch: Launch, finding: Finding) -> Evidence:
 
 
 def _cleaned(stored: CaseFiles, grading: Grading, worker: Worker) -> CaseFiles:
-    if grading.comparison.mode == "exact":
-        return stored
-    scratch, keep_spacing = worker.runner.scratch, grading.comparison.keep_spacing
-    answer = stored.answer and clean_copy(stored.answer, scratch / "clean.out", keep_spacing)
-    return CaseFiles(clean_copy(stored.input, scratch / "clean.in"), answer)
+    scratch, rule = worker.runner.scratch, grading.comparison
+    answer = stored.answer and as_judged(stored.answer, scratch / "clean.out", rule, is_answer=True)
+    return CaseFiles(as_judged(stored.input, scratch / "clean.in", rule), answer)
 
 
 def _judge_error(case: str, error: Exception) -> CaseResult:

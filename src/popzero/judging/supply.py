@@ -9,7 +9,7 @@ from popzero.errors import JuryError
 from popzero.judging import jury
 from popzero.judging.workers import Worker
 from popzero.model import Case, CaseFiles, Problem, Recipe
-from popzero.workspace.text import clean_copy
+from popzero.workspace.text import as_judged
 
 
 def case_files(problem: Problem, case: Case, worker: Worker) -> CaseFiles:
@@ -57,10 +57,10 @@ def _hold_to_pin(made: Path, pin: str | None, problem: Problem, recipe: Recipe, 
 def _validate(problem: Problem, input: Path, label: str, worker: Worker) -> None:
     if not problem.validator:
         return
-    exact = problem.grading.comparison.mode == "exact"
+    comparison = problem.grading.comparison
     inspector = worker.build(problem.validator).digest
-    key = files.fingerprint(inspector, problem.convention, exact, files.sha256(input))
+    key = files.fingerprint(inspector, problem.convention, comparison.mode, files.sha256(input))
     if not (receipt := worker.cache / "valid" / key).exists():
-        seen = input if exact else clean_copy(input, worker.runner.scratch / "validated.in")
+        seen = as_judged(input, worker.runner.scratch / "validated.in", comparison)
         jury.require_valid(problem, seen, label, worker)
         files.write_atomically(receipt, b"")

@@ -19,7 +19,7 @@ def plan(
     screen: Screen,
 ) -> list[str]:
     task, limit = destination.task, destination.judge.size_limit
-    size = f"{len(upload.content) / 1024:.1f} KiB" + (
+    size = f"{max(len(upload.content) / 1024, 0.1):.1f} KiB" + (
         f" of the {limit} KiB allowed" if limit else ""
     )
     rows = {"file": f"{upload.file_name}, {size}", "made of": ", ".join(map(shown, sources))}
