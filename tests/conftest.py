@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from support import Project
+from support import NO_SETSID, Project, patch_supervisors
 
 settings.register_profile(
     "seeded",
@@ -20,10 +20,13 @@ def project(tmp_path):
     return Project(tmp_path)
 
 
-@pytest.fixture(params=["linux", "portable"])
+@pytest.fixture(params=["linux", "linux_without_setsid", "portable"])
 def each_backend(request, project):
-    """Runs a test on both back ends. POPZERO_BACKEND=portable runs the whole suite on that one."""
-    if os.environ.get("POPZERO_BACKEND", request.param) != request.param:
+    """Runs a test on each back end. POPZERO_BACKEND=portable runs the whole suite on that one."""
+    backend, _, lacking = request.param.partition("_without_")
+    if os.environ.get("POPZERO_BACKEND", backend) != backend:
         pytest.skip("POPZERO_BACKEND picks the other back end")
-    project.env["POPZERO_BACKEND"] = request.param
-    return request.param
+    project.env["POPZERO_BACKEND"] = backend
+    if lacking:
+        patch_supervisors(project, NO_SETSID)
+    return backend

@@ -132,3 +132,27 @@ def _is_alive(pid):
         return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+NO_SETSID = """
+import os
+def refuse(*arguments, real=os.posix_spawn, **options):
+    if options.get("setsid"):
+        raise NotImplementedError("posix_spawn: setsid unavailable on this platform")
+    return real(*arguments, **options)
+os.posix_spawn = refuse
+"""
+
+
+def patch_supervisors(project, code):
+    """Runs `code` first in each supervisor, to imitate a system that lacks something."""
+    folder = project.home / "patch"
+    folder.mkdir()
+    (folder / "sitecustomize.py").write_text(f"""
+import subprocess
+def start(self, argv, real=subprocess.Popen.__init__, **options):
+    argv = [{textwrap.dedent(code)!r} + "\\n" + w if "import serve" in w else w for w in argv]
+    real(self, argv, **options)
+subprocess.Popen.__init__ = start
+""")
+    project.env["PYTHONPATH"] += f"{os.pathsep}{folder}"

@@ -35,6 +35,8 @@ def execute(words: Sequence[str], script: str | None) -> int:
         module = (error.name or "").partition(".")[0]
         package = _PACKAGES.get(module, module)
         message = f"this needs {package}; install it with `{_PYTHON} -m pip install {package}`"
+        if module in sys.stdlib_module_names:
+            message = f"this needs the module {module}, and this Python was built without it"
     try:
         console.fail(message, as_json="--json" in words)
         sys.stdout.flush()

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 _FLUSH_FAILED = 120  # the interpreter's own status for this
 _ENCODING, _ERRORS = sys.stdout.encoding, sys.stdout.errors
-_MOST_DESCRIPTORS = os.sysconf("SC_OPEN_MAX")
 
 
 def become(
@@ -47,7 +46,8 @@ def _leave_the_keeper(streams: tuple[int, int, int]) -> None:
         _signal.signal(number, _signal.SIG_DFL)
     for target, fd in enumerate(streams):
         os.dup2(fd, target)
-    os.closerange(len(streams), _MOST_DESCRIPTORS)
+    # Some builds of Python close a range one number at a time, and the limit may be a billion.
+    os.closerange(len(streams), max(map(int, os.listdir("/proc/self/fd"))) + 1)
 
 
 def _open_streams() -> None:

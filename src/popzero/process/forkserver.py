@@ -30,7 +30,6 @@ _compiled: dict[tuple[str, int, int], CodeType | None] = {}
 
 
 def serve(scratch: str) -> None:
-    sys.stderr = None  # a program's SyntaxWarning would otherwise reach the user's terminal
     unix.spawn = _spawn
     keeper.serve(scratch)
 
@@ -40,7 +39,8 @@ def _spawn(
     streams: tuple[int, int, int],
     environment: Mapping[bytes, bytes] = unix.ENVIRONMENT,
 ) -> int:
-    code = _code_of(argv[3]) if argv[:2] == _LAUNCHER else None
+    can_fork = argv[:2] == _LAUNCHER and environment is unix.ENVIRONMENT
+    code = _code_of(argv[3]) if can_fork else None
     if code is None:
         return _spawn_cold(argv, streams, environment)
     return os.fork() or forked.become(code, argv[2], argv[3:], streams)
@@ -56,11 +56,14 @@ def _code_of(path: str) -> CodeType | None:
 
 
 def _load(path: str) -> CodeType | None:
+    stderr, sys.stderr = sys.stderr, None  # a program's SyntaxWarning is not our own error
     try:
         with open(path, "rb") as file:
             code = compile(file.read(), path, "exec", dont_inherit=True)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
+    finally:
+        sys.stderr = stderr
     for name in _SHAREABLE.intersection(name.partition(".")[0] for name in code.co_names):
         __import__(name)
     return code

@@ -2,26 +2,38 @@
 
 from __future__ import annotations
 
-import ctypes
 import os
 import signal
 
 from popzero.process import procfs, unix
+from popzero.process.starvation import Starvation
 from popzero.process.unix import pause
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from popzero.process.wire import Order
 
-__all__ = ["Child", "kill_everything", "pause", "prepare"]
+__all__ = ["Child", "is_available", "kill_everything", "pause", "prepare"]
 
-PR_SET_CHILD_SUBREAPER = 36
+PR_SET_CHILD_SUBREAPER, PR_GET_CHILD_SUBREAPER = 36, 37
 
 _running: list[int] = []
 
 
+def is_available() -> bool:
+    """Python may be built without ctypes, and an emulator or a sandbox may refuse the call."""
+    try:
+        import ctypes
+
+        return not ctypes.CDLL(None).prctl(PR_GET_CHILD_SUBREAPER, ctypes.byref(ctypes.c_int()))
+    except (ImportError, OSError, AttributeError):
+        return False
+
+
 def prepare() -> None:
     """Adopt every orphan below this process, and be woken when a child ends."""
+    import ctypes
+
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     unix.prepare()
 
@@ -40,6 +52,7 @@ class Child:
         self.pid = unix.spawn(order["argv"], streams)
         self._memory_limit = order["memory_mib"]
         self._peak = self._last_shared = 0.0
+        self._starvation = Starvation()
         _running.append(self.pid)
 
     def has_exited(self) -> bool:
@@ -56,10 +69,14 @@ class Child:
         else:
             self._last_shared = 0.0
         self._peak = max(self._peak, memory)
-        return sum(process.cpu_s for process in family), self._peak
+        cpu_s = sum(process.cpu_s for process in family)
+        self._starvation.note(cpu_s)
+        return cpu_s, self._peak
 
     def starved_s(self) -> float:
         """The time it spent ready to run while other programs had the cores."""
+        if not procfs.HAS_SCHEDSTAT:
+            return self._starvation.seconds
         family = self._own(procfs.descendants(since=self.pid))
         return max((procfs.starved_s(process.pid) for process in family), default=0.0)
 

@@ -5,6 +5,9 @@ import time
 
 TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
 PAGES_PER_MIB = (1 << 20) / os.sysconf("SC_PAGE_SIZE")
+# An older kernel, a sandbox or WSL 1 may lack these files.
+HAS_SCHEDSTAT = os.path.exists("/proc/self/schedstat")
+_SMAPS = "smaps_rollup" if os.path.exists("/proc/self/smaps_rollup") else "smaps"
 
 _own_peak = [0.0]
 _listed: dict[tuple[int, int, int], list[int]] = {}
@@ -37,7 +40,9 @@ def descendants(since: int | None = None) -> list[Process]:
 
 def proportional_mib(process: Process) -> float:
     """Resident memory, with each shared page divided among those who share it."""
-    return _mib(_read(f"/proc/{process.pid}/smaps_rollup"), b"\nPss:")
+    if not os.path.exists(f"/proc/self/{_SMAPS}"):
+        return process.resident_mib
+    return _mib(_read(f"/proc/{process.pid}/{_SMAPS}"), b"\nPss:")
 
 
 def exceeds_own_peak(mib: float) -> bool:
@@ -83,14 +88,13 @@ def _between(ids: list[int], since: int, newest: int) -> list[int]:
 
 
 def _mib(text: bytes, label: bytes) -> float:
-    kib = text.partition(label)[2].split(maxsplit=1)
-    return int(kib[0]) / 1024 if kib else 0.0
+    return sum(int(rest.split(maxsplit=1)[0]) for rest in text.split(label)[1:]) / 1024
 
 
 def _read(path: str) -> bytes:
     """The file's content, or nothing if its process has just gone."""
     try:
         with open(path, "rb", buffering=0) as file:
-            return file.read(8192)
+            return file.read()
     except OSError:
         return b""

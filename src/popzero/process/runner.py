@@ -142,8 +142,12 @@ class Runner:
         except (EOFError, OSError, ValueError):
             if self._stopped:
                 raise Stopped from None
+            assert self._keeper.stderr
+            self._keeper.stdin.close()
+            said = self._keeper.stderr.read().decode(errors="replace").strip().rpartition("\n")[2]
             self._replace_keeper()
-            raise JuryError("the process that supervises runs was killed; run again") from None
+            cause = f"failed: {said}" if said else "was killed; run again"
+            raise JuryError(f"the process that supervises runs {cause}") from None
         except BaseException:  # Ctrl-C or a test's timeout: the run must not go on unwatched
             self._replace_keeper()
             raise

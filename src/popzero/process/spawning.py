@@ -1,5 +1,6 @@
 """Starting a keeper."""
 
+import importlib
 import os
 import subprocess
 import sys
@@ -15,7 +16,7 @@ _DEFAULT_VARIABLES = {"ASAN_OPTIONS": "detect_leaks=0:print_legend=0"}
 # It must import this copy of popzero even if another is installed.
 _BOOT = (
     "import sys; sys.path.insert(0, sys.argv[2]); import popzero; del sys.path[0]; "
-    "sys.path += sys.argv[3:]; from {} import serve; serve(sys.argv[1])"
+    "from {} import serve; serve(sys.argv[1])"
 )
 
 _early: list[tuple[Path, Keeper]] = []
@@ -42,11 +43,9 @@ def new_keeper(warm: bool) -> tuple[Path, Keeper]:
 
 def start_keeper(scratch: Path, warm: bool) -> Keeper:
     environment = {k: v for k, v in os.environ.items() if not k.startswith(_DROPPED_VARIABLES)}
-    search_path = [str(Path(__file__).parents[2])]
     if not is_native():
-        import psutil
-
-        search_path.append(str(Path(psutil.__file__).parents[1]))
+        importlib.import_module("psutil")  # if it is missing, say so before any work
+    search_path = [str(Path(__file__).parents[2]), *sys.path]
     # A fork server's children need the site packages that a solution would have.
     flags, module = (["-P", "-Xutf8"], "forkserver") if warm else (["-I", "-S"], "keeper")
     flags.append(f"-Xutf8={sys.flags.utf8_mode}")  # it must spell file names as the judge does
@@ -55,6 +54,7 @@ def start_keeper(scratch: Path, warm: bool) -> Keeper:
         [sys.executable, *flags, "-c", boot, str(scratch), *search_path],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,  # it writes there only when it dies
         bufsize=0,
         env=_DEFAULT_VARIABLES | environment,
         start_new_session=True,  # signals meant for the judge must not reach it

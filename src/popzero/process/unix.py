@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from popzero.process.wire import Order
 
 ENVIRONMENT = {**os.environb, b"PYTHONUTF8": b"1"}  # as on a judge, whatever the user's locale
+_IGNORED_BY_PYTHON = (signal.SIGPIPE, signal.SIGXFSZ)  # a child would inherit that
 
 _wakeup, _wakeup_writer = os.pipe()
 
@@ -51,14 +52,44 @@ def enter(order: Order) -> None:
 def spawn(
     argv: list[str], streams: tuple[int, int, int], environment: Mapping[bytes, bytes] = ENVIRONMENT
 ) -> int:
-    return os.posix_spawn(
-        argv[0],
-        argv,
-        environment,
-        file_actions=[(os.POSIX_SPAWN_DUP2, fd, target) for target, fd in enumerate(streams)],
-        setsid=True,
-        setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),  # Python ignores these, and that is inherited
-    )
+    """Start a program in a session of its own, and return its process id."""
+    try:
+        return os.posix_spawn(
+            argv[0],
+            argv,
+            environment,
+            file_actions=[(os.POSIX_SPAWN_DUP2, fd, target) for target, fd in enumerate(streams)],
+            setsid=True,
+            setsigdef=_IGNORED_BY_PYTHON,
+        )
+    except (NotImplementedError, AttributeError):  # conda-forge's and uv's builds lack setsid here
+        return _fork_and_exec(argv, streams, environment)
+
+
+def _fork_and_exec(
+    argv: list[str], streams: tuple[int, int, int], environment: Mapping[bytes, bytes]
+) -> int:
+    """This has the same effect as posix_spawn, but it takes about half a millisecond longer."""
+    reader, writer = os.pipe()  # a successful exec closes it; a failed one writes its errno
+    if not (pid := os.fork()):
+        try:
+            os.setsid()
+            for number in _IGNORED_BY_PYTHON:
+                signal.signal(number, signal.SIG_DFL)
+            for target, fd in enumerate(streams):
+                os.dup2(fd, target)
+            os.execve(argv[0], argv, environment)
+        except OSError as error:
+            os.write(writer, b"%d" % (error.errno or 0))
+        finally:
+            os._exit(127)
+    os.close(writer)
+    failure = os.read(reader, 16)
+    os.close(reader)
+    if failure:
+        os.waitpid(pid, 0)
+        raise OSError(int(failure), os.strerror(int(failure)), argv[0])
+    return pid
 
 
 def _stack_size(memory_mib: float) -> int:

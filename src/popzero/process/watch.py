@@ -14,12 +14,30 @@ if TYPE_CHECKING:
 
     from popzero.process.wire import Breach, Order, Report
 
-if sys.platform == "win32":
-    from popzero.process import windows as backend
-elif sys.platform == "linux" and os.environ.get("POPZERO_BACKEND") != "portable":
+
+def _linux_works() -> bool:
+    from popzero.process import linux
+
+    return linux.is_available()
+
+
+if sys.platform == "linux" and not os.path.exists(f"/proc/self/task/{os.getpid()}"):
+    sys.exit(
+        "/proc is missing or belongs to another container, so no run can be measured; mount it"
+    )
+if sys.platform == "linux" and os.environ.get("POPZERO_BACKEND") != "portable" and _linux_works():
     from popzero.process import linux as backend
 else:
-    from popzero.process import portable as backend  # type: ignore[no-redef]
+    sys.path += sys.argv[3:]  # the judge's own search path, which holds psutil
+    try:
+        if sys.platform == "win32":
+            from popzero.process import windows as backend
+        else:
+            from popzero.process import portable as backend  # type: ignore[no-redef]
+    except ModuleNotFoundError as error:
+        if error.name != "psutil":
+            raise
+        sys.exit("on this system it needs psutil; install it with `python3 -m pip install psutil`")
 
 __all__ = ["TICK_S", "Watch", "backend"]
 
