@@ -9,10 +9,10 @@ from popzero.languages.builder import Builder
 from popzero.languages.toolchain import Toolchain
 from popzero.model import Limits
 from popzero.process.runner import Runner
-from popzero.process.spawning import is_native
+from popzero.process.start_supervisor import uses_linux_backend
 from support import eventually
 
-pytestmark = pytest.mark.skipif(not is_native(), reason="the fork server needs Linux")
+pytestmark = pytest.mark.skipif(not uses_linux_backend(), reason="the fork server needs Linux")
 
 LIMITS = Limits(cpu_s=10, wall_s=20, memory_mib=1024, output_mib=1)
 PROGRAMS = {
@@ -68,7 +68,7 @@ PROGRAMS = {
 
 @pytest.fixture(scope="module")
 def runners():
-    with Runner() as cold, Runner(warm=True) as warm:
+    with Runner() as cold, Runner(fork=True) as warm:
         yield cold, warm
 
 
@@ -83,10 +83,10 @@ def run(tmp_path):
             path.write_text(textwrap.dedent(source))
         launch = builder.build(path, runner).launch(runner, "a", limits, ["x y"], stdin=input)
         outcome = runner.run(launch)
-        if outcome.breach:  # it may be killed, or may just have ended
-            return None, outcome.breach, b"", []
+        if outcome.exceeded:  # it may be killed, or may just have ended
+            return None, outcome.exceeded, b"", []
         last_error = launch.stderr.read_bytes().splitlines()[-1:]
-        return outcome.status, outcome.breach, launch.stdout.read_bytes(), last_error
+        return outcome.status, outcome.exceeded, launch.stdout.read_bytes(), last_error
 
     return run
 
@@ -123,11 +123,11 @@ def test_an_edit_is_seen(run, runners):
 
 
 @pytest.mark.parametrize(
-    ("source", "breach"), [("while True: pass", "cpu"), ("x = b'x' * (99 << 20)", "memory")]
+    ("source", "exceeded"), [("while True: pass", "cpu"), ("x = b'x' * (99 << 20)", "memory")]
 )
-def test_limits_hold(source, breach, run, runners):
-    limits = Limits(0.1 if breach == "cpu" else 10, 20, memory_mib=64, output_mib=1)
-    assert run(source, runners[1], limits)[1] == breach
+def test_limits_hold(source, exceeded, run, runners):
+    limits = Limits(0.1 if exceeded == "cpu" else 10, 20, memory_mib=64, output_mib=1)
+    assert run(source, runners[1], limits)[1] == exceeded
 
 
 def test_its_children_are_killed(run, runners):

@@ -34,7 +34,7 @@ def test_the_wheel_brings_the_examples_and_the_plugin(project):
     assert "6 passed" in tested.out
 
 
-def test_keepers_use_the_judges_copy_of_popzero_and_not_an_installed_one(project):
+def test_supervisors_use_the_judges_copy_of_popzero_and_not_an_installed_one(project):
     venv.create(project.home / "venv")
     site = next(project.home.glob("venv/lib/*/site-packages"))
     (site / "popzero.py").write_text("raise SystemExit('the wrong copy')")

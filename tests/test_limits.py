@@ -11,12 +11,13 @@ from unittest import mock
 import pytest
 
 from popzero.model import Limits
-from popzero.process.runner import Launch, Runner
+from popzero.process.runner import Runner, RunRequest
 
 if sys.platform != "linux":
     pytest.skip("these are about the Linux back end", allow_module_level=True)
 
-from popzero.process import procfs, watch
+from popzero.process.backends import linux
+from popzero.process.supervisor import limits as monitoring
 
 AMPLE = Limits(cpu_s=20, wall_s=20, memory_mib=256, output_mib=1)
 PRELUDE = """
@@ -36,11 +37,11 @@ def runner(monkeypatch):
 def python(runner, source, role="solution", **limits):
     argv = [sys.executable, "-I", "-S", "-c", PRELUDE + textwrap.dedent(source)]
     streams = runner.scratch / f"{role}.out", runner.scratch / f"{role}.err"
-    return Launch(argv, replace(AMPLE, **limits), runner.empty_folder(role), *streams)
+    return RunRequest(argv, replace(AMPLE, **limits), runner.empty_folder(role), *streams)
 
 
 @pytest.mark.parametrize(
-    ("sampled", "final", "printed", "breach"),
+    ("sampled", "final", "printed", "exceeded"),
     [
         pytest.param((1, 100), (1, 100), 2**20, None, id="exactly_at_every_limit"),
         pytest.param((2, 101), (2, 101), 2**20 + 1, "memory", id="over_every_limit"),
@@ -48,20 +49,24 @@ def python(runner, source, role="solution", **limits):
         pytest.param((2, 50), (2, 101), 0, "memory", id="a_peak_that_no_sample_saw"),
     ],
 )
-def test_the_worst_breach_is_reported(tmp_path, monkeypatch, sampled, final, printed, breach):
+def test_the_worst_exceeded_limit_is_reported(
+    tmp_path, monkeypatch, sampled, final, printed, exceeded
+):
     """The figures are CPU seconds and MiB, of a scripted program."""
     child = mock.Mock()
     child.has_exited.return_value = False
     child.sample.return_value = sampled
     child.finish.return_value = (0, *final)
-    monkeypatch.setattr(watch.backend, "Child", lambda *_: child)
-    monkeypatch.setattr(watch, "TICK_S", 0)
+    monkeypatch.setattr(monitoring.backend, "Child", lambda *_: child)
+    monkeypatch.setattr(monitoring, "TICK_S", 0)
     out, err = tmp_path / "out", tmp_path / "err"
     order = {"stdin": os.devnull, "stdout": out, "stderr": err, "outputs": [out]}
-    watched = watch.Watch(order | {"cpu_s": 1, "wall_s": 999, "memory_mib": 100, "output_mib": 1})
+    watched = monitoring.Monitor(
+        order | {"cpu_s": 1, "wall_s": 999, "memory_mib": 100, "output_mib": 1}
+    )
     out.write_bytes(bytes(printed))
-    assert watched.is_over() == (breach is not None)
-    assert watched.finish()["breach"] == breach
+    assert watched.is_over() == (exceeded is not None)
+    assert watched.finish()["exceeded"] == exceeded
 
 
 def test_a_child_that_is_never_waited_for_is_charged(runner):
@@ -90,19 +95,19 @@ def test_the_time_of_its_children_adds_up_while_it_runs(runner, child, parent):
         time.sleep(9)
     """
     outcome = runner.run(python(runner, source, cpu_s=0.25))
-    assert (outcome.breach, outcome.status) == ("cpu", -signal.SIGKILL)
+    assert (outcome.exceeded, outcome.status) == ("cpu", -signal.SIGKILL)
 
 
 def test_a_programs_name_may_hold_brackets(runner):
     source = "with open('/proc/self/comm', 'w') as name: name.write('a (1) b')\nspin(8)"
     outcome = runner.run(python(runner, source, cpu_s=0.1))
-    assert (outcome.breach, outcome.status) == ("cpu", -signal.SIGKILL)
+    assert (outcome.exceeded, outcome.status) == ("cpu", -signal.SIGKILL)
 
 
 def test_the_peak_that_is_reported_covers_all_its_processes(runner):
     source = "os.fork()\nheld = b'x' * (30 << 20)\ntime.sleep(9)"
     outcome = runner.run(python(runner, source, memory_mib=55))
-    assert outcome.breach == "memory"
+    assert outcome.exceeded == "memory"
     assert outcome.memory_mib > 55
 
 
@@ -114,11 +119,11 @@ def test_the_memory_limit_comes_before_the_end_of_the_stack(runner):
 
 
 def test_children_are_found_after_the_ids_wrap_around(monkeypatch):
-    read = procfs._read
+    read = linux._read
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as child:
         load = f"0.00 0.00 0.00 1/99 {child.pid}\n".encode()
-        monkeypatch.setattr(procfs, "_read", lambda path: load if "loadavg" in path else read(path))
-        assert child.pid in [one.pid for one in procfs.descendants(since=child.pid + 1000)]
+        monkeypatch.setattr(linux, "_read", lambda path: load if "loadavg" in path else read(path))
+        assert child.pid in [one.pid for one in linux.descendants(since=child.pid + 1000)]
 
 
 def test_waiting_for_the_solution_does_not_use_up_the_interactors_wall_time(runner):

@@ -6,7 +6,7 @@ import signal
 import pytest
 
 from popzero.model import Recipe
-from popzero.process.spawning import is_native
+from popzero.process.start_supervisor import uses_linux_backend
 from popzero.stress.schedule import smaller_recipes
 from support import REPOSITORY, eventually, needs
 
@@ -151,7 +151,7 @@ def test_a_reference_that_wavers_is_not_taken_for_a_flaky_solution(project):
     stress(project, {"brute.py": wrong_if(once(project))}).refused("brute.py gives different")
 
 
-@pytest.mark.skipif(not is_native(), reason="the fork server needs Linux")
+@pytest.mark.skipif(not uses_linux_backend(), reason="the fork server needs Linux")
 @pytest.mark.parametrize("name", ["a.py", "brute.py"])
 def test_nobody_is_blamed_for_a_failure_that_only_the_fork_server_shows(name, project):
     files = {name: program(f"assert not {FORKED}")}

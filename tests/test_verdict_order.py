@@ -8,7 +8,7 @@ import pytest
 from popzero import checkers
 from popzero.errors import JuryError
 from popzero.model import Limits, Problem, Solution, Verdict, worst
-from popzero.process.runner import Launch, Outcome
+from popzero.process.runner import RunRequest, RunResult
 from support import SUM
 
 WORST_FIRST = ["JE", "CE", "MLE", "OLE", "TLE", "RE", "WA", "UNCHECKED", "AC", "SKIPPED"]
@@ -55,9 +55,11 @@ def test_a_checker_that_ends_just_over_its_limit_has_not_ruled(tmp_path, status)
     limits = Limits(cpu_s=1, wall_s=3, memory_mib=256, output_mib=64)
     problem = Problem("sum", tmp_path, (), limits, limits)
     (silence := tmp_path / "silence").touch()
-    launch = Launch([], limits, tmp_path, silence, silence)
+    launch = RunRequest([], limits, tmp_path, silence, silence)
     with pytest.raises(JuryError, match="over the time limit"):
-        checkers.ruling_of(Checker(), "checker", problem, launch, Outcome(status, 1.1, 2, 9, "cpu"))
+        checkers.ruling_of(
+            Checker(), "checker", problem, launch, RunResult(status, 1.1, 2, 9, "cpu")
+        )
 
 
 def test_a_validator_of_the_other_convention_is_not_taken_to_reject(project):

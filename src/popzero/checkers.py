@@ -8,7 +8,7 @@ from popzero import files
 from popzero.errors import JuryError
 from popzero.languages.program import Program, last_line, stderr_of
 from popzero.model import Convention, Problem
-from popzero.process.runner import Launch, Outcome, Runner
+from popzero.process.runner import Runner, RunRequest, RunResult
 
 ACCEPTS = {Convention.TESTLIB: 0, Convention.KATTIS: 42}
 _REJECTS = {Convention.TESTLIB: (1, 2, 4, 8), Convention.KATTIS: (43,)}
@@ -41,7 +41,7 @@ def check(
 
 def prepare(
     program: Program, role: str, problem: Problem, papers: Papers, output: Path, runner: Runner
-) -> Launch:
+) -> RunRequest:
     """A checker reads `output`. A testlib interactor writes it, for the checker."""
     limits = problem.checker_limits
     arguments: list[str | Path]
@@ -54,16 +54,16 @@ def prepare(
 
 
 def ruling_of(
-    program: Program, role: str, problem: Problem, launch: Launch, outcome: Outcome
+    program: Program, role: str, problem: Problem, launch: RunRequest, outcome: RunResult
 ) -> Ruling:
     """Raises JuryError unless the program clearly accepted or rejected."""
     stderr = stderr_of(launch)
     message = _message(launch, stderr, role)
-    if outcome.breach is None and outcome.status == ACCEPTS[problem.convention]:
+    if outcome.exceeded is None and outcome.status == ACCEPTS[problem.convention]:
         return Ruling(True, message)
     # In Python, Java and JavaScript a crash exits with 1, which is also testlib's WA.
     crashed = problem.convention is Convention.TESTLIB and _crashed(program, launch)
-    if outcome.breach is None and outcome.status in _REJECTS[problem.convention] and not crashed:
+    if outcome.exceeded is None and outcome.status in _REJECTS[problem.convention] and not crashed:
         return Ruling(False, message or f"the {role} rejected it")
     cause = _fault(problem.convention, outcome, launch, crashed)
     detail = last_line(stderr) if crashed else message
@@ -78,7 +78,7 @@ def validate(validator: Program, problem: Problem, input: Path, runner: Runner) 
     outcome = runner.run(launch)
     # The other convention's "valid" is never meant as a rejection.
     confused = outcome.status == 42 and problem.convention is Convention.TESTLIB
-    if outcome.breach or confused:
+    if outcome.exceeded or confused:
         cause = _fault(problem.convention, outcome, launch, crashed=False)
         raise JuryError(f"validator {files.shown(validator.path)} {cause}")
     message = last_line(stderr_of(launch)) or last_line(files.tail(launch.stdout, _LONGEST_MESSAGE))
@@ -86,15 +86,15 @@ def validate(validator: Program, problem: Problem, input: Path, runner: Runner) 
     return Ruling(accepted, message or outcome.describe(launch.limits))
 
 
-def _crashed(program: Program, launch: Launch) -> bool:
+def _crashed(program: Program, launch: RunRequest) -> bool:
     # A long traceback's first line is not in the tail.
     return program.crashed(files.head(launch.stderr, 1 << 16)) or program.crashed(
         files.tail(launch.stderr, 1 << 16)
     )
 
 
-def _fault(convention: Convention, outcome: Outcome, launch: Launch, crashed: bool) -> str:
-    if outcome.breach or outcome.status < 0:
+def _fault(convention: Convention, outcome: RunResult, launch: RunRequest, crashed: bool) -> str:
+    if outcome.exceeded or outcome.status < 0:
         return f"was {outcome.describe(launch.limits)}"
     if crashed:
         return "crashed"
@@ -109,7 +109,7 @@ def _fault(convention: Convention, outcome: Outcome, launch: Launch, crashed: bo
     return f"exited with {outcome.status}, which means nothing in testlib's convention"
 
 
-def _message(launch: Launch, stderr: bytes, role: str) -> str:
+def _message(launch: RunRequest, stderr: bytes, role: str) -> str:
     notes = [launch.cwd / name for name in ("judgemessage.txt", "teammessage.txt")]
     texts = [files.head(note, _LONGEST_MESSAGE) for note in notes if note.is_file()]
     texts.append(stderr[-_LONGEST_MESSAGE:])

@@ -13,7 +13,7 @@ from popzero.languages import sources
 from popzero.languages.program import last_line, stderr_of
 from popzero.languages.toolchain import TOOL_LIMITS
 from popzero.model import OVER_A_LIMIT, Solution
-from popzero.process.runner import Launch
+from popzero.process.runner import RunRequest
 
 _HEADERS = (".h", ".hpp", ".hh")
 
@@ -84,7 +84,7 @@ def _git(arguments: list[str], cwd: Path, worker: Worker, complaint: str = "") -
     if not (git := shutil.which("git")):
         raise UserError("--against needs git; install it")
     streams = worker.runner.scratch / "git.out", worker.runner.scratch / "git.err"
-    launch = Launch([git, "--literal-pathspecs", *arguments], TOOL_LIMITS, cwd, *streams)
+    launch = RunRequest([git, "--literal-pathspecs", *arguments], TOOL_LIMITS, cwd, *streams)
     if not worker.runner.run(launch).succeeded:
         cause = complaint or f"{files.shown(cwd)}: {last_line(stderr_of(launch))}"
         raise UserError(f"--against: {cause}")

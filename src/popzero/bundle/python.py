@@ -19,9 +19,9 @@ from popzero.files import shown
 from popzero.languages import sources
 from popzero.languages.program import last_line
 from popzero.languages.table import Language
-from popzero.languages.toolchain import find_python, run_tool
+from popzero.languages.toolchain import PYTHON_SCRIPTS, find_python, run_tool
 from popzero.model import Solution
-from popzero.process.runner import GUEST, Runner
+from popzero.process.runner import Runner
 
 # Two lines, because Python heeds a coding line only in the first two, and the bundle is UTF-8.
 _HEADING = """\
@@ -107,7 +107,13 @@ def _trace(
     python = find_python(runs_with if is_interpreter else solution.python, runner)
     folders = os.pathsep.join(map(str, (solution.path.parent, *libraries)))
     report = runner.scratch / "imports.json"
-    argv = [python, str(GUEST / "trace_imports.py"), folders, str(solution.path), str(report)]
+    argv = [
+        python,
+        str(PYTHON_SCRIPTS / "trace_imports.py"),
+        folders,
+        str(solution.path),
+        str(report),
+    ]
     outcome, message = run_tool(argv, runner.empty_folder("bundle"), runner)
     if not outcome.succeeded:
         raise JuryError(f"{shown(solution.path)}: cannot follow its imports: {last_line(message)}")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from popzero.cli import parsing
 from popzero.errors import UserError, explain
-from popzero.process import spawning
+from popzero.process import start_supervisor
 
 _PYTHON = "python" if sys.platform == "win32" else "python3"
 _PACKAGES = {"PIL": "Pillow", "yaml": "PyYAML", "jinja2": "Jinja2"}
@@ -16,7 +16,7 @@ _PACKAGES = {"PIL": "Pillow", "yaml": "PyYAML", "jinja2": "Jinja2"}
 def execute(words: Sequence[str], script: str | None) -> int:
     """The folder of `script`, judge.py, is the workspace when the current folder is in none."""
     if parsing.command_of(words) == "run":
-        spawning.start_early()
+        start_supervisor.start_early()
     from popzero.cli import console
 
     prog = f"{_PYTHON} {console.quote(script)}" if script else "popzero"

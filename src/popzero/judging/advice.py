@@ -5,7 +5,7 @@ import re
 from popzero.files import shown
 from popzero.languages.program import Program
 from popzero.model import Evidence, Problem, Verdict
-from popzero.process.runner import Outcome
+from popzero.process.runner import RunResult
 
 CLOSE_TO_A_LIMIT = 0.8
 
@@ -20,7 +20,7 @@ _JURY_NAME = r"check(er)?|interact(or)?|gen(erate|erator)?|validat(e|or)|draw"
 
 def advise(
     verdict: Verdict,
-    outcome: Outcome,
+    outcome: RunResult,
     problem: Problem,
     program: Program,
     evidence: Evidence | None,
@@ -33,14 +33,14 @@ def advise(
         return "Python stops at a depth of 1,000: call sys.setrecursionlimit, or use a stack"
     if verdict is Verdict.RE:
         return _after_a_crash(evidence.stderr, outcome, problem, program)
-    if verdict is Verdict.TLE and outcome.breach == "wall" and problem.interactor:
+    if verdict is Verdict.TLE and outcome.exceeded == "wall" and problem.interactor:
         return "both sides were waiting: flush after each query, as in print(..., flush=True)"
     if verdict is Verdict.TLE and problem.has_default_time:
         return "this limit is only the default: set the judge's with time_limit or --time-limit"
     return ""
 
 
-def _after_a_crash(stderr: bytes, outcome: Outcome, problem: Problem, program: Program) -> str:
+def _after_a_crash(stderr: bytes, outcome: RunResult, problem: Problem, program: Program) -> str:
     if re.search(_PAST_THE_END, stderr):
         if problem.input_file:
             return f"stdin is empty in this problem: read from {problem.input_file}"
@@ -56,7 +56,7 @@ def _after_a_crash(stderr: bytes, outcome: Outcome, problem: Problem, program: P
     return ""
 
 
-def _margin(outcome: Outcome, problem: Problem) -> str:
+def _margin(outcome: RunResult, problem: Problem) -> str:
     time = outcome.cpu_s / problem.limits.cpu_s
     memory = outcome.memory_mib / problem.limits.memory_mib
     share, limit = max((time, "time"), (memory, "memory"))

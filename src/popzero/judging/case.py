@@ -13,7 +13,7 @@ from popzero.judging.supply import case_files
 from popzero.judging.workers import Worker
 from popzero.languages.program import CompileError, Program, stderr_of
 from popzero.model import Case, CaseFiles, CaseResult, Evidence, Grading, Problem, Solution, Verdict
-from popzero.process.runner import Launch
+from popzero.process.runner import RunRequest
 from popzero.workspace.text import as_judged
 
 EVIDENCE_BYTES = 4096
@@ -81,7 +81,7 @@ def _judge(trial: Trial, name: str, input_path: Path) -> CaseResult:
     return CaseResult(name, finding.verdict, *usage, finding.message, advice, evidence)
 
 
-def _evidence(trial: Trial, launch: Launch, finding: Finding) -> Evidence:
+def _evidence(trial: Trial, launch: RunRequest, finding: Finding) -> Evidence:
     """Read now, because the worker's next run replaces these files."""
     given, stderr, output = trial.given, stderr_of(launch), None
     if not trial.problem.interactor:

@@ -9,9 +9,14 @@ from popzero.errors import UserError
 from popzero.judging.workers import Worker
 from popzero.languages.program import Program, last_line, stderr_of
 from popzero.model import CaseFiles, Difference, Grading, Problem, Verdict
-from popzero.process.runner import Launch, Outcome
+from popzero.process.runner import RunRequest, RunResult
 
-_BREACHES = {"cpu": Verdict.TLE, "wall": Verdict.TLE, "memory": Verdict.MLE, "output": Verdict.OLE}
+_LIMIT_VERDICTS = {
+    "cpu": Verdict.TLE,
+    "wall": Verdict.TLE,
+    "memory": Verdict.MLE,
+    "output": Verdict.OLE,
+}
 
 
 @dataclass(frozen=True)
@@ -37,13 +42,13 @@ class Trial:
         return checkers.Papers(self.given.input, answer, self.grading.checker_args)
 
 
-def failure(program: Program, launch: Launch, outcome: Outcome) -> Finding | None:
+def failure(program: Program, launch: RunRequest, outcome: RunResult) -> Finding | None:
     """A limit that was exceeded beats a crash, and both beat whatever was printed."""
     if outcome.succeeded:
         return None
     cause = outcome.describe(launch.limits)
-    if outcome.breach:
-        return Finding(_BREACHES[outcome.breach], cause)
+    if outcome.exceeded:
+        return Finding(_LIMIT_VERDICTS[outcome.exceeded], cause)
     stderr = stderr_of(launch)
     if program.ran_out_of_memory(stderr):
         return Finding(Verdict.MLE, f"an allocation was refused: {last_line(stderr)}")

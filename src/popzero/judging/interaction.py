@@ -6,10 +6,12 @@ from popzero import checkers
 from popzero.errors import UserError
 from popzero.judging.findings import Finding, Trial, ask_checker, failure, finding_of
 from popzero.model import Verdict
-from popzero.process.runner import Dialogue, Launch
+from popzero.process.runner import InteractiveResult, RunRequest
 
 
-def interact(trial: Trial, launch: Launch, interactor: Path) -> tuple[Dialogue, Finding]:
+def interact(
+    trial: Trial, launch: RunRequest, interactor: Path
+) -> tuple[InteractiveResult, Finding]:
     problem, runner = trial.problem, trial.worker.runner
     program, log = trial.worker.build(interactor), runner.empty_file("interactor.log")
     partner = checkers.prepare(program, "interactor", problem, trial.papers, log, runner)
@@ -27,9 +29,9 @@ def interact(trial: Trial, launch: Launch, interactor: Path) -> tuple[Dialogue, 
     return dialogue, finding
 
 
-def _interactor_came_first(dialogue: Dialogue, ruled: Verdict) -> bool:
+def _interactor_came_first(dialogue: InteractiveResult, ruled: Verdict) -> bool:
     """Whether the solution failed only because the interactor had given up, or hung."""
-    if dialogue.solution.breach == "wall" and dialogue.interactor.breach == "wall":
+    if dialogue.solution.exceeded == "wall" and dialogue.interactor.exceeded == "wall":
         return True
-    over_a_limit = dialogue.solution.breach is not None and ruled is Verdict.WA
-    return dialogue.unprompted and ruled is not Verdict.AC and not over_a_limit
+    over_a_limit = dialogue.solution.exceeded is not None and ruled is Verdict.WA
+    return dialogue.interactor_ended_first and ruled is not Verdict.AC and not over_a_limit

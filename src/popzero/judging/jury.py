@@ -9,7 +9,7 @@ from popzero.errors import JuryError
 from popzero.judging.workers import Worker
 from popzero.languages.program import Program, last_line, stderr_of
 from popzero.model import Limits, Problem, Recipe
-from popzero.process.runner import Launch, Runner
+from popzero.process.runner import Runner, RunRequest
 from popzero.workspace.text import clean_copy
 
 # Generous, because a reference is chosen for being right rather than fast.
@@ -71,7 +71,7 @@ def require_valid(problem: Problem, input: Path, label: str, worker: Worker) -> 
 
 def launch_on(
     program: Program, role: str, problem: Problem, limits: Limits, input: Path, runner: Runner
-) -> Launch:
+) -> RunRequest:
     """Give a solution its input the way the problem says: on stdin, or as a named file."""
     launch = program.launch(runner, role, limits, stdin=None if problem.input_file else input)
     if problem.input_file:
@@ -81,12 +81,12 @@ def launch_on(
     return launch
 
 
-def _run(launch: Launch, runner: Runner, who: str) -> None:
+def _run(launch: RunRequest, runner: Runner, who: str) -> None:
     outcome = runner.run(launch)
     if not outcome.succeeded:
         detail = last_line(stderr_of(launch))
         cause = outcome.describe(launch.limits) + (f": {detail}" if detail else "")
-        raise (OverLimit if outcome.breach else JuryError)(f"{who} failed: {cause}")
+        raise (OverLimit if outcome.exceeded else JuryError)(f"{who} failed: {cause}")
 
 
 def _cleaned(printed: Path, problem: Problem) -> Path:

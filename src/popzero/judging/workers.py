@@ -1,4 +1,4 @@
-"""Workers: one thread and one keeper each, sharing what has been compiled and generated."""
+"""Workers: one thread and one supervisor each, sharing what has been compiled and generated."""
 
 import itertools
 import os

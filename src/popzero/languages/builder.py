@@ -13,6 +13,7 @@ from popzero.languages import java, sources
 from popzero.languages.program import CompileError, Program, last_line, sizes, stderr_of
 from popzero.languages.table import EXECUTABLE, Language, expand
 from popzero.languages.toolchain import (
+    PYTHON_SCRIPTS,
     TOOL_LIMITS,
     Toolchain,
     find_python,
@@ -21,7 +22,7 @@ from popzero.languages.toolchain import (
     run_tool,
 )
 from popzero.once import Once
-from popzero.process.runner import GUEST, Runner
+from popzero.process.runner import Runner
 
 _BINARY = "main.exe" if sys.platform == "win32" else "main"
 
@@ -111,7 +112,7 @@ class Builder:
             "includes": [f"-I{folder}" for folder in libraries],
             "folders": os.pathsep.join(map(str, (members[0].parent, *libraries))),
             "main": java.main_class(members) if members[0].suffix == ".java" else members[0].stem,
-            "guest": str(GUEST),
+            "guest": str(PYTHON_SCRIPTS),
             **sizes(TOOL_LIMITS),
             **_places(members[0].parent),
         }

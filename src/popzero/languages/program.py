@@ -9,10 +9,12 @@ from popzero import files
 from popzero.errors import JuryError
 from popzero.languages.table import Language, expand
 from popzero.model import Limits
-from popzero.process.runner import Launch, Runner
+from popzero.process.runner import Runner, RunRequest
 
 STDERR_TAIL = 4096
-_LAUNCHER_FRAME = re.compile(rb'  File ".*[\\/]guest[\\/]\w+\.py", line .*\n(?:    .*\n)*')
+_LAUNCHER_FRAME = re.compile(
+    rb'  File ".*[\\/]languages[\\/]python[\\/]\w+\.py", line .*\n(?:    .*\n)*'
+)
 _REFUSED_HEAP_MIB = 16  # the JVM does not start with less
 _MACHINE_MIB = 56  # what the JVM uses besides its heap
 
@@ -43,9 +45,9 @@ class Program:
         limits: Limits,
         arguments: Sequence[str | Path] = (),
         stdin: Path | None = None,
-    ) -> Launch:
+    ) -> RunRequest:
         """Its folder and streams are named for its role, so a checker spares the solution's."""
-        return Launch(
+        return RunRequest(
             [*expand(self.command, {**self.values, **sizes(limits)}), *map(str, arguments)],
             limits,
             cwd=runner.empty_folder(role),
@@ -67,7 +69,7 @@ def sizes(limits: Limits) -> dict[str, str]:
     return {"memory": str(memory), "heap": str(max(memory - _MACHINE_MIB, _REFUSED_HEAP_MIB))}
 
 
-def stderr_of(launch: Launch) -> bytes:
+def stderr_of(launch: RunRequest) -> bytes:
     """The end of what it wrote to stderr, less our launcher's lines in a traceback."""
     return _LAUNCHER_FRAME.sub(b"", files.tail(launch.stderr, STDERR_TAIL))
 

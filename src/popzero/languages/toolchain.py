@@ -11,10 +11,11 @@ from popzero import files
 from popzero.errors import JuryError
 from popzero.languages.table import BUILT_IN, Language
 from popzero.model import Limits
-from popzero.process.runner import Launch, Outcome, Runner
+from popzero.process.runner import Runner, RunRequest, RunResult
 
 TOOL_LIMITS = Limits(cpu_s=120, wall_s=120, memory_mib=8192, output_mib=4096)
 LONGEST_MESSAGE = 8192
+PYTHON_SCRIPTS = Path(__file__).parent / "python"  # they run in the solution's interpreter
 
 
 @dataclass(frozen=True)
@@ -52,9 +53,9 @@ def find_python(name: str | None, runner: Runner) -> str:
     return os.fsdecode(text)
 
 
-def run_tool(argv: Sequence[str], cwd: Path, runner: Runner) -> tuple[Outcome, bytes]:
+def run_tool(argv: Sequence[str], cwd: Path, runner: Runner) -> tuple[RunResult, bytes]:
     """Returns how it ended, and the start of what it printed: the first error is the real one."""
     stdout, stderr = runner.scratch / "tool.out", runner.scratch / "tool.err"
-    outcome = runner.run(Launch(argv, TOOL_LIMITS, cwd, stdout, stderr))
+    outcome = runner.run(RunRequest(argv, TOOL_LIMITS, cwd, stdout, stderr))
     printed = files.head(stdout, LONGEST_MESSAGE)
     return outcome, printed if outcome.succeeded else printed + files.head(stderr, LONGEST_MESSAGE)

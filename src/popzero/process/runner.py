@@ -1,4 +1,4 @@
-"""The judge's handle on one keeper: give it a program, get back how it ended."""
+"""The judge's handle on one supervisor: give it a program, get back how it ended."""
 
 import os
 import signal
@@ -13,9 +13,7 @@ from typing import Any, Self
 from popzero import files
 from popzero.errors import JuryError
 from popzero.model import Limits
-from popzero.process import spawning, wire
-
-GUEST = Path(__file__).parent / "guest"
+from popzero.process import protocol, start_supervisor
 
 _WINDOWS_ERROR = 0xC0000000  # from here up, an exit status names a crash
 _WINDOWS_CRASHES = {
@@ -26,7 +24,7 @@ _WINDOWS_CRASHES = {
 
 
 @dataclass(frozen=True)
-class Launch:
+class RunRequest:
     """One program to run. Its streams are files, so that neither side ever waits for the other."""
 
     argv: Sequence[str]
@@ -39,19 +37,19 @@ class Launch:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RunResult:
     status: int  # negative for a signal
     cpu_s: float
     wall_s: float
     memory_mib: float
-    breach: "wire.Breach | None"
+    exceeded: "protocol.LimitExceeded | None"
 
     @property
     def succeeded(self) -> bool:
-        return self.status == 0 and self.breach is None
+        return self.status == 0 and self.exceeded is None
 
     def describe(self, limits: Limits) -> str:
-        match self.breach:
+        match self.exceeded:
             case "cpu":
                 return f"over the time limit of {limits.cpu_s:g} s"
             case "wall":
@@ -69,10 +67,10 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Dialogue:
-    solution: Outcome
-    interactor: Outcome
-    unprompted: bool  # the interactor ended before it saw the end of its input
+class InteractiveResult:
+    solution: RunResult
+    interactor: RunResult
+    interactor_ended_first: bool  # the interactor ended before it saw the end of its input
     transcript: tuple[tuple[str, bytes], ...]
 
 
@@ -83,22 +81,28 @@ class Stopped(Exception):
 class Runner:
     """Runs one program at a time, in a scratch folder of its own.
 
-    A warm runner's keeper is a fork server. Ask `spawning.is_native` before you make one.
+    With `fork`, its supervisor is a fork server, which needs the Linux back end.
     """
 
-    def __init__(self, warm: bool = False) -> None:
-        self._warm = warm
+    def __init__(self, fork: bool = False) -> None:
+        self._fork = fork
         self._stopped = False
-        self.scratch, self._keeper = spawning.new_keeper(warm)
+        self.scratch, self._supervisor = start_supervisor.new_supervisor(fork)
 
-    def run(self, launch: Launch) -> Outcome:
-        return Outcome(**self._ask("run", _order(launch)))
+    def run(self, launch: RunRequest) -> RunResult:
+        return RunResult(**self._ask("run", _message(launch)))
 
-    def interact(self, solution: Launch, interactor: Launch, accepting_status: int) -> Dialogue:
+    def interact(
+        self, solution: RunRequest, interactor: RunRequest, accepting_status: int
+    ) -> InteractiveResult:
         """Run both, each reading what the other writes."""
-        orders = _order(solution), _order(interactor)
-        first, second, unprompted, transcript = self._ask("interact", *orders, accepting_status)
-        return Dialogue(Outcome(**first), Outcome(**second), unprompted, tuple(transcript))
+        messages = _message(solution), _message(interactor)
+        first, second, interactor_ended_first, transcript = self._ask(
+            "interact", *messages, accepting_status
+        )
+        return InteractiveResult(
+            RunResult(**first), RunResult(**second), interactor_ended_first, tuple(transcript)
+        )
 
     def empty_folder(self, name: str) -> Path:
         """A folder in the scratch space, cleared of what the last run left there."""
@@ -119,12 +123,12 @@ class Runner:
     def stop(self) -> None:
         """Kill whatever is running, and refuse more work. Any thread may call this."""
         self._stopped = True
-        assert self._keeper.stdin
-        self._keeper.stdin.close()
+        assert self._supervisor.stdin
+        self._supervisor.stdin.close()
 
     def close(self) -> None:
         self.stop()
-        self._end_keeper()
+        self._end_supervisor()
         _clear(self.scratch)
 
     def __enter__(self) -> Self:
@@ -134,34 +138,36 @@ class Runner:
         self.close()
 
     def _ask(self, *request: object) -> Any:
-        assert self._keeper.stdin and self._keeper.stdout
+        assert self._supervisor.stdin and self._supervisor.stdout
         try:
-            wire.send(self._keeper.stdin.fileno(), request)
-            _await_reply(self._keeper.stdout.fileno())
-            kind, reply = wire.receive(self._keeper.stdout.fileno())
+            protocol.send(self._supervisor.stdin.fileno(), request)
+            _await_reply(self._supervisor.stdout.fileno())
+            kind, reply = protocol.receive(self._supervisor.stdout.fileno())
         except (EOFError, OSError, ValueError):
             if self._stopped:
                 raise Stopped from None
-            assert self._keeper.stderr
-            self._keeper.stdin.close()
-            said = self._keeper.stderr.read().decode(errors="replace").strip().rpartition("\n")[2]
-            self._replace_keeper()
+            assert self._supervisor.stderr
+            self._supervisor.stdin.close()
+            said = (
+                self._supervisor.stderr.read().decode(errors="replace").strip().rpartition("\n")[2]
+            )
+            self._restart()
             cause = f"failed: {said}" if said else "was killed; run again"
             raise JuryError(f"the process that supervises runs {cause}") from None
         except BaseException:  # Ctrl-C or a test's timeout: the run must not go on unwatched
-            self._replace_keeper()
+            self._restart()
             raise
         if kind == "failed":
             raise JuryError(f"cannot run {reply}")
         return reply
 
-    def _replace_keeper(self) -> None:
-        self._end_keeper()
+    def _restart(self) -> None:
+        self._end_supervisor()
         self.scratch.mkdir(mode=0o700, exist_ok=True)
-        self._keeper = spawning.start_keeper(self.scratch, self._warm)
+        self._supervisor = start_supervisor.start_in(self.scratch, self._fork)
 
-    def _end_keeper(self) -> None:
-        with self._keeper:  # closes its pipes, and waits
+    def _end_supervisor(self) -> None:
+        with self._supervisor:  # closes its pipes, and waits
             pass
 
 
@@ -176,7 +182,7 @@ def _await_reply(fd: int) -> None:
             time.sleep(0.001)
 
 
-def _order(launch: Launch) -> "wire.Order":
+def _message(launch: RunRequest) -> "protocol.RequestMessage":
     outputs = (launch.stdout, launch.stderr, launch.output_file)
     return {
         "argv": list(launch.argv),

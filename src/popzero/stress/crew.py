@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from popzero.judging.workers import Worker, Workers
 from popzero.languages.toolchain import Toolchain
-from popzero.process.spawning import is_native
+from popzero.process.start_supervisor import uses_linux_backend
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -72,4 +72,4 @@ def hire(toolchain: Toolchain, jobs: int, fork: bool) -> Iterator[Crew]:
         Workers(toolchain, jobs) as cold,
         Workers(toolchain, jobs, warm=True) as warm,
     ):
-        yield Crew(warm if fork and is_native() else cold, cold, referees)
+        yield Crew(warm if fork and uses_linux_backend() else cold, cold, referees)

@@ -1,4 +1,4 @@
-"""The keeper's main loop: run what the judge orders, and leave nothing behind when it is gone.
+"""The supervisor's main loop: it runs what the judge asks for, and cleans up after the judge.
 
 A run needs a parent that is small, because the kernel charges a child with its parent's peak
 memory, and that outlives the judge, so that even SIGKILL leaves no process running.
@@ -10,8 +10,10 @@ import os
 import signal
 import sys
 
-from popzero.process import wire
-from popzero.process.watch import Watch, backend
+from popzero.process import protocol
+from popzero.process.backends import backend
+from popzero.process.supervisor.interactive import interact
+from popzero.process.supervisor.limits import Monitor
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,7 +27,7 @@ def serve(scratch: str) -> None:
     backend.prepare()
     try:
         while True:
-            wire.send(1, _carry_out(*wire.receive(0)))
+            protocol.send(1, _handle(*protocol.receive(0)))
     except (EOFError, BrokenPipeError):
         pass
     finally:
@@ -35,13 +37,12 @@ def serve(scratch: str) -> None:
     os._exit(0)  # the judge is waiting, and there is nothing to tidy
 
 
-def _carry_out(kind: str, *arguments: Any) -> tuple[str, object]:
+def _handle(kind: str, *arguments: Any) -> tuple[str, object]:
     try:
         if kind == "run":
-            return "done", Watch(*arguments).run_to_end()
-        from popzero.process.dialogue import converse
+            return "done", Monitor(*arguments).run_to_end()
 
-        return "done", converse(*arguments)
+        return "done", interact(*arguments)
     except OSError as error:
         backend.kill_everything()
         return "failed", f"{error.filename}: {error.strerror}"

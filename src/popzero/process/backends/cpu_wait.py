@@ -1,12 +1,12 @@
-"""Guessing how long a program waited for a core, where the system does not say."""
+"""Estimating how long a program waited for a core, where the system does not say."""
 
 import time
 
 WINDOW_S = 0.2
-MOST_RIVALS = 19  # a program with less than a twentieth of a core is taken to be mostly asleep
+MOST_COMPETITORS = 19  # a program with less than a twentieth of a core is taken to be mostly asleep
 
 
-class Starvation:
+class CpuWaitEstimate:
     """A program that computed during a window is taken to have wanted the rest of it too."""
 
     def __init__(self) -> None:
@@ -18,5 +18,5 @@ class Starvation:
         now = time.perf_counter()
         if now - self._opened >= WINDOW_S:
             used_s = cpu_s - self._cpu_s
-            self.seconds += max(0, min(now - self._opened - used_s, MOST_RIVALS * used_s))
+            self.seconds += max(0, min(now - self._opened - used_s, MOST_COMPETITORS * used_s))
             self._opened, self._cpu_s = now, cpu_s

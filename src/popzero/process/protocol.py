@@ -1,17 +1,17 @@
-"""The messages between a runner and its keeper."""
+"""The messages between a runner and its supervisor."""
 
 from __future__ import annotations
 
 import marshal
 import os
 
-TYPE_CHECKING = False  # importing typing would make the keeper larger
+TYPE_CHECKING = False  # importing typing would make the supervisor larger
 if TYPE_CHECKING:
     from typing import Any, Literal, TypedDict
 
-    Breach = Literal["cpu", "wall", "memory", "output"]
+    LimitExceeded = Literal["cpu", "wall", "memory", "output"]
 
-    class Order(TypedDict):
+    class RequestMessage(TypedDict):
         """One program to run."""
 
         argv: list[str]
@@ -25,14 +25,14 @@ if TYPE_CHECKING:
         memory_mib: float
         output_mib: float
 
-    class Report(TypedDict):
+    class ResultMessage(TypedDict):
         """How it ended."""
 
         status: int  # negative for a signal
         cpu_s: float
         wall_s: float
         memory_mib: float
-        breach: Breach | None
+        exceeded: LimitExceeded | None
 
 
 MIB = 1 << 20

@@ -1,4 +1,4 @@
-"""Starting a keeper."""
+"""Starting a supervisor. This is apart from `runner`, so that it can be imported first."""
 
 import importlib
 import os
@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-Keeper = subprocess.Popen[bytes]
+Supervisor = subprocess.Popen[bytes]
 
 # These change how a program buffers or colours its output, and no online judge sets them.
 _DROPPED_VARIABLES = ("PYTHON", "FORCE_COLOR", "CLICOLOR_FORCE")
@@ -19,37 +19,37 @@ _BOOT = (
     "from {} import serve; serve(sys.argv[1])"
 )
 
-_early: list[tuple[Path, Keeper]] = []
+_early: list[tuple[Path, Supervisor]] = []
 
 
-def is_native() -> bool:
-    """Whether keepers use the Linux back end, the only one that can be a fork server."""
+def uses_linux_backend() -> bool:
+    """Whether supervisors use the Linux back end, the only one that can be a fork server."""
     return sys.platform == "linux" and os.environ.get("POPZERO_BACKEND") != "portable"
 
 
 def start_early() -> None:
-    """Let the first keeper boot while the judge imports itself. Unused, it ends with the judge."""
-    if is_native():
-        _early.append(new_keeper(warm=False))
+    """Start the first supervisor while the judge is still importing its own modules."""
+    if uses_linux_backend():
+        _early.append(new_supervisor(fork=False))
 
 
-def new_keeper(warm: bool) -> tuple[Path, Keeper]:
-    """A scratch folder, and a keeper that removes it when it ends."""
-    if _early and not warm:
+def new_supervisor(fork: bool) -> tuple[Path, Supervisor]:
+    """A scratch folder, and a supervisor that removes it when it ends."""
+    if _early and not fork:
         return _early.pop()
     scratch = Path(tempfile.mkdtemp(prefix="popzero-")).absolute()
-    return scratch, start_keeper(scratch, warm)
+    return scratch, start_in(scratch, fork)
 
 
-def start_keeper(scratch: Path, warm: bool) -> Keeper:
+def start_in(scratch: Path, fork: bool) -> Supervisor:
     environment = {k: v for k, v in os.environ.items() if not k.startswith(_DROPPED_VARIABLES)}
-    if not is_native():
+    if not uses_linux_backend():
         importlib.import_module("psutil")  # if it is missing, say so before any work
     search_path = [str(Path(__file__).parents[2]), *sys.path]
     # A fork server's children need the site packages that a solution would have.
-    flags, module = (["-P", "-Xutf8"], "forkserver") if warm else (["-I", "-S"], "keeper")
+    flags, module = (["-P", "-Xutf8"], "fork_server") if fork else (["-I", "-S"], "main")
     flags.append(f"-Xutf8={sys.flags.utf8_mode}")  # it must spell file names as the judge does
-    boot = _BOOT.format(f"popzero.process.{module}")
+    boot = _BOOT.format(f"popzero.process.supervisor.{module}")
     return subprocess.Popen(
         [sys.executable, *flags, "-c", boot, str(scratch), *search_path],
         stdin=subprocess.PIPE,

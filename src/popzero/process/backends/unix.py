@@ -7,13 +7,13 @@ import resource
 import select
 import signal
 
-from popzero.process.wire import MIB
+from popzero.process.protocol import MIB
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-    from popzero.process.wire import Order
+    from popzero.process.protocol import RequestMessage
 
 ENVIRONMENT = {**os.environb, b"PYTHONUTF8": b"1"}  # as on a judge, whatever the user's locale
 _IGNORED_BY_PYTHON = (signal.SIGPIPE, signal.SIGXFSZ)  # a child would inherit that
@@ -39,12 +39,12 @@ def pause(seconds: float) -> None:
         os.read(_wakeup, 4096)
 
 
-def enter(order: Order) -> None:
+def enter(request: RequestMessage) -> None:
     """Take on the folder and the limits that the next child is to inherit."""
-    os.chdir(order["cwd"])
-    _set_limit(resource.RLIMIT_FSIZE, int(order["output_mib"] * MIB) + 1)
-    try:  # noqa: SIM105 (contextlib would make the keeper larger)
-        _set_limit(resource.RLIMIT_STACK, _stack_size(order["memory_mib"]))
+    os.chdir(request["cwd"])
+    _set_limit(resource.RLIMIT_FSIZE, int(request["output_mib"] * MIB) + 1)
+    try:  # noqa: SIM105 (contextlib would make the supervisor larger)
+        _set_limit(resource.RLIMIT_STACK, _stack_size(request["memory_mib"]))
     except ValueError:  # some builds of Python for macOS may not change it
         pass
 

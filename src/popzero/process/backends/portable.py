@@ -1,4 +1,4 @@
-"""The keeper's back end for macOS and any other Unix: sessions, wait4 and psutil.
+"""The supervisor's back end for macOS and any other Unix: sessions, wait4 and psutil.
 
 Nothing here can adopt an orphan. A descendant is known by its session, by its parent, or by a
 mark in the environment that it inherited.
@@ -15,14 +15,14 @@ import time
 
 import psutil
 
-from popzero.process import unix
-from popzero.process.starvation import Starvation
-from popzero.process.unix import pause, prepare
-from popzero.process.wire import MIB
+from popzero.process.backends import unix
+from popzero.process.backends.cpu_wait import CpuWaitEstimate
+from popzero.process.backends.unix import pause, prepare
+from popzero.process.protocol import MIB
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from popzero.process.wire import Order
+    from popzero.process.protocol import RequestMessage
 
 __all__ = ["Child", "kill_everything", "pause", "prepare"]
 
@@ -41,17 +41,17 @@ def kill_everything() -> None:
 class Child:
     """A program in a session of its own, with all that it starts."""
 
-    def __init__(self, order: Order, streams: tuple[int, int, int]) -> None:
-        unix.enter(order)
-        mark, strangers = os.urandom(8).hex(), set(psutil.pids())
+    def __init__(self, request: RequestMessage, streams: tuple[int, int, int]) -> None:
+        unix.enter(request)
+        mark, unrelated = os.urandom(8).hex(), set(psutil.pids())
         environment = unix.ENVIRONMENT | {MARK.encode(): mark.encode()}
-        self.pid = unix.spawn(order["argv"], streams, environment)
-        self._family = _Family(self.pid, mark, strangers)
+        self.pid = unix.spawn(request["argv"], streams, environment)
+        self._tree = _ProcessTree(self.pid, mark, unrelated)
         self._ending: tuple[int, resource.struct_rusage] | None = None
-        self._memory_limit = order["memory_mib"]
+        self._memory_limit = request["memory_mib"]
         self._cpu_s: dict[int, float] = {}  # the last reading of each process, living or dead
         self._peak = self._last_shared = 0.0
-        self._starvation = Starvation()
+        self._cpu_wait = CpuWaitEstimate()
         _running.append(self)
 
     def has_exited(self) -> bool:
@@ -60,29 +60,29 @@ class Child:
 
     def sample(self) -> tuple[float, float]:
         """CPU seconds and peak MiB so far."""
-        family = self._family.living()
-        memory = sum(map(self._measure, family))
-        if len(family) > 1 and memory > self._peak:
+        tree = self._tree.living()
+        memory = sum(map(self._measure, tree))
+        if len(tree) > 1 and memory > self._peak:
             # Forks share pages, and a vfork briefly shares all: believe only two readings in a row.
-            shared = sum(map(_proportional_mib, family))
+            shared = sum(map(_proportional_mib, tree))
             memory, self._last_shared = min(shared, self._last_shared), shared
         else:
             self._last_shared = 0.0
         self._peak = max(self._peak, memory)
         cpu_s = sum(self._cpu_s.values())
-        self._starvation.note(cpu_s)
+        self._cpu_wait.note(cpu_s)
         return cpu_s, self._peak
 
-    def starved_s(self) -> float:
+    def cpu_wait_s(self) -> float:
         """A guess at the time it spent ready to run while other programs had the cores."""
-        return self._starvation.seconds
+        return self._cpu_wait.seconds
 
     def finish(self) -> tuple[int, float, float]:
         """Kill what is left of it. Returns its exit status, CPU seconds and peak MiB."""
-        left = [process for process in self._family.living() if process.pid != self.pid]
+        left = [process for process in self._tree.living() if process.pid != self.pid]
         for process in left:
             self._measure(process)
-        self._family.kill()
+        self._tree.kill()
         self._wait(0)
         assert self._ending
         _running.remove(self)
@@ -116,22 +116,22 @@ class Child:
         return self._peak if self._peak >= 1 else min(reported, self._memory_limit)
 
 
-class _Family:
+class _ProcessTree:
     """The processes that descend from one leader. Each new process is examined once."""
 
-    def __init__(self, leader: int, mark: str, strangers: set[int]) -> None:
-        self._leader, self._mark, self._strangers = leader, mark, strangers
+    def __init__(self, leader: int, mark: str, unrelated: set[int]) -> None:
+        self._leader, self._mark, self._unrelated = leader, mark, unrelated
         self._members: dict[int, psutil.Process] = {}
 
     def living(self) -> list[psutil.Process]:
         pids = set(psutil.pids())
-        self._strangers &= pids  # ids are used again
+        self._unrelated &= pids  # ids are used again
         self._members = {pid: member for pid, member in self._members.items() if pid in pids}
-        for pid in sorted(pids - self._strangers - self._members.keys()):
+        for pid in sorted(pids - self._unrelated - self._members.keys()):
             try:
                 self._examine(psutil.Process(pid))
             except (psutil.Error, OSError):
-                self._strangers.add(pid)
+                self._unrelated.add(pid)
         return [member for member in self._members.values() if _is_alive(member)]
 
     def kill(self) -> None:
@@ -150,7 +150,7 @@ class _Family:
             if environment.get(MARK) == self._mark:
                 self._members[process.pid] = process
             else:
-                self._strangers.add(process.pid)
+                self._unrelated.add(process.pid)
 
 
 def _is_alive(process: psutil.Process) -> bool:

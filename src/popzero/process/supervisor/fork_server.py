@@ -1,4 +1,8 @@
-"""The life of a fork server's child: it starts and ends as a fresh interpreter would."""
+"""A supervisor that starts Python programs by forking itself, to skip Python's start-up.
+
+Limits, accounting and killing are the ordinary supervisor's. All its children share one hash seed,
+and their timings leave out start-up, so it serves searches and never decides a verdict.
+"""
 
 from __future__ import annotations
 
@@ -9,22 +13,79 @@ import io
 import os
 import sys
 
+from popzero.process.backends import unix
+from popzero.process.supervisor import main
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
     from types import CodeType
     from typing import NoReturn
+
+_PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
+_LAUNCHER = [sys.executable, os.path.join(_PACKAGE, "languages", "python", "launch.py")]
+# Importing these once for all children is safe: `random` seeds itself again after a fork, and
+# the others keep nothing that depends on the process, its folder or its streams.
+_SHAREABLE = frozenset(
+    {"argparse", "array", "bisect", "collections", "contextlib", "copy", "dataclasses", "decimal"}
+    | {"enum", "fractions", "functools", "heapq", "itertools", "json", "math", "operator"}
+    | {"pathlib", "random", "re", "statistics", "string", "threading", "typing"}
+)
+
+_spawn_normally = unix.spawn
+_compiled: dict[tuple[str, int, int], CodeType | None] = {}
 
 _FLUSH_FAILED = 120  # the interpreter's own status for this
 _ENCODING, _ERRORS = sys.stdout.encoding, sys.stdout.errors
 
 
-def become(
+def serve(scratch: str) -> None:
+    unix.spawn = _spawn
+    main.serve(scratch)
+
+
+def _spawn(
+    argv: list[str],
+    streams: tuple[int, int, int],
+    environment: Mapping[bytes, bytes] = unix.ENVIRONMENT,
+) -> int:
+    can_fork = argv[:2] == _LAUNCHER and environment is unix.ENVIRONMENT
+    code = _code_of(argv[3]) if can_fork else None
+    if code is None:
+        return _spawn_normally(argv, streams, environment)
+    return os.fork() or _run_in_child(code, argv[2], argv[3:], streams)
+
+
+def _code_of(path: str) -> CodeType | None:
+    """None if it has stopped compiling: a normal run will say why."""
+    status = os.stat(path)
+    version = path, status.st_mtime_ns, status.st_size
+    if version not in _compiled:
+        _compiled[version] = _load(path)
+    return _compiled[version]
+
+
+def _load(path: str) -> CodeType | None:
+    stderr, sys.stderr = sys.stderr, None  # a program's SyntaxWarning is not our own error
+    try:
+        with open(path, "rb") as file:
+            code = compile(file.read(), path, "exec", dont_inherit=True)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+    finally:
+        sys.stderr = stderr
+    for name in _SHAREABLE.intersection(name.partition(".")[0] for name in code.co_names):
+        __import__(name)
+    return code
+
+
+def _run_in_child(
     code: CodeType, folders: str, argv: list[str], streams: tuple[int, int, int]
 ) -> NoReturn:
-    """Do what guest/launch.py does. Never returns, because the callers are the keeper's code."""
+    """Do what launch.py does. It never returns, because its callers are the supervisor's code."""
     status = 1
     try:
-        _leave_the_keeper(streams)
+        _detach(streams)
         inherited = len(sys.modules)  # a count, because touching their names would copy pages
         _open_streams()
         sys.path += [os.path.dirname(os.path.realpath(argv[0])), *folders.split(os.pathsep)]
@@ -37,9 +98,9 @@ def become(
         os._exit(status)
 
 
-def _leave_the_keeper(streams: tuple[int, int, int]) -> None:
+def _detach(streams: tuple[int, int, int]) -> None:
     os.setsid()
-    gc.freeze()  # collecting the keeper's objects would copy all its pages
+    gc.freeze()  # collecting the supervisor's objects would copy all its pages
     _signal.set_wakeup_fd(-1)
     _signal.signal(_signal.SIGINT, _signal.default_int_handler)
     for number in (_signal.SIGTERM, _signal.SIGHUP, _signal.SIGCHLD):
@@ -65,10 +126,10 @@ def _open_streams() -> None:
 
 
 def _run(code: CodeType) -> int:
-    main = sys.modules["__main__"] = type(sys)("__main__")
-    vars(main).update(__file__=code.co_filename, __builtins__=sys.modules["builtins"])
+    module = sys.modules["__main__"] = type(sys)("__main__")
+    vars(module).update(__file__=code.co_filename, __builtins__=sys.modules["builtins"])
     try:
-        exec(code, vars(main))
+        exec(code, vars(module))
     except SystemExit as request:
         if request.code is None or isinstance(request.code, int):
             return (request.code or 0) & 0xFF
