@@ -9,9 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from popzero import encoding
 from popzero.errors import UserError
-from popzero.workspace import text
 from popzero.workspace.pairing import find_cases, pair
+from popzero.workspace.values import text
 from support import SUM
 
 ECHO_BYTES = "import sys\nprint(sys.stdin.buffer.read().hex())"
@@ -51,8 +52,8 @@ def test_any_way_of_saving_is_undone(tmp_path_factory, lines, way, chunk):
     folder = tmp_path_factory.getbasetemp()
     clean = "".join(f"{line}\n" for line in lines).encode()
     (folder / "saved").write_bytes(SAVED[way](clean))
-    with mock.patch.object(text, "_CHUNK", chunk):
-        assert text.clean_copy(folder / "saved", folder / "spare").read_bytes() == clean
+    with mock.patch.object(encoding, "_CHUNK", chunk):
+        assert encoding.clean_copy(folder / "saved", folder / "spare").read_bytes() == clean
 
 
 def test_damaged_utf16_is_not_the_solutions_fault(project):

@@ -15,11 +15,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from popzero import encoding as saved_text
 from popzero.compare import stream
 from popzero.compare.difference import compare
 from popzero.compare.rules import parse_comparison
 from popzero.errors import UserError
-from popzero.workspace import text as saved_text
 
 
 def difference(output, answer, mode="lines", tolerance=None):

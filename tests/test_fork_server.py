@@ -81,12 +81,12 @@ def run(tmp_path):
     def run(source, runner, limits=LIMITS):
         if source:
             path.write_text(textwrap.dedent(source))
-        launch = builder.build(path, runner).launch(runner, "a", limits, ["x y"], stdin=input)
-        outcome = runner.run(launch)
-        if outcome.exceeded:  # it may be killed, or may just have ended
-            return None, outcome.exceeded, b"", []
-        last_error = launch.stderr.read_bytes().splitlines()[-1:]
-        return outcome.status, outcome.exceeded, launch.stdout.read_bytes(), last_error
+        request = builder.build(path, runner).request(runner, "a", limits, ["x y"], stdin=input)
+        result = runner.run(request)
+        if result.exceeded:  # it may be killed, or may just have ended
+            return None, result.exceeded, b"", []
+        last_error = request.stderr.read_bytes().splitlines()[-1:]
+        return result.status, result.exceeded, request.stdout.read_bytes(), last_error
 
     return run
 

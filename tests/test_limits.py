@@ -94,28 +94,28 @@ def test_the_time_of_its_children_adds_up_while_it_runs(runner, child, parent):
             {parent}
         time.sleep(9)
     """
-    outcome = runner.run(python(runner, source, cpu_s=0.25))
-    assert (outcome.exceeded, outcome.status) == ("cpu", -signal.SIGKILL)
+    result = runner.run(python(runner, source, cpu_s=0.25))
+    assert (result.exceeded, result.status) == ("cpu", -signal.SIGKILL)
 
 
 def test_a_programs_name_may_hold_brackets(runner):
     source = "with open('/proc/self/comm', 'w') as name: name.write('a (1) b')\nspin(8)"
-    outcome = runner.run(python(runner, source, cpu_s=0.1))
-    assert (outcome.exceeded, outcome.status) == ("cpu", -signal.SIGKILL)
+    result = runner.run(python(runner, source, cpu_s=0.1))
+    assert (result.exceeded, result.status) == ("cpu", -signal.SIGKILL)
 
 
 def test_the_peak_that_is_reported_covers_all_its_processes(runner):
     source = "os.fork()\nheld = b'x' * (30 << 20)\ntime.sleep(9)"
-    outcome = runner.run(python(runner, source, memory_mib=55))
-    assert outcome.exceeded == "memory"
-    assert outcome.memory_mib > 55
+    result = runner.run(python(runner, source, memory_mib=55))
+    assert result.exceeded == "memory"
+    assert result.memory_mib > 55
 
 
 def test_the_memory_limit_comes_before_the_end_of_the_stack(runner):
     source = "import resource\nprint(resource.getrlimit(resource.RLIMIT_STACK)[0])"
-    launch = python(runner, source, memory_mib=100)
-    assert runner.run(launch).succeeded
-    assert int(launch.stdout.read_text()) > 100 << 20
+    request = python(runner, source, memory_mib=100)
+    assert runner.run(request).succeeded
+    assert int(request.stdout.read_text()) > 100 << 20
 
 
 def test_children_are_found_after_the_ids_wrap_around(monkeypatch):

@@ -64,7 +64,7 @@ def test_a_bad_setting_is_a_collection_error(sums):
 
 
 def test_other_projects_are_left_alone(project):
-    test = "import sys\ndef test_it(): assert 'popzero.judging' not in sys.modules"
+    test = "import sys\ndef test_it(): assert 'popzero.judge' not in sys.modules"
     assert "1 passed" in project.write({"solutions/one/test_a.py": test}).pytest().out
 
 

@@ -5,9 +5,9 @@ import signal
 
 import pytest
 
-from popzero.model import Recipe
+from popzero.model import GeneratorArgs
 from popzero.process.start_supervisor import uses_linux_backend
-from popzero.stress.schedule import smaller_recipes
+from popzero.stress.schedule import smaller_args
 from support import REPOSITORY, eventually, needs
 
 GENERATOR = """
@@ -274,5 +274,5 @@ def test_slowest_fails_over_the_time_limit(project):
 
 @pytest.mark.parametrize("size", [2, 9, 22, 1000])
 def test_shrinking_tries_every_small_size(size):
-    sizes = {recipe.size for recipe in smaller_recipes(Recipe("", size))}
+    sizes = {recipe.size for recipe in smaller_args(GeneratorArgs("", size))}
     assert {*range(1, min(size, 13)), size - 1} <= sizes and max(sizes) <= size

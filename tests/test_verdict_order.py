@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from popzero import checkers
-from popzero.errors import JuryError
+from popzero.judge.checker import Checker
+from popzero.judge.scheduler import at_an_expected_limit
 from popzero.model import Limits, Problem, Solution, Verdict, worst
 from popzero.process.runner import RunRequest, RunResult
 from support import SUM
@@ -21,7 +21,7 @@ def test_every_pair_of_verdicts():
 
 def test_only_an_expected_limit_stops_a_variant():
     solution = Solution(None, Path("a.py"), "a", "a", expected=(Verdict.TLE, Verdict.WA))
-    assert [verdict for verdict in Verdict if solution.stops_at(verdict)] == [Verdict.TLE]
+    assert at_an_expected_limit(solution) == {Verdict.TLE}
 
 
 def test_a_judge_error_on_a_later_case_beats_a_wrong_answer(project):
@@ -45,8 +45,8 @@ def test_testlibs_rarer_rejections_are_wrong_answers(project, status):
 
 
 @pytest.mark.parametrize("status", [0, 1])
-def test_a_checker_that_ends_just_over_its_limit_has_not_ruled(tmp_path, status):
-    class Checker:
+def test_a_checker_that_ends_just_over_its_limit_has_not_decided(tmp_path, status):
+    class Program:
         path = tmp_path / "check.py"
 
         def crashed(self, stderr):
@@ -55,11 +55,11 @@ def test_a_checker_that_ends_just_over_its_limit_has_not_ruled(tmp_path, status)
     limits = Limits(cpu_s=1, wall_s=3, memory_mib=256, output_mib=64)
     problem = Problem("sum", tmp_path, (), limits, limits)
     (silence := tmp_path / "silence").touch()
-    launch = RunRequest([], limits, tmp_path, silence, silence)
-    with pytest.raises(JuryError, match="over the time limit"):
-        checkers.ruling_of(
-            Checker(), "checker", problem, launch, RunResult(status, 1.1, 2, 9, "cpu")
-        )
+    request = RunRequest([], limits, tmp_path, silence, silence)
+    checker = Checker(Program(), "checker", problem)
+    judgement = checker.judgement(request, RunResult(status, 1.1, 2, 9, "cpu"))
+    assert judgement.verdict is Verdict.JE
+    assert "over the time limit" in judgement.message
 
 
 def test_a_validator_of_the_other_convention_is_not_taken_to_reject(project):

@@ -7,8 +7,16 @@ class UserError(Exception):
     """The call or the configuration is wrong. The text names the file, the cause and the remedy."""
 
 
-class JuryError(UserError):
+class JudgeError(UserError):
     """A checker, interactor, validator, generator, reference or toolchain failed."""
+
+
+class InvalidInput(JudgeError):
+    """The validator rejected an input."""
+
+
+class ProgramOverLimit(JudgeError):
+    """A generator or a reference was stopped at a limit. It did not crash."""
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

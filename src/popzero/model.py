@@ -1,9 +1,12 @@
-"""The vocabulary: problems, cases, solutions, and what judging them gives."""
+"""The vocabulary: problems, cases, solutions, and the results of judging them."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
+from typing import NamedTuple, Self, TypeVar
+
+T = TypeVar("T")
 
 
 class Verdict(StrEnum):
@@ -63,8 +66,8 @@ class Grading:
 
 
 @dataclass(frozen=True)
-class Recipe:
-    """How to generate a case, and the hashes that pin the result."""
+class GeneratorArgs:
+    """The arguments that generate a case, and the hashes that pin the result."""
 
     family: str
     size: int
@@ -77,6 +80,10 @@ class Recipe:
         seed = "" if self.seed == 1 else f"_seed{self.seed}"
         return f"{self.family or 'generated'}_{self.size}{seed}"
 
+    @property
+    def words(self) -> list[str]:
+        return [str(self.seed), str(self.size), *filter(None, [self.family])]
+
 
 @dataclass(frozen=True)
 class CaseFiles:
@@ -85,9 +92,54 @@ class CaseFiles:
 
 
 @dataclass(frozen=True)
+class InlineCase:
+    """A case that is not in files of its own. If it has no answer, the reference gives one."""
+
+    input: bytes
+    answer: bytes | None = None
+    label: str = "this input"  # how a message names it
+
+
+@dataclass(frozen=True)
 class Case:
     name: str
-    origin: CaseFiles | Recipe
+    source: CaseFiles | GeneratorArgs | InlineCase
+
+
+class Programs(NamedTuple):
+    """The problem's own programs."""
+
+    reference: Path | None = None
+    generator: Path | None = None
+    validator: Path | None = None
+    checker: Path | None = None
+    interactor: Path | None = None
+    drawer: Path | None = None
+
+
+# The names, without a suffix, by which each is found. Messages suggest the first.
+PROGRAM_NAMES = {
+    "generator": ("generate", "generator", "gen"),
+    "validator": ("validate", "validator"),
+    "checker": ("check", "checker"),
+    "interactor": ("interact", "interactor"),
+    "drawer": ("draw",),
+}
+
+
+class TaskType(NamedTuple):
+    """A way to run a case. The module of this name in judge/tasks/ does it."""
+
+    name: str
+    program: str = ""  # the one of `Programs` that it cannot do without
+    uses_answers: bool = True  # whether a case needs an expected output
+
+
+# A problem has the last type that it selects, by `NAME = true` or by having the type's program.
+TASK_TYPES = (
+    TaskType("batch"),
+    TaskType("interactive", program="interactor", uses_answers=False),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,20 +151,25 @@ class Problem:
     checker_limits: Limits
     grading: Grading = Grading()
     groups: Mapping[str, Grading] = field(default_factory=dict)
-    recipes: tuple[Recipe, ...] = ()
+    generated: tuple[GeneratorArgs, ...] = ()
     title: str = ""
     url: str = ""
     convention: Convention = Convention.TESTLIB
-    interactive: bool = False  # true even before the user has written the interactor
+    task: TaskType = TASK_TYPES[0]
+    programs: Programs = field(default_factory=Programs)
     has_default_time: bool = False  # nothing states a time limit, so the judge's may differ
     input_file: str | None = None
     output_file: str | None = None
-    reference: Path | None = None
-    generator: Path | None = None
-    validator: Path | None = None
-    checker: Path | None = None
-    interactor: Path | None = None
-    drawer: Path | None = None
+
+    @property
+    def missing_program(self) -> Path | None:
+        """Where the program that its task type needs should be, if the user has not written it."""
+        role = self.task.program
+        is_missing = role and not getattr(self.programs, role)
+        return self.folder / f"{PROGRAM_NAMES[role][0]}.py" if is_missing else None
+
+    def with_reference(self, reference: Path | None) -> Self:
+        return replace(self, programs=self.programs._replace(reference=reference))
 
     def grading_of(self, case: str) -> Grading:
         """The grading of the innermost group that holds the case."""
@@ -133,10 +190,6 @@ class Solution:
     def allows(self, verdict: Verdict) -> bool:
         """Whether one case may end this way."""
         return verdict in (Verdict.AC, Verdict.SKIPPED) or verdict in self.expected
-
-    def stops_at(self, verdict: Verdict) -> bool:
-        """Whether this is a limit that it was expected to exceed."""
-        return verdict in OVER_A_LIMIT and verdict in self.expected
 
 
 @dataclass(frozen=True)
@@ -159,13 +212,12 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class FailureDetails:
     """What explains a failure. Each part is cut short, so that results stay small."""
 
     input_path: Path | None = None
     input: bytes = b""
     answer: bytes | None = None
-    output: bytes | None = None
     stderr: bytes = b""
     difference: Difference | None = None
     transcript: tuple[tuple[str, bytes], ...] = ()  # (who wrote, what)
@@ -180,7 +232,8 @@ class CaseResult:
     memory_mib: float = 0.0
     message: str = ""
     advice: str = ""
-    evidence: Evidence | None = None
+    details: FailureDetails | None = None
+    output: bytes | None = None  # the start of it; None if it was not kept, or there is none
 
 
 @dataclass(frozen=True)
@@ -189,7 +242,7 @@ class SolutionResult:
     cases: tuple[CaseResult, ...]
 
     @property
-    def surprises(self) -> list[CaseResult]:
+    def unexpected(self) -> list[CaseResult]:
         """The cases that failed in a way that was not expected."""
         return [case for case in self.cases if not self.solution.allows(case.verdict)]
 
@@ -198,7 +251,7 @@ class SolutionResult:
         """The worst verdict, except that an expected failure never hides an unexpected one."""
         if not self.cases:
             return Verdict.UNCHECKED
-        return worst(case.verdict for case in self.surprises or self.cases)
+        return worst(case.verdict for case in self.unexpected or self.cases)
 
     @property
     def ok(self) -> bool:
@@ -206,7 +259,11 @@ class SolutionResult:
 
 
 def by_problem(results: Iterable[SolutionResult]) -> list[list[SolutionResult]]:
-    groups: dict[Problem, list[SolutionResult]] = {}
-    for result in results:
-        groups.setdefault(result.solution.problem, []).append(result)
+    return group_by(results, lambda result: result.solution.problem)
+
+
+def group_by(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
+    groups: dict[Hashable, list[T]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
     return list(groups.values())

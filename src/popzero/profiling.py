@@ -5,11 +5,11 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from popzero.judging.case import judge_files
-from popzero.judging.supply import case_files
-from popzero.judging.workers import Worker
+from popzero.encoding import read_text
+from popzero.judge import testdata
+from popzero.judge.execute import judge_prepared
+from popzero.judge.worker import Worker
 from popzero.model import SolutionResult, Verdict
-from popzero.workspace.text import read_text
 
 MOST_LINES = 5
 _SMALLEST_SHARE = 0.02
@@ -51,8 +51,8 @@ def profile_slowest_case(result: SolutionResult, worker: Worker) -> Profile | No
         values={**program.values, "report": str(report)},
     )
     limits = replace(problem.limits, cpu_s=seconds + 1, wall_s=2 * seconds)
-    files = case_files(problem, case, worker)
-    run = judge_files(replace(problem, limits=limits), traced, name, files, worker)
+    ready = testdata.prepare(problem, case, worker)
+    run = judge_prepared(replace(problem, limits=limits), traced, name, ready, worker)
     times = _read_times(report)
     if run.verdict is Verdict.TLE and (place := _where_it_stuck(report, solution.path)):
         times[place] = times.get(place, 0.0) + max(run.cpu_s - sum(times.values()), 0.0)

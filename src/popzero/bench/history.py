@@ -8,7 +8,7 @@ from pathlib import Path
 from popzero import files, stats
 from popzero.bench.race import Race
 from popzero.errors import UserError
-from popzero.judging.workers import Worker
+from popzero.judge.worker import Worker
 from popzero.languages import sources
 from popzero.languages.program import last_line, stderr_of
 from popzero.languages.toolchain import TOOL_LIMITS
@@ -84,11 +84,11 @@ def _git(arguments: list[str], cwd: Path, worker: Worker, complaint: str = "") -
     if not (git := shutil.which("git")):
         raise UserError("--against needs git; install it")
     streams = worker.runner.scratch / "git.out", worker.runner.scratch / "git.err"
-    launch = RunRequest([git, "--literal-pathspecs", *arguments], TOOL_LIMITS, cwd, *streams)
-    if not worker.runner.run(launch).succeeded:
-        cause = complaint or f"{files.shown(cwd)}: {last_line(stderr_of(launch))}"
+    request = RunRequest([git, "--literal-pathspecs", *arguments], TOOL_LIMITS, cwd, *streams)
+    if not worker.runner.run(request).succeeded:
+        cause = complaint or f"{files.shown(cwd)}: {last_line(stderr_of(request))}"
         raise UserError(f"--against: {cause}")
-    return launch.stdout.read_bytes()
+    return request.stdout.read_bytes()
 
 
 def _text(printed: bytes) -> str:

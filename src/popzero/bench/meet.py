@@ -6,9 +6,18 @@ from dataclasses import dataclass
 
 from popzero.bench.race import Race, race
 from popzero.bench.survey import Progress, disqualification, telling_cases
-from popzero.judging.case import judge_case
-from popzero.judging.workers import Worker
-from popzero.model import OVER_A_LIMIT, Case, CaseResult, Recipe, Solution, SolutionResult, Verdict
+from popzero.judge.execute import judge_case
+from popzero.judge.worker import Worker
+from popzero.model import (
+    OVER_A_LIMIT,
+    Case,
+    CaseFiles,
+    CaseResult,
+    GeneratorArgs,
+    Solution,
+    SolutionResult,
+    Verdict,
+)
 
 DEFAULT_BUDGET_S = 60.0
 _DEFAULT_PER_RACE_S = 20.0
@@ -38,9 +47,10 @@ def plan(fields: Sequence[Sequence[SolutionResult]], every_case: bool) -> list[H
 
 def _input_size(case: Case) -> float:
     """A generated case counts as larger than any that is stored."""
-    if isinstance(case.origin, Recipe):
-        return 2**40 + case.origin.size
-    return case.origin.input.stat().st_size if case.origin.input.exists() else 0
+    source = case.source
+    if isinstance(source, CaseFiles):
+        return source.input.stat().st_size if source.input.exists() else 0
+    return 2**40 + source.size if isinstance(source, GeneratorArgs) else len(source.input)
 
 
 def run_heats(

@@ -8,12 +8,11 @@ from dataclasses import dataclass, field, replace
 
 from popzero import files, stats
 from popzero.bench.survey import Progress
-from popzero.errors import JuryError, UserError
-from popzero.judging.case import judge_case
-from popzero.judging.jury import Rejected
-from popzero.judging.supply import case_files
-from popzero.judging.workers import Worker
-from popzero.model import OVER_A_LIMIT, Case, CaseResult, Problem, Recipe, Solution, Verdict
+from popzero.errors import InvalidInput, JudgeError, UserError
+from popzero.judge import testdata
+from popzero.judge.execute import judge_case
+from popzero.judge.worker import Worker
+from popzero.model import OVER_A_LIMIT, Case, CaseResult, GeneratorArgs, Problem, Solution, Verdict
 
 _STEP = 2**0.5
 _LARGEST_SIZE = 2**30
@@ -109,7 +108,7 @@ def measure_growth(
         problem, case = rungs[size]
         result = judge_case(replace(track.solution, problem=problem), case, worker)
         if result.verdict is Verdict.JE:
-            raise JuryError(result.message)
+            raise JudgeError(result.message)
         if result.verdict is Verdict.AC:
             track.samples.setdefault(size, []).append(result.cpu_s)
         else:
@@ -152,11 +151,11 @@ def _ladder(
     for size in _sizes(largest):
         if not any(map(_Track.is_climbing, tracks)):
             return
-        problem, recipe = _answered_quickly(tracks), Recipe(family, size)
-        case, started = Case(recipe.name, recipe), time.monotonic()
+        problem, args = _answered_quickly(tracks), GeneratorArgs(family, size)
+        case, started = Case(args.name, args), time.monotonic()
         try:
-            input = case_files(problem, case, worker).input
-        except Rejected:
+            input = testdata.prepare(problem, case, worker).input
+        except InvalidInput:
             if seen:
                 return  # past the largest size that the validator allows
             if size > 1000:
@@ -186,7 +185,7 @@ def _answered_quickly(tracks: Sequence[_Track]) -> Problem:
     problem = tracks[0].solution.problem
     climbing = [track for track in tracks if track.is_climbing()]
     behind = {track.solution.path for track in tracks} - {one.solution.path for one in climbing}
-    if problem.reference and problem.reference not in behind:
+    if problem.programs.reference and problem.programs.reference not in behind:
         return problem
     fastest = min(climbing, key=lambda one: one.mean_s(max(one.samples)) if one.samples else 0)
-    return replace(problem, reference=fastest.solution.path)
+    return problem.with_reference(fastest.solution.path)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from popzero import files
-from popzero.judging.workers import Worker
+from popzero.judge.worker import Worker
 from popzero.languages.table import Language
 from popzero.languages.toolchain import TOOL_LIMITS
 from popzero.model import Solution
@@ -39,5 +39,5 @@ def _time_self_test(language: Language, solution: Solution, worker: Worker) -> f
     files.write_atomically(source, language.self_test.encode())
     files.write_atomically(numbers, b"1 2\n")
     program = worker.build(source, solution.python)
-    launch = program.launch(worker.runner, "startup", TOOL_LIMITS, stdin=numbers)
-    return statistics.median(worker.runner.run(launch).cpu_s for _ in range(_RUNS))
+    request = program.request(worker.runner, "startup", TOOL_LIMITS, stdin=numbers)
+    return statistics.median(worker.runner.run(request).cpu_s for _ in range(_RUNS))

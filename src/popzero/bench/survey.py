@@ -2,12 +2,10 @@
 
 import itertools
 import math
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 
-from popzero.judging.suite import collect, judge_all
-from popzero.judging.workers import Workers
-from popzero.model import OVER_A_LIMIT, CaseResult, Solution, SolutionResult, Verdict
+from popzero.judge.scheduler import Scheduler
+from popzero.model import CaseResult, Solution, SolutionResult, Verdict
 
 Progress = Callable[[float, str], None]  # the share that is done, and what is going on
 
@@ -18,19 +16,12 @@ _WORTH_A_CASE = math.log(2)
 
 
 def survey(
-    solutions: Sequence[Solution], workers: Workers, progress: Progress, every_case: bool
+    solutions: Sequence[Solution], scheduler: Scheduler, progress: Progress
 ) -> list[SolutionResult]:
-    """Like `run`, except that any variant stops at the first limit that it exceeds."""
-    stopping = [replace(one, expected=(*one.expected, *OVER_A_LIMIT)) for one in solutions]
-    total = sum(len(one.problem.cases) for one in solutions)
-
-    def arrivals() -> Iterator[tuple[Solution, CaseResult]]:
-        for done, (solution, result) in enumerate(judge_all(stopping, workers, every_case), 1):
-            progress(done / total, f"checking {solution.problem.name}")
-            yield solution, result
-
-    results = collect(stopping, arrivals())
-    return [replace(result, solution=one) for one, result in zip(solutions, results, strict=True)]
+    done, total = itertools.count(1), sum(len(one.problem.cases) for one in solutions)
+    return scheduler.judge(
+        solutions, lambda one, _: progress(next(done) / total, f"checking {one.problem.name}")
+    )
 
 
 def disqualification(result: SolutionResult) -> CaseResult | None:

@@ -9,7 +9,7 @@ from popzero.bundle.c_text import without_comments
 from popzero.bundle.model import Bundle, is_python
 from popzero.bundle.python import bundle_python
 from popzero.errors import UserError
-from popzero.judging.workers import Worker
+from popzero.judge.worker import Worker
 from popzero.languages import sources
 from popzero.languages.table import Language, language_of
 from popzero.model import Solution

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from popzero.bundle.model import Bundle
-from popzero.errors import JuryError, UserError
+from popzero.errors import JudgeError, UserError
 from popzero.files import shown
 from popzero.languages import sources
 from popzero.languages.program import last_line
@@ -116,7 +116,7 @@ def _trace(
     ]
     outcome, message = run_tool(argv, runner.empty_folder("bundle"), runner)
     if not outcome.succeeded:
-        raise JuryError(f"{shown(solution.path)}: cannot follow its imports: {last_line(message)}")
+        raise JudgeError(f"{shown(solution.path)}: cannot follow its imports: {last_line(message)}")
     return dict(json.loads(report.read_bytes()))
 
 

@@ -17,11 +17,10 @@ from pathlib import Path
 from popzero.cli import console, options
 from popzero.errors import UserError
 from popzero.files import shown
-from popzero.judging import jury
-from popzero.judging.workers import Worker, Workers
-from popzero.model import CaseFiles, Problem
+from popzero.judge import testdata
+from popzero.judge.scheduler import Scheduler
+from popzero.model import Case, CaseFiles, InlineCase, Problem
 from popzero.workspace.store import create, store_case
-from popzero.workspace.text import as_judged
 
 _END_KEY = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
 
@@ -39,19 +38,24 @@ def execute(args: argparse.Namespace) -> int:
     pasted = _read("paste the input")
     if not pasted:
         raise UserError("the input is empty, so nothing was stored; paste it or pipe it in")
-    with Workers(catalog.workspace.toolchain) as workers:
-        worker = workers.first
-        input = _tidied(pasted, "input", problem, worker)
-        jury.require_valid(problem, input, "this input", worker)
-        answer, source = _answer(args, problem, input, worker)
-        content = answer.read_bytes() if answer else None
-        name, is_new = store_case(problem.folder, "added", input.read_bytes(), content)
+    with Scheduler(catalog.workspace.toolchain) as scheduler:
+        worker = scheduler.worker
+        testdata.prepare_input(problem, Case("added", InlineCase(pasted)), worker)
+        given = _given_answer(args, problem)
+        case = Case("added", InlineCase(pasted, given))
+        ready = testdata.prepare(problem, case, worker, validate=False)
+        ready = testdata.cleaned(ready, problem.grading, worker)
+        answer = ready.answer.read_bytes() if ready.answer else None
+        name, is_new = store_case(problem.folder, "added", ready.input.read_bytes(), answer)
     if not is_new:
-        _meet_twin(problem, name, content)
+        _meet_twin(problem, name, answer)
         return 0
+    source = ", with your answer" if given is not None else ""
+    if given is None and answer is not None and problem.programs.reference:
+        source = f", answered by {problem.programs.reference.name}"
     stem = shown(problem.folder / name)
     console.say(f"stored {stem}.in{source}")
-    if answer is None and not problem.interactive:
+    if answer is None and problem.task.uses_answers:
         console.warn(f"warning: it has no answer, so it is UNCHECKED until you write {stem}.out")
     return 0
 
@@ -59,7 +63,7 @@ def execute(args: argparse.Namespace) -> int:
 def _meet_twin(problem: Problem, name: str, answer: bytes | None) -> None:
     """The input is stored already. An answer may be added to it, but never replaced."""
     console.say(f"{problem.name} has this input already, as the case {name}")
-    twin = next((case.origin for case in problem.cases if case.name == name), None)
+    twin = next((case.source for case in problem.cases if case.name == name), None)
     if answer is None or not isinstance(twin, CaseFiles):
         return
     if twin.answer is None and create(path := problem.folder / f"{name}.out", answer):
@@ -68,25 +72,18 @@ def _meet_twin(problem: Problem, name: str, answer: bytes | None) -> None:
         raise UserError(f"{shown(twin.answer)} holds another answer, and is kept; edit it there")
 
 
-def _answer(
-    args: argparse.Namespace, problem: Problem, input: Path, worker: Worker
-) -> tuple[Path | None, str]:
-    """The answer's file, and the words that say where it came from."""
-    if (given := _given_answer(args, problem)) is not None:
-        return _tidied(given, "answer", problem, worker), ", with your answer"
-    if problem.reference and not problem.interactive:
-        return jury.answer(problem, input, worker), f", answered by {problem.reference.name}"
-    return None, ""
-
-
 def _given_answer(args: argparse.Namespace, problem: Problem) -> bytes | None:
     if args.answer is not None:
         return os.fsencode(args.answer).removesuffix(b"\n") + b"\n"
     if args.answer_file:
         return Path(args.answer_file).read_bytes()
-    if not sys.stdin.isatty() or problem.interactive:
+    if not sys.stdin.isatty() or not problem.task.uses_answers:
         return None
-    otherwise = f"to ask {problem.reference.name}" if problem.reference else "if you have none"
+    otherwise = (
+        f"to ask {problem.programs.reference.name}"
+        if problem.programs.reference
+        else "if you have none"
+    )
     typed = _read(f"paste the answer (or nothing, {otherwise})")
     return typed if typed.strip() else None
 
@@ -97,10 +94,3 @@ def _read(prompt: str) -> bytes:
     if sys.stdin.isatty():
         console.warn(f"{prompt}, then press {_END_KEY} on an empty line:")
     return sys.stdin.buffer.read()
-
-
-def _tidied(content: bytes, role: str, problem: Problem, worker: Worker) -> Path:
-    """A scratch file that holds the text as the judge would pass it on."""
-    path, comparison = worker.runner.scratch / f"given_{role}", problem.grading.comparison
-    path.write_bytes(content)
-    return as_judged(path, path.with_suffix(".clean"), comparison, is_answer=role == "answer")

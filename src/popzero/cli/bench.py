@@ -19,7 +19,7 @@ from popzero.cli import console, options, outputs
 from popzero.cli.bench_modes import Findings, race_variants, scale_variants
 from popzero.cli.judge import exit_status, require_cases
 from popzero.errors import UserError
-from popzero.judging.workers import Workers
+from popzero.judge.scheduler import Scheduler, at_any_limit, never
 from popzero.model import Solution, SolutionResult
 from popzero.report import summary
 from popzero.report.section import as_markdown
@@ -70,9 +70,13 @@ def execute(args: argparse.Namespace) -> int:
     solutions = _with_interpreters(catalog.solutions(args.targets), args.python)
     if not args.scale:
         require_cases(solutions, args)
-    with Workers(catalog.workspace.toolchain, args.jobs) as workers, console.Live() as live:
-        results = survey(solutions, workers, live.progress, every_case=bool(args.case))
-        findings = (scale_variants if args.scale else race_variants)(results, workers, live, args)
+    stop = never if args.case else at_any_limit
+    with (
+        Scheduler(catalog.workspace.toolchain, args.jobs, stop) as scheduler,
+        console.Live() as live,
+    ):
+        results = survey(solutions, scheduler, live.progress)
+        findings = (scale_variants if args.scale else race_variants)(results, scheduler, live, args)
     # A failure that came only while timing counts like one in the survey.
     results = [
         replace(result, cases=findings.with_failures(result))
@@ -120,7 +124,7 @@ def _report(
     if args.json:
         console.show_json(findings.document)
     else:
-        console.show(summary.surprises(results, rerun, console.screen()))
+        console.show(summary.unexpected(results, rerun, console.screen()))
     if args.markdown:
         console.save(args.markdown, "\n".join(map(as_markdown, findings.sections)).encode())
     if args.plot or args.html:

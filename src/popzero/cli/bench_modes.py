@@ -12,7 +12,7 @@ from popzero.bench.startup import Startup, measure_startups
 from popzero.bench.survey import disqualification, survey
 from popzero.cli import console
 from popzero.errors import UserError
-from popzero.judging.workers import Workers
+from popzero.judge.scheduler import Scheduler
 from popzero.model import CaseResult, Solution, SolutionResult, Verdict, by_problem
 from popzero.report.bench_document import races_document, scaling_document
 from popzero.report.documents import Document
@@ -51,19 +51,19 @@ class Findings:
 
 def race_variants(
     results: Sequence[SolutionResult],
-    workers: Workers,
+    scheduler: Scheduler,
     live: console.Live,
     args: argparse.Namespace,
 ) -> Findings:
     fields = (
-        _with_their_pasts(results, workers, live, args) if args.against else by_problem(results)
+        _with_their_pasts(results, scheduler, live, args) if args.against else by_problem(results)
     )
     heats = meet.plan(fields, every_case=bool(args.case))
     findings, changes = Findings(), list[Change]()
     startups: dict[Solution, Startup] = {}
-    races = meet.run_heats(heats, workers.first, args.budget, live.progress)
+    races = meet.run_heats(heats, scheduler.worker, args.budget, live.progress)
     for heat, race in zip(heats, races, strict=True):
-        startups |= measure_startups((one.solution for one in race.ranked), workers.first)
+        startups |= measure_startups((one.solution for one in race.ranked), scheduler.worker)
         section = race_section(race, startups)
         if args.against:
             percent = _THRESHOLD_PERCENT if args.threshold is None else args.threshold
@@ -85,21 +85,23 @@ def race_variants(
 
 def scale_variants(
     results: Sequence[SolutionResult],
-    workers: Workers,
+    scheduler: Scheduler,
     live: console.Live,
     args: argparse.Namespace,
 ) -> Findings:
-    fields = [field for field in by_problem(results) if field[0].solution.problem.generator]
+    fields = [
+        field for field in by_problem(results) if field[0].solution.problem.programs.generator
+    ]
     if not fields:
         raise UserError("--scale needs a generator: add generate.py, or give --generator FILE")
     findings, budget_s = Findings(), (args.budget or _SCALE_BUDGET_S) / len(fields)
     for entrants in fields:
         problem = entrants[0].solution.problem
-        largest = max(reversed(problem.recipes), key=lambda recipe: recipe.size, default=None)
+        largest = max(reversed(problem.generated), key=lambda args: args.size, default=None)
         family = args.family or (largest.family if largest else "")
         top = args.max_size or (largest.size if largest else None)
         correct = [one.solution for one in entrants if not disqualification(one)]
-        growths = measure_growth(correct, family, top, workers.first, budget_s, live.progress)
+        growths = measure_growth(correct, family, top, scheduler.worker, budget_s, live.progress)
         reached = max((size for growth in growths for size, _ in growth.points), default=1)
         findings.scalings.append(Scaling(problem, family, (*growths,), args.predict or 4 * reached))
         section = scaling_section(findings.scalings[-1])
@@ -112,16 +114,16 @@ def scale_variants(
 
 def _with_their_pasts(
     results: Sequence[SolutionResult],
-    workers: Workers,
+    scheduler: Scheduler,
     live: console.Live,
     args: argparse.Namespace,
 ) -> list[list[SolutionResult]]:
     """A field of two for each solution that has changed: as it was, and as it is."""
     fields = []
     for result in results:
-        past = past_version(result.solution, args.against, workers.first)
+        past = past_version(result.solution, args.against, scheduler.worker)
         if isinstance(past, Solution):
-            fields.append([*survey([past], workers, live.progress, bool(args.case)), result])
+            fields.append([*survey([past], scheduler, live.progress), result])
         elif not args.json:
             live.clear()
             console.say(f"{result.solution.target} {past}")

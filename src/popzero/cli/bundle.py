@@ -14,7 +14,7 @@ from pathlib import Path
 from popzero.bundle.make import make_bundle
 from popzero.cli import console, options
 from popzero.errors import UserError
-from popzero.judging.workers import Workers
+from popzero.judge.scheduler import Scheduler
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,8 +29,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> int:
     catalog = options.catalog_of(args)
     solution = catalog.solution(args.target)
-    with Workers(catalog.workspace.toolchain) as workers:
-        bundle = make_bundle(solution, workers.first)
+    with Scheduler(catalog.workspace.toolchain) as scheduler:
+        bundle = make_bundle(solution, scheduler.worker)
     for warning in bundle.warnings:
         console.warn(f"warning: {warning}")
     if args.output is None:

@@ -4,33 +4,30 @@ import argparse
 import functools
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from popzero.cli import console, options
 from popzero.errors import UserError
 from popzero.files import shown
-from popzero.judging.suite import collect, judge_all
-from popzero.judging.workers import Workers
+from popzero.judge.scheduler import Scheduler
 from popzero.model import CaseResult, Problem, Solution, SolutionResult, Verdict
 from popzero.report import summary
 from popzero.report.matrix import matrix
 
-Arrivals = Iterator[tuple[Solution, CaseResult]]
-
 
 def judge_and_report(
-    solutions: Sequence[Solution], workers: Workers, args: argparse.Namespace
+    solutions: Sequence[Solution], scheduler: Scheduler, args: argparse.Namespace
 ) -> list[SolutionResult]:
     require_cases(solutions, args)
     started = time.perf_counter()
-    arrivals = judge_all(solutions, workers, getattr(args, "all", False))
     if getattr(args, "json", False):
-        return collect(solutions, arrivals)
-    results = collect(solutions, _with_tables(solutions, arrivals))
+        return scheduler.judge(solutions)
+    with console.Live() as live:
+        results = scheduler.judge(solutions, _Tables(solutions, live).add)
     screen = console.screen()
     rerun = functools.partial(options.rerun_command, args)
     console.show(summary.accepted_runs(results, screen))
-    console.show(summary.surprises(results, rerun, screen))
+    console.show(summary.unexpected(results, rerun, screen))
     console.show(summary.close_calls(results, screen))
     console.show(summary.closing_line(results, time.perf_counter() - started, screen))
     return results
@@ -58,29 +55,30 @@ def exit_status(results: Sequence[SolutionResult]) -> int:
     return 0 if all(result.ok for result in results) else 1
 
 
-def _with_tables(solutions: Sequence[Solution], arrivals: Arrivals) -> Arrivals:
-    """Pass the results on. Print each problem's table when it is full, and draw it until then."""
-    tables: dict[Problem, dict[Solution, dict[str, CaseResult]]] = {}
-    for solution in solutions:
-        if solution.problem.cases:
-            tables.setdefault(solution.problem, {})[solution] = {}
-    total = sum(len(solution.problem.cases) for solution in solutions)
-    screen = console.screen()
+class _Tables:
+    """Prints each problem's table when it is full, and redraws it until then."""
 
-    def unfinished(done: int) -> list[str]:
-        lines = [line for table in list(tables.values())[:1] for line in matrix(table, live.screen)]
-        return [*lines, live.screen.paint(f"{done} of {total}", "dim")]
+    def __init__(self, solutions: Sequence[Solution], live: console.Live) -> None:
+        self._tables: dict[Problem, dict[Solution, dict[str, CaseResult]]] = {}
+        for solution in solutions:
+            if solution.problem.cases:
+                self._tables.setdefault(solution.problem, {})[solution] = {}
+        self._done, self._total = 0, sum(len(one.problem.cases) for one in solutions)
+        self._live = live
+        live.update(self._unfinished)
 
-    with console.Live() as live:
-        live.update(functools.partial(unfinished, 0))
-        for done, (solution, result) in enumerate(arrivals, 1):
-            tables[solution.problem][solution][result.case] = result
-            while tables and _is_full(first := next(iter(tables)), tables[first]):
-                live.clear()
-                console.show([*matrix(tables.pop(first), screen), ""])
-            live.update(functools.partial(unfinished, done))
-            yield solution, result
+    def add(self, solution: Solution, result: CaseResult) -> None:
+        self._tables[solution.problem][solution][result.case] = result
+        self._done += 1
+        while self._tables and self._is_full(first := next(iter(self._tables))):
+            self._live.clear()
+            console.show([*matrix(self._tables.pop(first), console.screen()), ""])
+        self._live.update(self._unfinished)
 
+    def _is_full(self, problem: Problem) -> bool:
+        return all(len(found) == len(problem.cases) for found in self._tables[problem].values())
 
-def _is_full(problem: Problem, table: dict[Solution, dict[str, CaseResult]]) -> bool:
-    return all(len(found) == len(problem.cases) for found in table.values())
+    def _unfinished(self) -> list[str]:
+        screen, first = self._live.screen, next(iter(self._tables.values()), None)
+        count = screen.paint(f"{self._done} of {self._total}", "dim")
+        return [*(matrix(first, screen) if first else ()), count]

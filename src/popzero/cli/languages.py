@@ -11,7 +11,8 @@ import argparse
 
 from popzero.cli import console, options
 from popzero.errors import UserError, suggest
-from popzero.judging.workers import Worker, Workers
+from popzero.judge.scheduler import Scheduler
+from popzero.judge.worker import Worker
 from popzero.languages.table import Language
 
 
@@ -26,9 +27,9 @@ def execute(args: argparse.Namespace) -> int:
         if name not in known:
             raise UserError(f"no language '{name}'; {suggest(name, known)}")
     faults = []
-    with Workers(workspace.toolchain) as workers:
+    with Scheduler(workspace.toolchain) as scheduler:
         for language in (known[name] for name in args.names or known):
-            fault = _fault(language, workers.first, workspace.settings.get("python"))
+            fault = _fault(language, scheduler.worker, workspace.settings.get("python"))
             state = fault or ("works" if language.self_test else "has no self_test")
             console.say(f"{language.name:<11} {' '.join(language.suffixes):<19} {state}")
             faults.append(fault)

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from popzero.cli.console import quote
 from popzero.errors import UserError
-from popzero.judging.workers import core_count
+from popzero.judge.scheduler import core_count
 from popzero.model import Convention, Solution
 from popzero.workspace import settings, values
 from popzero.workspace.root import Workspace, open_workspace

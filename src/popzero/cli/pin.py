@@ -11,11 +11,11 @@ from dataclasses import replace
 
 from popzero import files
 from popzero.cli import console, options
+from popzero.encoding import read_text
 from popzero.errors import UserError
-from popzero.judging.supply import case_files
-from popzero.judging.workers import Workers
+from popzero.judge import testdata
+from popzero.judge.scheduler import Scheduler
 from popzero.model import Case
-from popzero.workspace.text import read_text
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,24 +28,24 @@ def execute(args: argparse.Namespace) -> int:
     catalog = options.catalog_of(args)
     problem = catalog.problem(args.problem)
     path = problem.folder / "problem.toml"
-    if not problem.recipes:
+    if not problem.generated:
         raise UserError(
             f"{files.shown(path)} has no [[generate]] entry, so there is nothing to pin"
         )
     document = tomlkit.parse(read_text(path))
     entries = document["generate"]
-    with Workers(catalog.workspace.toolchain) as workers:
-        for recipe, entry in zip(
-            problem.recipes, entries if isinstance(entries, list) else [entries], strict=True
+    with Scheduler(catalog.workspace.toolchain) as scheduler:
+        for generated, entry in zip(
+            problem.generated, entries if isinstance(entries, list) else [entries], strict=True
         ):
-            free = replace(recipe, input_sha256=None, answer_sha256=None)
-            made = case_files(problem, Case(recipe.name, free), workers.first)
+            free = replace(generated, input_sha256=None, answer_sha256=None)
+            made = testdata.prepare(problem, Case(generated.name, free), scheduler.worker)
             pins = {"input_sha256": made.input, "answer_sha256": made.answer}
             hashes = {key: files.sha256(file) for key, file in pins.items() if file}
             changed = [key.partition("_")[0] for key in hashes if entry.get(key) != hashes[key]]
             entry.update(hashes)
             console.say(
-                f"{recipe.name}: "
+                f"{generated.name}: "
                 + (f"pinned its {' and '.join(changed)}" if changed else "unchanged")
             )
     files.write_atomically(path, tomlkit.dumps(document).encode())

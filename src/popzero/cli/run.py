@@ -14,7 +14,8 @@ from dataclasses import replace
 
 from popzero.cli import console, options, outputs
 from popzero.cli.judge import exit_status, judge_and_report
-from popzero.judging.workers import Worker, Workers
+from popzero.judge.scheduler import Scheduler, at_an_expected_limit, never
+from popzero.judge.worker import Worker
 from popzero.languages.toolchain import Toolchain
 from popzero.model import Solution, SolutionResult
 from popzero.report.documents import Document, run_document
@@ -45,9 +46,9 @@ def execute(args: argparse.Namespace) -> int:
 
 def _run(solutions: Sequence[Solution], toolchain: Toolchain, args: argparse.Namespace) -> int:
     solutions = [replace(solution, debug=args.debug) for solution in solutions]
-    with Workers(toolchain, args.jobs) as workers:
-        results = judge_and_report(solutions, workers, args)
-        profiles = {"profiles": _profile(results, workers.first, args)} if args.profile else {}
+    with Scheduler(toolchain, args.jobs, never if args.all else at_an_expected_limit) as scheduler:
+        results = judge_and_report(solutions, scheduler, args)
+        profiles = {"profiles": _profile(results, scheduler.worker, args)} if args.profile else {}
     if args.html:
         from popzero.report.page import render_page
 

@@ -17,13 +17,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 from popzero.cli import console, options
-from popzero.errors import JuryError, UserError
-from popzero.judging.case import judge_case
-from popzero.judging.workers import Workers
+from popzero.errors import JudgeError, UserError
+from popzero.judge.execute import judge_case
+from popzero.judge.scheduler import Scheduler
 from popzero.model import Solution, Verdict
 from popzero.report.drawing import terminal
 from popzero.report.failure import explain_case
-from popzero.scenes.making import find_case, last_scene, require_drawer
+from popzero.scenes.making import find_case, require_drawer, scene_of
 from popzero.scenes.scene import Drawing
 from popzero.workspace.targets import Catalog
 
@@ -47,15 +47,21 @@ def execute(args: argparse.Namespace) -> int:
     encode = _encoder(args.output, args.force) if args.output else None
     catalog = options.catalog_of(args)
     solution = _solution(catalog, args.target)
-    with Workers(catalog.workspace.toolchain) as workers:
-        case = find_case(solution.problem, args.input, workers.first)
-        result = judge_case(solution, case, workers.first)
+    with Scheduler(catalog.workspace.toolchain) as scheduler:
+        case = find_case(solution.problem, args.input)
+        result = judge_case(
+            solution, case, scheduler.worker, int(solution.problem.limits.output_mib * 2**20)
+        )
         if result.verdict is Verdict.JE:
-            raise JuryError(result.message)
+            raise JudgeError(result.message)
         if result.verdict is Verdict.CE:
             console.show(explain_case(solution.target, result, console.screen()))
             return 1
-        drawing = Drawing(solution, result, last_scene(solution.problem, case, workers.first))
+        drawing = Drawing(
+            solution,
+            result,
+            scene_of(solution.problem, case, result.output or b"", scheduler.worker),
+        )
     if encode:
         console.save(args.output, encode(drawing))
         console.show(terminal.summary(drawing, console.screen()))
@@ -79,7 +85,7 @@ def _solution(catalog: Catalog, target: str) -> Solution:
     """The one solution that the target names. A whole problem stands for its reference."""
     found = catalog.solutions([target])
     require_drawer(found[0].problem)
-    references = [one for one in found if one.path == one.problem.reference]
+    references = [one for one in found if one.path == one.problem.programs.reference]
     return references[0] if len(references) == 1 else catalog.solution(target)
 
 

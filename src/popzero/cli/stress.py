@@ -16,7 +16,7 @@ from pathlib import Path
 
 from popzero import files
 from popzero.cli import console, options
-from popzero.errors import JuryError, UserError, explain
+from popzero.errors import JudgeError, UserError, explain
 from popzero.languages.toolchain import Toolchain
 from popzero.model import CaseResult, Solution
 from popzero.report import stress as report
@@ -99,7 +99,7 @@ def _search(
 
     # The bar outlives the workers, because it is they who draw it.
     with live, hire(toolchain, args.jobs, fork) as crew:
-        subject = prepare(solution, crew.scouts.first)
+        subject = prepare(solution, crew.scouts.worker)
         if isinstance(subject, CaseResult):
             return subject
         try:
@@ -107,7 +107,7 @@ def _search(
             search(subject, plan, crew, progress, draw)
         except KeyboardInterrupt:
             progress.interrupted = True
-        except JuryError as error:
+        except JudgeError as error:
             raise _located(error, solution, progress, args.seed, toolchain.cache) from None
     return progress
 
@@ -136,24 +136,24 @@ def _report_compile_error(solution: Solution, result: CaseResult, args: argparse
 
 
 def _located(
-    error: JuryError, solution: Solution, progress: Progress, seed: int, cache: Path
-) -> JuryError:
+    error: JudgeError, solution: Solution, progress: Progress, seed: int, cache: Path
+) -> JudgeError:
     """The same error, with a second line that says how to meet it again."""
-    if not progress.recipe:
+    if not progress.args:
         return error
     place = f"in run {progress.runs:,} of --seed {seed}, on "
-    place += report.generator_call(solution, progress.recipe)
+    place += report.generator_call(solution, progress.args)
     if isinstance(error, Fault) and error.input is not None:
         place += f", kept as {files.shown(_keep(error.input, cache))}"
-    if progress.recipe.size > schedule.SMALL:
+    if progress.args.size > schedule.SMALL:
         place += "; if that size is beyond the problem's limits, set --max-size"
-    return JuryError(f"{error}\n{place}")
+    return JudgeError(f"{error}\n{place}")
 
 
 def _save(trial: Trial, solution: Solution, folder: Path, args: argparse.Namespace) -> str | None:
     """The case's name. If it cannot be stored, the finding must still be shown."""
     try:
-        if trial.answer is None and not solution.problem.interactor:
+        if trial.answer is None and solution.problem.task.uses_answers:
             raise UserError("no reference has answered it; name one with --against TARGET")
         stem = "slowest" if args.slowest else "stress"
         name, is_new = store_case(folder, stem, trial.input, trial.answer)

@@ -20,7 +20,7 @@ from popzero.cli import console, options, sending
 from popzero.cli.judge import exit_status, judge_and_report
 from popzero.errors import UserError
 from popzero.files import shown
-from popzero.judging.workers import Workers, core_count
+from popzero.judge.scheduler import Scheduler, core_count
 from popzero.languages.toolchain import Toolchain
 from popzero.model import Solution, Verdict
 from popzero.report import submission
@@ -57,8 +57,8 @@ def execute(args: argparse.Namespace) -> int:
     if not (args.yes or args.dry_run or (sys.stdin and sys.stdin.isatty())):
         raise UserError("there is no terminal to ask on; add --yes to submit, or --dry-run to look")
 
-    with Workers(toolchain) as workers:
-        bundle = make_bundle(solution, workers.first)
+    with Scheduler(toolchain) as scheduler:
+        bundle = make_bundle(solution, scheduler.worker)
     upload = upload_of(solution, bundle, destination)
     path = keep(upload, solution.path.suffix, toolchain.cache)
     status = max(_judge_here(solution, path, toolchain, args), _check_size(bundle, destination))
@@ -99,8 +99,8 @@ def _judge_here(
     """The exit status of judging the bundle, which must pass whatever [expect] says."""
     bundled = replace(solution, path=path, expected=(Verdict.AC,))
     try:
-        with Workers(replace(toolchain, alone=path), core_count()) as workers:
-            return exit_status(judge_and_report([bundled], workers, args))
+        with Scheduler(replace(toolchain, alone=path), core_count()) as scheduler:
+            return exit_status(judge_and_report([bundled], scheduler, args))
     except UserError as error:
         if not args.force:
             raise UserError(f"{error}\nadd --force to submit it unjudged") from None

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from popzero.encoding import read_text
 from popzero.errors import UserError
 from popzero.languages.table import Language
-from popzero.workspace.text import read_text
 
 LARGEST_MIB = 1024
 MOST_FILES = 100_000

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from popzero import files
-from popzero.errors import JuryError
+from popzero.errors import JudgeError
 from popzero.languages import java, sources
 from popzero.languages.program import CompileError, Program, last_line, sizes, stderr_of
 from popzero.languages.table import EXECUTABLE, Language, expand
@@ -38,7 +38,7 @@ class Builder:
     def build(
         self, path: Path, runner: Runner, python: str | None = None, debug: bool = False
     ) -> Program:
-        """Raises CompileError if the source is at fault, and JuryError if the toolchain is."""
+        """Raises CompileError if the source is at fault, and JudgeError if the toolchain is."""
 
         def build() -> Program:
             return replace(self._build(path, runner, python, debug), is_debug=debug)
@@ -46,7 +46,7 @@ class Builder:
         return self._programs.get((path, python, debug), build)
 
     def self_test(self, language: Language, runner: Runner, python: str | None = None) -> None:
-        """Raises JuryError unless a known good program builds and runs in this language."""
+        """Raises JudgeError unless a known good program builds and runs in this language."""
         source = runner.empty_folder("self_test_source") / f"sum{language.suffixes[0]}"
         source.write_text(language.self_test + "\n", encoding="utf-8")
         numbers = source.with_name("numbers.txt")
@@ -55,10 +55,10 @@ class Builder:
         try:
             program = self._compile(source, language, [source], runner, python, cached=False)
         except CompileError as error:
-            raise JuryError(f"{broken}: {error.summary}") from None
-        launch = program.launch(runner, "self_test", TOOL_LIMITS, stdin=numbers)
-        if not runner.run(launch).succeeded or files.head(launch.stdout, 100).split() != [b"42"]:
-            raise JuryError(f"{broken}: {last_line(stderr_of(launch)) or 'wrong output'}")
+            raise JudgeError(f"{broken}: {error.summary}") from None
+        request = program.request(runner, "self_test", TOOL_LIMITS, stdin=numbers)
+        if not runner.run(request).succeeded or files.head(request.stdout, 100).split() != [b"42"]:
+            raise JudgeError(f"{broken}: {last_line(stderr_of(request)) or 'wrong output'}")
 
     def _build(self, path: Path, runner: Runner, python: str | None, debug: bool) -> Program:
         if (path / "run").is_file() or (path / "build").is_file():
@@ -93,7 +93,7 @@ class Builder:
                 draft.mkdir()
                 _run_compiler(path, language, members, values | _places(draft), runner)
                 if self._digest(members, language) != digest:
-                    raise JuryError(f"{files.shown(path)} changed while compiling; run again")
+                    raise JudgeError(f"{files.shown(path)} changed while compiling; run again")
 
             _make_once(folder, make)
             values |= _places(folder)
@@ -150,11 +150,11 @@ class Builder:
             draft.chmod(0o755)
             if (draft / "build").is_file():
                 (draft / "build").chmod(0o755)  # archives lose this bit
-                outcome, message = run_tool([str(draft / "build")], draft, runner)
-                if not outcome.succeeded:
+                result, message = run_tool([str(draft / "build")], draft, runner)
+                if not result.succeeded:
                     raise CompileError(path, message)
             if not (draft / "run").is_file():
-                raise JuryError(f"{files.shown(path)}: its build script made no file named run")
+                raise JudgeError(f"{files.shown(path)}: its build script made no file named run")
             (draft / "run").chmod(0o755)
 
         folder = self.toolchain.cache / "build" / digest
@@ -176,10 +176,10 @@ def _run_compiler(
         values = values | {"source": str(renamed), "sources": [str(renamed)]}
     compiler, *arguments = expand(language.compile, values)
     argv = [locate(compiler, language), *arguments]
-    outcome, message = run_tool(argv, runner.empty_folder("compiler"), runner)
-    if not outcome.succeeded:
+    result, message = run_tool(argv, runner.empty_folder("compiler"), runner)
+    if not result.succeeded:
         message = message.replace(bytes(renamed or path), os.fsencode(files.shown(path)))
-        raise CompileError(path, message or outcome.describe(TOOL_LIMITS).encode())
+        raise CompileError(path, message or result.describe(TOOL_LIMITS).encode())
 
 
 def _places(folder: Path) -> dict[str, str | list[str]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from popzero import files
-from popzero.errors import JuryError
+from popzero.errors import JudgeError
 from popzero.languages.table import Language, expand
 from popzero.model import Limits
 from popzero.process.runner import Runner, RunRequest
@@ -19,8 +19,8 @@ _REFUSED_HEAP_MIB = 16  # the JVM does not start with less
 _MACHINE_MIB = 56  # what the JVM uses besides its heap
 
 
-class CompileError(JuryError):
-    """For a solution this is CE. For any other program it is the jury's fault."""
+class CompileError(JudgeError):
+    """For a solution this is CE. For any other program it is a judge error."""
 
     def __init__(self, source: Path, message: bytes) -> None:
         lines = message.decode(errors="replace").strip().splitlines() or ["no message"]
@@ -38,7 +38,7 @@ class Program:
     digest: str  # of its sources and all that they include
     is_debug: bool = False
 
-    def launch(
+    def request(
         self,
         runner: Runner,
         role: str,
@@ -69,9 +69,9 @@ def sizes(limits: Limits) -> dict[str, str]:
     return {"memory": str(memory), "heap": str(max(memory - _MACHINE_MIB, _REFUSED_HEAP_MIB))}
 
 
-def stderr_of(launch: RunRequest) -> bytes:
+def stderr_of(request: RunRequest) -> bytes:
     """The end of what it wrote to stderr, less our launcher's lines in a traceback."""
-    return _LAUNCHER_FRAME.sub(b"", files.tail(launch.stderr, STDERR_TAIL))
+    return _LAUNCHER_FRAME.sub(b"", files.tail(request.stderr, STDERR_TAIL))
 
 
 def last_line(stderr: bytes) -> str:

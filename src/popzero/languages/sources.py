@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from popzero.errors import JuryError
+from popzero.errors import JudgeError
 from popzero.files import head, shown
 from popzero.languages.table import EXECUTABLE, Language, language_of
 
@@ -18,14 +18,16 @@ def identify(path: Path, languages: Sequence[Language]) -> tuple[Language, list[
     if path.is_dir():
         return _identify_folder(path, languages)
     if not path.is_file():
-        raise JuryError(f"{shown(path)}: no such file")
+        raise JudgeError(f"{shown(path)}: no such file")
     if language := language_of(path, languages):
         return language, [path]
     if is_executable(path):
         if re.match(rb"#![^\n]*\r", head(path, 256)):
-            raise JuryError(f"{shown(path)}: its #! line ends in CRLF; save it with Unix line ends")
+            raise JudgeError(
+                f"{shown(path)}: its #! line ends in CRLF; save it with Unix line ends"
+            )
         return EXECUTABLE, [path]
-    raise JuryError(
+    raise JudgeError(
         f"{shown(path)}: not executable, and no language has this suffix; "
         "add one under [tool.popzero.languages] in pyproject.toml"
     )
@@ -44,7 +46,9 @@ def _identify_folder(folder: Path, languages: Sequence[Language]) -> tuple[Langu
     }
     if len(used) != 1:
         found = " and ".join(sorted(row.name for row in used)) or "no known language"
-        raise JuryError(f"{shown(folder)}: holds sources in {found}; keep one, or add a run script")
+        raise JudgeError(
+            f"{shown(folder)}: holds sources in {found}; keep one, or add a run script"
+        )
     language = used.pop()
     sources = [path for path in files if path.suffix.lower() in language.suffixes]
     imported = {found for path in sources for found in imported_by(path, language, [folder])}

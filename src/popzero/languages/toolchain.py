@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from popzero import files
-from popzero.errors import JuryError
+from popzero.errors import JudgeError
 from popzero.languages.table import BUILT_IN, Language
 from popzero.model import Limits
 from popzero.process.runner import Runner, RunRequest, RunResult
@@ -32,7 +32,7 @@ def locate(command: str, language: Language) -> str:
     """The full path of a compiler or an interpreter."""
     if found := shutil.which(command):
         return os.path.abspath(found)
-    raise JuryError(f"'{command}' was not found; install {language.install or 'it'}")
+    raise JudgeError(f"'{command}' was not found; install {language.install or 'it'}")
 
 
 def identity(executable: str) -> tuple[str, int, int]:
@@ -47,15 +47,15 @@ def find_python(name: str | None, runner: Runner) -> str:
         return sys.executable
     row = BUILT_IN[1] if "pypy" in name else BUILT_IN[0]
     probe = [locate(name, row), "-c", "import sys; sys.stdout.write(sys.executable)"]
-    outcome, text = run_tool(probe, Path.cwd(), runner)
-    if not outcome.succeeded or not os.path.isfile(os.fsdecode(text)):
-        raise JuryError(f"'{name}' is not a working Python; install {row.install}")
+    result, text = run_tool(probe, Path.cwd(), runner)
+    if not result.succeeded or not os.path.isfile(os.fsdecode(text)):
+        raise JudgeError(f"'{name}' is not a working Python; install {row.install}")
     return os.fsdecode(text)
 
 
 def run_tool(argv: Sequence[str], cwd: Path, runner: Runner) -> tuple[RunResult, bytes]:
     """Returns how it ended, and the start of what it printed: the first error is the real one."""
     stdout, stderr = runner.scratch / "tool.out", runner.scratch / "tool.err"
-    outcome = runner.run(RunRequest(argv, TOOL_LIMITS, cwd, stdout, stderr))
+    result = runner.run(RunRequest(argv, TOOL_LIMITS, cwd, stdout, stderr))
     printed = files.head(stdout, LONGEST_MESSAGE)
-    return outcome, printed if outcome.succeeded else printed + files.head(stderr, LONGEST_MESSAGE)
+    return result, printed if result.succeeded else printed + files.head(stderr, LONGEST_MESSAGE)

@@ -8,7 +8,7 @@ from typing import Any
 import pytest
 
 from popzero.errors import UserError, explain
-from popzero.judging import jury
+from popzero.judge.programs import PROGRAM_LIMITS
 from popzero.languages.toolchain import TOOL_LIMITS
 from popzero.model import Case, Solution, SolutionResult, Verdict
 from popzero.plugin import timings
@@ -52,7 +52,7 @@ class SolutionFile(pytest.File):
         if self.config.pluginmanager.hasplugin("timeout"):
             problem = self.solution.problem
             each_s = problem.limits.wall_s + 3 * problem.checker_limits.wall_s
-            preparing_s = TOOL_LIMITS.wall_s + 2 * jury.LIMITS.wall_s
+            preparing_s = TOOL_LIMITS.wall_s + 2 * PROGRAM_LIMITS.wall_s
             item.add_marker(pytest.mark.timeout(preparing_s + runs * each_s))
         return item
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from popzero import files
-from popzero.errors import JuryError
+from popzero.errors import JudgeError
 from popzero.model import Limits
 from popzero.process import protocol, start_supervisor
 
@@ -34,6 +34,10 @@ class RunRequest:
     stderr: Path
     stdin: Path | None = None
     output_file: Path | None = None  # limited in size, like stdout and stderr
+
+    @property
+    def output(self) -> Path:
+        return self.output_file or self.stdout
 
 
 @dataclass(frozen=True)
@@ -116,9 +120,11 @@ class Runner:
         folder.mkdir(parents=True)
         return folder
 
-    def empty_file(self, name: str) -> Path:
-        (self.scratch / name).write_bytes(b"")
-        return self.scratch / name
+    def write_file(self, name: str, content: bytes = b"") -> Path:
+        path = self.scratch / name
+        path.unlink(missing_ok=True)  # ext4 flushes a truncated file to disk, which is slow
+        path.write_bytes(content)
+        return path
 
     def stop(self) -> None:
         """Kill whatever is running, and refuse more work. Any thread may call this."""
@@ -153,12 +159,12 @@ class Runner:
             )
             self._restart()
             cause = f"failed: {said}" if said else "was killed; run again"
-            raise JuryError(f"the process that supervises runs {cause}") from None
+            raise JudgeError(f"the process that supervises runs {cause}") from None
         except BaseException:  # Ctrl-C or a test's timeout: the run must not go on unwatched
             self._restart()
             raise
         if kind == "failed":
-            raise JuryError(f"cannot run {reply}")
+            raise JudgeError(f"cannot run {reply}")
         return reply
 
     def _restart(self) -> None:

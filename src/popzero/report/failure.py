@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from popzero.files import shown
-from popzero.model import CaseResult, Evidence, Excerpt, Verdict
+from popzero.model import CaseResult, Excerpt, FailureDetails, Verdict
 from popzero.report import digest
 from popzero.report.text import Screen, Tone, clip, printable, width_of
 
@@ -22,10 +22,10 @@ def explain_case(
     where = "" if result.verdict is Verdict.CE else f" on {result.case}"
     lines = screen.wrap(f"{label}: {result.verdict}{where}", _TONES.get(result.verdict, "bad"))
     lines += screen.wrap(result.message, indent=2)
-    if result.evidence and result.verdict is Verdict.CE:
-        lines += _compiler(result.evidence.stderr, screen)
-    elif result.evidence:
-        lines += _evidence(result.verdict, result.evidence, screen, input_lines)
+    if result.details and result.verdict is Verdict.CE:
+        lines += _compiler(result.details.stderr, screen)
+    elif result.details:
+        lines += _details(result, result.details, screen, input_lines)
     if result.advice:
         lines += screen.wrap(f"hint: {result.advice}", "warn", indent=2)
     return lines
@@ -40,24 +40,27 @@ def block(title: str, content: bytes, screen: Screen, most: int = HEAD_LINES) ->
     return screen.wrap(f"{title}:", "dim", indent=2) + _quoted(lines[:most], screen) + more
 
 
-def _evidence(verdict: Verdict, evidence: Evidence, screen: Screen, input_lines: int) -> list[str]:
-    source = f" ({shown(evidence.input_path)})" if evidence.input_path else ""
-    lines = block(f"input{source}", evidence.input, screen, input_lines)
-    if evidence.difference:
-        lines += _excerpt("expected", evidence.difference.expected, screen)
-        lines += _excerpt("output", evidence.difference.found, screen)
-    elif evidence.output is None:
-        lines += _transcript(evidence.transcript, screen)
+def _details(
+    result: CaseResult, details: FailureDetails, screen: Screen, input_lines: int
+) -> list[str]:
+    verdict = result.verdict
+    source = f" ({shown(details.input_path)})" if details.input_path else ""
+    lines = block(f"input{source}", details.input, screen, input_lines)
+    if details.difference:
+        lines += _excerpt("expected", details.difference.expected, screen)
+        lines += _excerpt("output", details.difference.found, screen)
+    elif result.output is None:
+        lines += _transcript(details.transcript, screen)
     elif verdict in (Verdict.AC, Verdict.UNCHECKED):
-        lines += block("output", evidence.output, screen, _LONG_LINES)
+        lines += block("output", result.output, screen, _LONG_LINES)
     else:
-        if evidence.answer is not None and verdict in (Verdict.WA, Verdict.JE):
-            lines += block("expected", evidence.answer, screen)
-        if evidence.output or verdict is Verdict.WA:
-            lines += block("output", evidence.output, screen)
-    if evidence.stderr.strip():
+        if details.answer is not None and verdict in (Verdict.WA, Verdict.JE):
+            lines += block("expected", details.answer, screen)
+        if result.output or verdict is Verdict.WA:
+            lines += block("output", result.output, screen)
+    if details.stderr.strip():
         lines += screen.wrap("end of stderr:", "dim", indent=2)
-        for line in digest.stderr_lines(evidence.stderr)[-STDERR_LINES:]:
+        for line in digest.stderr_lines(details.stderr)[-STDERR_LINES:]:
             lines += _folded(line, screen)
     return lines
 

@@ -18,7 +18,7 @@ def scaling_section(scaling: Scaling) -> Section:
     rows += [_row(growth, scaling.target_size) for growth in scaling.growths]
     notes = [Cell("time = start-up + c * size^exponent; predictions extend that curve", "dim")]
     notes += [note for growth in scaling.growths for note in _notes(growth)]
-    if not scaling.problem.reference and not scaling.problem.interactive:
+    if not scaling.problem.programs.reference and scaling.problem.task.uses_answers:
         notes.append(
             Cell("there is no reference, so variants were checked only against each other", "warn")
         )

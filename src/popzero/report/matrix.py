@@ -35,7 +35,9 @@ def _title(problem: Problem) -> str:
     assumed = " by default" if problem.has_default_time else ""
     limits = f"{problem.limits.cpu_s:g} s{assumed}, {problem.limits.memory_mib:g} MiB"
     # These are found by their names, so a stray check.sh must not decide unseen.
-    judges = "".join(f", {path.name}" for path in (problem.interactor, problem.checker) if path)
+    judges = "".join(
+        f", {path.name}" for path in (problem.programs.interactor, problem.programs.checker) if path
+    )
     return f"{problem.name}{title} ({limits}{judges})"
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from popzero.files import shown
-from popzero.model import CaseResult, Recipe, Solution, Verdict
+from popzero.model import CaseResult, GeneratorArgs, Solution, Verdict
 from popzero.report.documents import FORMAT, Document
 from popzero.report.failure import explain_case
 from popzero.report.text import Cell, Screen, Tone, count, duration, printable, size
@@ -29,8 +29,8 @@ def status(progress: Progress) -> str:
 
 def failure(solution: Solution, trial: Trial, kept: Path, screen: Screen) -> list[str]:
     result = replace(trial.result, case=f"an input of {_extent(trial.input)}")
-    if result.evidence:
-        result = replace(result, evidence=replace(result.evidence, input_path=kept))
+    if result.details:
+        result = replace(result, details=replace(result.details, input_path=kept))
     return explain_case(solution.target, result, screen, _INPUT_LINES)
 
 
@@ -38,20 +38,20 @@ def timings(progress: Progress, screen: Screen) -> list[str]:
     """Each family's slowest input, slowest first."""
     rows = [[Cell(title, "dim") for title in ("family", "seed", "time", "memory")]]
     for timing in sorted(progress.timings.values(), key=lambda timing: -timing.result.cpu_s):
-        recipe, result = timing.recipe, timing.result
-        texts = recipe.family or "(none)", str(recipe.seed)
+        args, result = timing.args, timing.result
+        texts = args.family or "(none)", str(args.seed)
         figures = duration(result.cpu_s), size(result.memory_mib)
-        tone: Tone = "bold" if recipe == progress.recipe else "plain"
+        tone: Tone = "bold" if args == progress.args else "plain"
         rows.append([Cell(text, tone) for text in (*texts, *figures)])
     return [*screen.table(rows), ""] if progress.timings else []
 
 
 def slowest(solution: Solution, progress: Progress, kept: Path, screen: Screen) -> list[str]:
-    assert progress.finding and progress.recipe
+    assert progress.finding and progress.args
     result, limit = progress.finding.result, solution.problem.limits.cpu_s
     checked = "" if result.verdict is Verdict.AC else "; its output was not checked"
     headline = (
-        f"{solution.target}: slowest on {generator_call(solution, progress.recipe)}: "
+        f"{solution.target}: slowest on {generator_call(solution, progress.args)}: "
         f"{duration(result.cpu_s)}, {result.cpu_s / limit:.0%} of the time limit{checked}"
     )
     return [*screen.wrap(headline, "bold"), labelled("input", shown(kept), screen)]
@@ -72,7 +72,7 @@ def _remarks(solution: Solution, progress: Progress) -> Iterator[str]:
             "flaky: it does not fail every time on this input; look for randomness, "
             "the order of a set, uninitialised memory, or a time near the limit"
         )
-    elif progress.original and not solution.problem.validator:
+    elif progress.original and not solution.problem.programs.validator:
         path = shown(solution.problem.folder / "validate.py")
         yield f"with a validator ({path}, or --validator FILE) the text itself is shrunk too"
     if progress.cut_short:
@@ -99,8 +99,8 @@ def closing_line(
         if progress.interrupted:
             return screen.wrap(f"STOPPED: {summary}", "warn")
         return screen.wrap(f"OK: {summary}", "good")
-    assert progress.finding and progress.recipe
-    origin = f"found with {generator_call(solution, progress.recipe)}"
+    assert progress.finding and progress.args
+    origin = f"found with {generator_call(solution, progress.args)}"
     if progress.original and progress.original.input != progress.finding.input:
         origin += f" and shrunk from {_extent(progress.original.input)}"
     return screen.wrap(f"{'FLAKY' if progress.flaky else 'FAILED'}: {origin}; {work}", "bad")
@@ -111,9 +111,9 @@ def labelled(label: str, text: str, screen: Screen) -> str:
     return screen.paint(f"  {label}: ", "dim") + printable(text)
 
 
-def generator_call(solution: Solution, recipe: Recipe) -> str:
-    assert solution.problem.generator
-    words = solution.problem.generator.name, str(recipe.seed), str(recipe.size), recipe.family
+def generator_call(solution: Solution, args: GeneratorArgs) -> str:
+    assert solution.problem.programs.generator
+    words = solution.problem.programs.generator.name, str(args.seed), str(args.size), args.family
     return f"`{' '.join(words).strip()}`"
 
 
@@ -126,18 +126,18 @@ def stress_document(progress: Progress, seed: int, saved: str | None) -> Documen
         "verdict": trial.result.verdict if trial else None,
         "input": _text(trial.input) if trial else None,
         "expected": _text(trial.answer) if trial else None,
-        "output": _text(trial.output) if trial else None,
+        "output": _text(trial.result.output) if trial and trial.failed else None,
         "message": trial.result.message if trial else "",
         "seed": seed,
         "flaky": progress.flaky,
         "saved": saved,
     }
-    if trial and progress.recipe and progress.timings:
-        recipe = progress.recipe
+    if trial and progress.args and progress.timings:
+        args = progress.args
         document["slowest"] = {
-            "family": recipe.family,
-            "size": recipe.size,
-            "seed": recipe.seed,
+            "family": args.family,
+            "size": args.size,
+            "seed": args.seed,
             "cpu_s": round(trial.result.cpu_s, 6),
         }
     return document

@@ -12,7 +12,7 @@ _MOST_SHOWN = 5
 _MOST_NAMED = 8
 
 
-def surprises(results: Sequence[SolutionResult], rerun: Rerun, screen: Screen) -> list[str]:
+def unexpected(results: Sequence[SolutionResult], rerun: Rerun, screen: Screen) -> list[str]:
     lines: list[str] = []
     told: set[str] = set()  # a broken checker or generator is every variant's JE: say it once
     for result in results:
@@ -28,11 +28,11 @@ def surprises(results: Sequence[SolutionResult], rerun: Rerun, screen: Screen) -
 
 def explain_solution(result: SolutionResult, rerun: Rerun, screen: Screen) -> list[str]:
     solution = result.solution
-    if not result.surprises:
+    if not result.unexpected:
         return screen.wrap(f"{solution.target}: {unmet_expectation(result)}", "bad")
     detailed = _worst_cases(result)[: _MOST_SHOWN if result.verdict is Verdict.UNCHECKED else 1]
     lines = [line for case in detailed for line in explain_case(solution.target, case, screen)]
-    others = [case for case in result.surprises if case not in detailed]
+    others = [case for case in result.unexpected if case not in detailed]
     if others and result.verdict is not Verdict.CE:
         names = ", ".join(f"{case.case} ({case.verdict})" for case in others[:_MOST_NAMED])
         rest = f" and {len(others) - _MOST_NAMED} more" if len(others) > _MOST_NAMED else ""
@@ -58,7 +58,7 @@ def accepted_runs(results: Sequence[SolutionResult], screen: Screen) -> list[str
         (result.solution.target, case)
         for result in results
         for case in result.cases
-        if case.verdict is Verdict.AC and case.evidence
+        if case.verdict is Verdict.AC and case.details
     ]
     return [line for run in kept[:_MOST_SHOWN] for line in (*explain_case(*run, screen), "")]
 
@@ -88,4 +88,4 @@ def closing_line(results: Sequence[SolutionResult], elapsed_s: float, screen: Sc
 
 
 def _worst_cases(result: SolutionResult) -> list[CaseResult]:
-    return [case for case in result.surprises if case.verdict is result.verdict]
+    return [case for case in result.unexpected if case.verdict is result.verdict]

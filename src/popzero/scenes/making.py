@@ -4,66 +4,61 @@ from dataclasses import replace
 from pathlib import Path
 
 from popzero import files
-from popzero.errors import JuryError, UserError, suggest
-from popzero.judging import jury
-from popzero.judging.case import last_output
-from popzero.judging.supply import case_files
-from popzero.judging.workers import Worker
-from popzero.model import Case, CaseFiles, Problem
+from popzero.encoding import clean_copy
+from popzero.errors import JudgeError, UserError, suggest
+from popzero.judge import testdata
+from popzero.judge.programs import PROGRAM_LIMITS, output_of
+from popzero.judge.worker import Worker
+from popzero.model import Case, CaseFiles, InlineCase, Problem
 from popzero.scenes.parse import parse_scene
 from popzero.scenes.scene import Scene
-from popzero.workspace.text import clean_copy
 
 # The output limit bounds the judge's memory, since the description is read whole.
-DRAWER_LIMITS = replace(jury.LIMITS, output_mib=32)
+DRAWER_LIMITS = replace(PROGRAM_LIMITS, output_mib=32)
 _ANSWER_SUFFIXES = (".out", ".ans")
 _LONGEST_COMPLAINT = 200
 
 
 def require_drawer(problem: Problem) -> None:
-    if problem.interactive:
-        raise UserError(f"{problem.name} is interactive, so there is no printed answer to draw")
-    if not problem.drawer:
+    if not problem.task.uses_answers:
+        raise UserError(
+            f"{problem.name} is {problem.task.name}, so there is no printed answer to draw"
+        )
+    if not problem.programs.drawer:
         raise UserError(
             f"nothing says how to draw {problem.name}; "
             f"add {files.shown(problem.folder / 'draw.py')}, as popzero's docs/drawing.md describes"
         )
 
 
-def find_case(problem: Problem, name: str, worker: Worker) -> Case:
+def find_case(problem: Problem, name: str) -> Case:
     """One of the problem's cases, or else an input file."""
     path = Path(name).absolute()
     for case in problem.cases:
-        if case.name == name or (isinstance(case.origin, CaseFiles) and case.origin.input == path):
+        if case.name == name or (isinstance(case.source, CaseFiles) and case.source.input == path):
             return case
     if not path.is_file():
         hint = suggest(name, (case.name for case in problem.cases))
         raise UserError(f"{problem.name} has no case '{name}', and it is not a file; {hint}")
-    return Case(path.name, CaseFiles(path, _answer_to(path, problem, worker)))
+    for suffix in _ANSWER_SUFFIXES:
+        if (beside := path.with_suffix(suffix)).is_file() and beside != path:
+            return Case(path.name, CaseFiles(path, beside))
+    return Case(path.name, InlineCase(path.read_bytes(), label=files.shown(path)))
 
 
-def last_scene(problem: Problem, case: Case, worker: Worker) -> Scene:
-    """The answer of the solution that this worker has just judged on the case."""
-    assert problem.drawer
-    stored = case_files(problem, case, worker).input
-    given = clean_copy(stored, worker.runner.scratch / "drawn.in")
-    printed = jury.draw(problem, given, last_output(problem, worker), worker, DRAWER_LIMITS)
+def scene_of(problem: Problem, case: Case, output: bytes, worker: Worker) -> Scene:
+    """What the problem's drawer makes of a solution's output."""
+    assert problem.programs.drawer
+    runner, input = worker.runner, testdata.prepare_input(problem, case, worker, validate=False)
+    arguments = clean_copy(input, runner.scratch / "drawn.in"), runner.write_file("drawn", output)
+    request = worker.build(problem.programs.drawer).request(
+        runner, "drawer", DRAWER_LIMITS, arguments
+    )
+    printed = output_of(request, runner, files.shown(problem.programs.drawer))
     try:
         return parse_scene(printed.read_bytes())
     except UserError as error:
         complaint = str(error)[:_LONGEST_COMPLAINT].replace("\n", " ")
-        raise JuryError(
-            f"{files.shown(problem.drawer)} printed a bad drawing: {complaint}"
+        raise JudgeError(
+            f"{files.shown(problem.programs.drawer)} printed a bad drawing: {complaint}"
         ) from None
-
-
-def _answer_to(input: Path, problem: Problem, worker: Worker) -> Path | None:
-    """The answer that lies beside an input file, or else the reference's."""
-    for suffix in _ANSWER_SUFFIXES:
-        if (beside := input.with_suffix(suffix)).is_file() and beside != input:
-            return beside
-    if not problem.reference:
-        return None
-    given = clean_copy(input, worker.runner.scratch / "drawn.in")
-    jury.require_valid(problem, given, files.shown(input), worker)
-    return jury.answer(problem, given, worker)

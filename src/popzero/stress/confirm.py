@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 
 from popzero import files
-from popzero.judging.workers import Worker
+from popzero.judge.worker import Worker
 from popzero.stress.results import Fault, Trial
 from popzero.stress.trial import Subject, symptom
 
@@ -41,9 +41,10 @@ def _require_one_answer(subject: Subject, trials: list[Trial]) -> None:
     """When a failure comes and goes, it may be the reference that wavers."""
     problem = subject.problem
     comparison = problem.grading.comparison
-    many_are_right = problem.checker or comparison.absolute or comparison.relative
-    if problem.reference and not many_are_right and len({trial.answer for trial in trials}) > 1:
+    many_are_right = problem.programs.checker or comparison.absolute or comparison.relative
+    reference = problem.programs.reference
+    if reference and not many_are_right and len({trial.answer for trial in trials}) > 1:
         raise Fault(
-            f"reference {files.shown(problem.reference)} gives different answers to one input",
+            f"reference {files.shown(reference)} gives different answers to one input",
             trials[0].input,
         )

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from popzero.judging.jury import OverLimit
-from popzero.model import Recipe
+from popzero.errors import ProgramOverLimit
+from popzero.model import GeneratorArgs
 from popzero.stress.confirm import repeat
 from popzero.stress.crew import Crew
 from popzero.stress.reduction import Reduction
@@ -17,62 +17,62 @@ SHRINKING_S = 30.0
 def hunt(
     subject: Subject, plan: Plan, crew: Crew, progress: Progress, tell: Callable[[], None]
 ) -> None:
-    """Fills in `progress`, and calls `tell` as it does. Raises JuryError for the jury's faults."""
+    """Fills in `progress`, and calls `tell` as it does. Raises JudgeError for the jury's faults."""
     search, subject = Search(subject, plan, crew, progress, tell), patient(subject)
     while failure := search.next_failure():
-        recipe, ending = failure
-        progress.phase, progress.recipe = "confirming", recipe
+        args, ending = failure
+        progress.phase, progress.args = "confirming", args
         tell()
-        if _is_real(subject, recipe, ending, crew, progress):
+        if _is_real(subject, args, ending, crew, progress):
             break
         crew.go_cold()
         search.take_back()
-        progress.phase, progress.recipe, progress.went_cold = "searching", None, True
+        progress.phase, progress.args, progress.went_cold = "searching", None, True
     if progress.phase == "shrinking":
-        assert progress.finding and progress.recipe
-        reduction = Reduction(
-            search.subject_at(recipe.size), progress.finding, crew, progress, tell
-        )
+        assert progress.finding and progress.args
+        reduction = Reduction(search.subject_at(args.size), progress.finding, crew, progress, tell)
         progress.cut_short = True
         try:
-            progress.cut_short = not reduction.run(recipe, max(SHRINKING_S, plan.budget_s or 0))
+            progress.cut_short = not reduction.run(args, max(SHRINKING_S, plan.budget_s or 0))
         except KeyboardInterrupt:  # what it has reached is worth one more run
             progress.interrupted = True
         _settle_on(reduction.trail, subject, crew, progress)
 
 
 def _is_real(
-    subject: Subject, recipe: Recipe, ending: Ending, crew: Crew, progress: Progress
+    subject: Subject, args: GeneratorArgs, ending: Ending, crew: Crew, progress: Progress
 ) -> bool:
     """False if the fork server is to blame. Records a failure, and raises a fault."""
     if not isinstance(ending, Trial):
-        again = _replay(subject, recipe, ending, crew) if crew.is_warm else ending
+        again = _replay(subject, args, ending, crew) if crew.is_warm else ending
         if isinstance(again, Trial):
             return False
         raise again
     cold = repeat(subject, ending, crew.referee)
-    if not cold.failure and crew.is_warm and repeat(subject, ending, crew.scouts.first).steady:
+    if not cold.failure and crew.is_warm and repeat(subject, ending, crew.scouts.worker).steady:
         return False  # it depends on the hash seed, say, or on a thread's default stack
     progress.original = progress.finding = cold.failure or ending
     progress.smallest_bytes = len(ending.input)
     progress.flaky = not cold.steady
-    progress.reproducible = _regenerates(subject, recipe, ending.input, crew)
+    progress.reproducible = _regenerates(subject, args, ending.input, crew)
     if cold.failure:
         progress.phase = "shrinking"
     return True
 
 
-def _replay(subject: Subject, recipe: Recipe, error: Fault | OverLimit, crew: Crew) -> Ending:
-    if isinstance(error, OverLimit) or error.input is None:
-        return play(subject, recipe, crew.referee)
+def _replay(
+    subject: Subject, args: GeneratorArgs, error: Fault | ProgramOverLimit, crew: Crew
+) -> Ending:
+    if isinstance(error, ProgramOverLimit) or error.input is None:
+        return play(subject, args, crew.referee)
     return subject.examine(error.input, crew.referee)  # the generator may not print it twice
 
 
-def _regenerates(subject: Subject, recipe: Recipe, input: bytes, crew: Crew) -> bool:
+def _regenerates(subject: Subject, args: GeneratorArgs, input: bytes, crew: Crew) -> bool:
     try:
         # A tiny input may come out the same by chance.
-        return all(subject.generate(recipe, crew.referee) == input for _ in range(2))
-    except (Fault, OverLimit):
+        return all(subject.generate(args, crew.referee) == input for _ in range(2))
+    except (Fault, ProgramOverLimit):
         return False
 
 
@@ -82,7 +82,7 @@ def _settle_on(trail: list[Trial], subject: Subject, crew: Crew, progress: Progr
     for suspect in reversed(trail):
         try:
             cold = repeat(subject, suspect, crew.referee)
-        except (Fault, OverLimit):
+        except (Fault, ProgramOverLimit):
             continue
         if cold.failure and symptom(cold.failure.result) == symptom(suspect.result):
             progress.finding = cold.failure

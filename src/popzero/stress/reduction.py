@@ -4,9 +4,9 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from popzero.judging.jury import OverLimit
-from popzero.judging.workers import Worker
-from popzero.model import Recipe, Verdict
+from popzero.errors import ProgramOverLimit
+from popzero.judge.worker import Worker
+from popzero.model import GeneratorArgs, Verdict
 from popzero.shrink import shrink
 from popzero.shrink.draft import is_smaller
 from popzero.stress import schedule
@@ -38,11 +38,11 @@ class Reduction:
         self._started, self._budget_s = time.monotonic(), 0.0
         self.trail: list[Trial] = []
 
-    def run(self, recipe: Recipe, budget_s: float) -> bool:
+    def run(self, args: GeneratorArgs, budget_s: float) -> bool:
         """Returns whether it finished in time."""
-        has_validator = self._subject.problem.validator is not None
+        has_validator = self._subject.problem.programs.validator is not None
         self._budget_s = budget_s
-        self._search_sizes(recipe, until=2 / 3 if has_validator else 1)
+        self._search_sizes(args, until=2 / 3 if has_validator else 1)
         try:
             if has_validator:
                 shrink(self._smallest, self._still_fails)
@@ -50,16 +50,16 @@ class Reduction:
             return False
         return self._share() < 1
 
-    def _search_sizes(self, recipe: Recipe, until: float) -> None:
+    def _search_sizes(self, args: GeneratorArgs, until: float) -> None:
         seen: set[int] = set()
 
-        def attempt(smaller: Recipe, worker: Worker) -> Trial | None:
+        def attempt(smaller: GeneratorArgs, worker: Worker) -> Trial | None:
             try:
                 input = self._subject.generate(smaller, worker)
-            except (Fault, OverLimit):
+            except (Fault, ProgramOverLimit):
                 return None
             is_better = len(input) < len(self._smallest) or (
-                smaller.size < recipe.size and is_smaller(input, self._smallest)
+                smaller.size < args.size and is_smaller(input, self._smallest)
             )
             if not is_better or hash(input) in seen:
                 return None
@@ -70,27 +70,27 @@ class Reduction:
             seen.add(hash(input))
             return None
 
-        def settles(_: Recipe, failure: Trial | None) -> bool:
+        def settles(_: GeneratorArgs, failure: Trial | None) -> bool:
             return failure is not None or self._share() >= until
 
         while self._share() < until:
-            last = self._crew.scout(attempt, schedule.smaller_recipes(recipe), settles)
+            last = self._crew.scouts.run_until(attempt, schedule.smaller_args(args), settles)
             if last is None or last[1] is None:
                 return
-            recipe = last[0]
+            args = last[0]
             self._keep(last[1])
 
     def _still_fails(self, input: bytes) -> bool:
         if self._share() >= 1:
             raise _OutOfTime
-        if failure := self._failure_on(input, self._crew.scouts.first):
+        if failure := self._failure_on(input, self._crew.scouts.worker):
             self._keep(failure)
         return failure is not None
 
     def _failure_on(self, input: bytes, worker: Worker, validate: bool = True) -> Trial | None:
         try:
             trial = self._subject.examine(input, worker, validate)
-        except (Fault, OverLimit):  # most often the validator, refusing a guess
+        except (Fault, ProgramOverLimit):  # most often the validator, refusing a guess
             return None
         return trial if symptom(trial.result) == self._symptom else None
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from popzero.errors import JuryError
-from popzero.model import OVER_A_LIMIT, CaseResult, Recipe, Verdict
+from popzero.errors import JudgeError
+from popzero.model import OVER_A_LIMIT, CaseResult, GeneratorArgs, Verdict
 
 FAILURES = frozenset({Verdict.WA, Verdict.RE, *OVER_A_LIMIT})
 Phase = Literal["searching", "confirming", "shrinking"]
@@ -24,7 +24,6 @@ class Trial:
 
     input: bytes
     answer: bytes | None
-    output: bytes | None  # kept only if it failed
     result: CaseResult
 
     @property
@@ -34,11 +33,11 @@ class Trial:
 
 @dataclass(frozen=True)
 class Timing:
-    recipe: Recipe
+    args: GeneratorArgs
     result: CaseResult
 
 
-class Fault(JuryError):
+class Fault(JudgeError):
     """One of the problem's own programs failed, on this input if it got as far as one."""
 
     def __init__(self, message: str, input: bytes | None) -> None:
@@ -57,8 +56,8 @@ class Progress:
     largest: int = 0  # of the sizes that were judged
     too_slow: str = ""  # why the sizes stopped growing
     went_cold: bool = False  # something failed only in the fork server
-    recipe: Recipe | None = None  # of the first failure, or of the slowest input
-    original: Trial | None = None  # what that recipe gave
+    args: GeneratorArgs | None = None  # of the first failure, or of the slowest input
+    original: Trial | None = None  # what that args gave
     finding: Trial | None = None  # the smallest that has been confirmed
     smallest_bytes: int = 0  # confirmed or not
     reproducible: bool = True  # the generator prints the same input for the same seed

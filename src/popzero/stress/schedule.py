@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 
 from popzero import files
-from popzero.model import Problem, Recipe
+from popzero.model import GeneratorArgs, Problem
 
 SMALL = 12  # most bugs show by this size, and a brute force can still follow
 DEFAULT_MAX_SIZE = 1000
@@ -14,7 +14,7 @@ _TRIES_PER_SIZE, _MOST_TRIES = 40, 400
 
 
 def full_size(problem: Problem, asked: int | None) -> int:
-    return asked or max((recipe.size for recipe in problem.recipes), default=DEFAULT_MAX_SIZE) or 1
+    return asked or max((args.size for args in problem.generated), default=DEFAULT_MAX_SIZE) or 1
 
 
 def draw(*key: object) -> int:
@@ -22,7 +22,7 @@ def draw(*key: object) -> int:
     return int(files.fingerprint(*key), 16) % 2**31
 
 
-def round_recipe(seed: int, index: int, max_size: int) -> Recipe:
+def args_of_round(seed: int, index: int, max_size: int) -> GeneratorArgs:
     """Small sizes come into play one by one. After that a few rounds are large, and ever larger."""
     luck = draw("size", seed, index)
     if index % _LARGE_ONE_IN or index < 3 * SMALL or max_size <= SMALL:
@@ -31,10 +31,10 @@ def round_recipe(seed: int, index: int, max_size: int) -> Recipe:
         # Reaching past the largest size gives it a share of its own: many bugs live only there.
         reach = min(SMALL * 2 ** min(index / _ROUNDS_PER_DOUBLING, 64), 1.5 * max_size)
         size = min(round(SMALL * (reach / SMALL) ** (luck / 2**31)), max_size)
-    return Recipe("", size, draw("seed", seed, index))
+    return GeneratorArgs("", size, draw("seed", seed, index))
 
 
-def smaller_recipes(found: Recipe) -> Iterator[Recipe]:
+def smaller_args(found: GeneratorArgs) -> Iterator[GeneratorArgs]:
     """Where to look for a smaller failure. Small sizes have few inputs, and so get few tries."""
     size = found.size
     steps = [size >> shift for shift in range(size.bit_length())]
@@ -44,4 +44,4 @@ def smaller_recipes(found: Recipe) -> Iterator[Recipe]:
     patiently = (step for rung in itertools.cycle(ladder) for step in (rung, *favoured))
     sizes = itertools.chain(ladder * 3, patiently)
     for index, step in zip(range(min(_TRIES_PER_SIZE * size, _MOST_TRIES)), sizes, strict=False):
-        yield Recipe("", max(step, 1), draw("smaller", found.seed, index))
+        yield GeneratorArgs("", max(step, 1), draw("smaller", found.seed, index))

@@ -6,9 +6,9 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from popzero.judging.jury import OverLimit
-from popzero.judging.workers import Worker
-from popzero.model import Recipe
+from popzero.errors import ProgramOverLimit
+from popzero.judge.worker import Worker
+from popzero.model import GeneratorArgs
 from popzero.stress import schedule
 from popzero.stress.crew import Crew
 from popzero.stress.results import Fault, Plan, Progress, Trial
@@ -18,19 +18,19 @@ _PATIENCE_S = 0.5  # for the generator and the reference, beyond twice the first
 _FULL_PATIENCE_S = 10.0  # at size 1, and when the user chose the size
 _COLD_ONE_IN = 100  # a fork server keeps one hash seed, which could hide a bug for good
 
-Ending = Trial | Fault | OverLimit
+Ending = Trial | Fault | ProgramOverLimit
 
 
 @dataclass(frozen=True)
 class Round:
     index: int
-    recipe: Recipe
+    args: GeneratorArgs
 
 
-def play(subject: Subject, recipe: Recipe, worker: Worker) -> Ending:
+def play(subject: Subject, args: GeneratorArgs, worker: Worker) -> Ending:
     try:
-        return subject.examine(subject.generate(recipe, worker), worker)
-    except (Fault, OverLimit) as error:
+        return subject.examine(subject.generate(args, worker), worker)
+    except (Fault, ProgramOverLimit) as error:
         return error
 
 
@@ -57,14 +57,14 @@ class Search:
         self._started = time.monotonic()
         self._referee_in_use = threading.Lock()
 
-    def next_failure(self) -> tuple[Recipe, Ending] | None:
+    def next_failure(self) -> tuple[GeneratorArgs, Ending] | None:
         """The earliest round that did not pass, or None when the runs or the time are used up."""
         last = None
         if self._progress.rounds == 0:
             last = self._play_first_round()
-        last = last or self._crew.scout(self._play, self._rounds(), self._settles)
+        last = last or self._crew.scouts.run_until(self._play, self._rounds(), self._settles)
         assert last  # the rounds are endless
-        return (last[0].recipe, last[1]) if _is_failure(*last) else None
+        return (last[0].args, last[1]) if _is_failure(*last) else None
 
     def take_back(self) -> None:
         """Have the last round played again."""
@@ -77,7 +77,9 @@ class Search:
     def _play_first_round(self) -> tuple[Round, Ending] | None:
         """Alone, to learn what the programs cost on the smallest input: a JVM's start, say."""
         started = time.monotonic()
-        last = self._crew.scout(self._play, itertools.islice(self._rounds(), 1), self._settles)
+        last = self._crew.scouts.run_until(
+            self._play, itertools.islice(self._rounds(), 1), self._settles
+        )
         if not self._plan.max_size:
             seconds = round(_PATIENCE_S + 2 * (time.monotonic() - started), 1)
             self._hasty = replace(self._patient, patience=cpu_limits(seconds))
@@ -85,24 +87,24 @@ class Search:
 
     def _rounds(self) -> Iterator[Round]:
         for index in itertools.count(self._progress.rounds):
-            recipe = schedule.round_recipe(self._plan.seed, index, self._max_size)
-            if recipe.size <= self._ceiling:
-                yield Round(index, recipe)
+            args = schedule.args_of_round(self._plan.seed, index, self._max_size)
+            if args.size <= self._ceiling:
+                yield Round(index, args)
 
     def _play(self, round: Round, worker: Worker) -> Ending:
-        subject = self.subject_at(round.recipe.size)
+        subject = self.subject_at(round.args.size)
         is_cold_turn = self._crew.is_warm and (round.index + 1) % _COLD_ONE_IN == 0
         if not is_cold_turn or self._referee_in_use.locked():
-            return play(subject, round.recipe, worker)
+            return play(subject, round.args, worker)
         with self._referee_in_use:
-            return play(subject, round.recipe, self._crew.referee)
+            return play(subject, round.args, self._crew.referee)
 
     def _settles(self, round: Round, ending: Ending) -> bool:
-        progress, size = self._progress, round.recipe.size
+        progress, size = self._progress, round.args.size
         if size > self._ceiling:  # a lone worker would not have started it
             return False
         progress.rounds = round.index + 1
-        if isinstance(ending, OverLimit) and size > 1:
+        if isinstance(ending, ProgramOverLimit) and size > 1:
             self._ceiling = size - 1 if size <= schedule.SMALL else size * 3 // 4
             progress.too_slow = f"at size {size}, {ending}"
         else:
@@ -114,6 +116,6 @@ class Search:
 
 
 def _is_failure(round: Round, ending: Ending) -> bool:
-    if isinstance(ending, OverLimit):
-        return round.recipe.size == 1
+    if isinstance(ending, ProgramOverLimit):
+        return round.args.size == 1
     return isinstance(ending, Fault) or ending.failed

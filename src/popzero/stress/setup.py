@@ -4,10 +4,10 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from popzero.errors import JuryError, UserError
+from popzero.errors import JudgeError, UserError
 from popzero.files import shown
-from popzero.judging.case import compile_failure
-from popzero.judging.workers import Worker
+from popzero.judge.execute import compile_failure
+from popzero.judge.worker import Worker
 from popzero.languages.program import CompileError
 from popzero.model import CaseResult, Solution
 from popzero.stress.trial import CASE_NAME, Subject
@@ -18,15 +18,15 @@ def with_reference(catalog: Catalog, target: str, against: str | None, needed: b
     """The target, in a problem that has all that a search takes. An interactor needs no help."""
     solution = _for_loose_files(catalog, target).solution(target)
     problem = solution.problem
-    if not problem.generator:
+    if not problem.programs.generator:
         raise UserError(
             f"{target} has no generator; name one with --generator FILE, "
             f"or add {shown(problem.folder / 'generate.py')}"
         )
-    if problem.interactive and not problem.interactor:
-        raise UserError(f"{target} is interactive; add {shown(problem.folder / 'interact.py')}")
-    reference = _resolve(catalog, solution, against) if against else problem.reference
-    if problem.interactive:
+    if problem.missing_program:
+        raise UserError(f"{target} is {problem.task.name}; add {shown(problem.missing_program)}")
+    reference = _resolve(catalog, solution, against) if against else problem.programs.reference
+    if not problem.task.uses_answers:
         reference = None
     elif needed and not reference:
         raise UserError(
@@ -37,11 +37,11 @@ def with_reference(catalog: Catalog, target: str, against: str | None, needed: b
         raise UserError(
             f"{target} is itself the reference; name another solution with --against TARGET"
         )
-    return replace(solution, problem=replace(problem, reference=reference))
+    return replace(solution, problem=problem.with_reference(reference))
 
 
 def prepare(solution: Solution, worker: Worker) -> Subject | CaseResult:
-    """The subject, or the solution's compile error. Any other program's is a JuryError."""
+    """The subject, or the solution's compile error. Any other program's is a JudgeError."""
     problem = solution.problem
     try:
         subject = Subject(problem, worker.build(solution.path, solution.python))
@@ -49,10 +49,10 @@ def prepare(solution: Solution, worker: Worker) -> Subject | CaseResult:
         return compile_failure(CASE_NAME, error)
     for role in ("generator", "validator", "reference", "checker", "interactor"):
         try:
-            if path := getattr(problem, role):
+            if path := getattr(problem.programs, role):
                 worker.build(path)
         except CompileError as error:
-            raise JuryError(f"{role} {error}") from None
+            raise JudgeError(f"{role} {error}") from None
     return subject
 
 

@@ -5,9 +5,9 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from popzero.judging.jury import OverLimit
-from popzero.judging.workers import Worker
-from popzero.model import Recipe
+from popzero.errors import ProgramOverLimit
+from popzero.judge.worker import Worker
+from popzero.model import GeneratorArgs
 from popzero.stress import schedule
 from popzero.stress.confirm import repeat
 from popzero.stress.crew import Crew
@@ -23,7 +23,7 @@ def find_slowest(
 ) -> None:
     """Fills in `progress`, as `hunt` does. The crew must be cold: start-up is part of the time."""
     # Only the winner is worth the reference's time.
-    unchecked = replace(subject, problem=replace(subject.problem, reference=None))
+    unchecked = replace(subject, problem=subject.problem.with_reference(None))
     leaders = _survey(unchecked, plan, crew, progress, tell)
     progress.phase = "confirming"
     tell()
@@ -32,11 +32,9 @@ def find_slowest(
         progress.flaky = not repeat(unchecked, progress.finding, crew.referee).steady
     else:
         _time_again(unchecked, leaders, crew.referee, progress)
-    assert progress.recipe
-    progress.reproducible = (
-        subject.generate(progress.recipe, crew.referee) == progress.finding.input
-    )
-    if subject.problem.reference:
+    assert progress.args
+    progress.reproducible = subject.generate(progress.args, crew.referee) == progress.finding.input
+    if subject.problem.programs.reference:
         _check(patient(subject), progress.finding, crew.referee, progress)
 
 
@@ -44,42 +42,42 @@ def _survey(
     subject: Subject, plan: Plan, crew: Crew, progress: Progress, tell: Callable[[], None]
 ) -> dict[str, Trial]:
     """Each family's slowest trial. It stops at a failure, because nothing is worse."""
-    families = [*dict.fromkeys([*(recipe.family for recipe in subject.problem.recipes), ""])]
+    families = [*dict.fromkeys([*(args.family for args in subject.problem.generated), ""])]
     size, started = schedule.full_size(subject.problem, plan.max_size), time.monotonic()
     leaders: dict[str, Trial] = {}
     judged: set[tuple[str, int]] = set()
 
-    def recipes() -> Iterator[Recipe]:
+    def every_args() -> Iterator[GeneratorArgs]:
         for index, family in enumerate(itertools.cycle(families)):
-            yield Recipe(family, size, schedule.draw("seed", plan.seed, index))
+            yield GeneratorArgs(family, size, schedule.draw("seed", plan.seed, index))
 
-    def attempt(recipe: Recipe, worker: Worker) -> Trial | Fault | OverLimit | None:
+    def attempt(args: GeneratorArgs, worker: Worker) -> Trial | Fault | ProgramOverLimit | None:
         try:
-            input = subject.generate(recipe, worker)
-            if (recipe.family, hash(input)) in judged:  # many families ignore the seed
+            input = subject.generate(args, worker)
+            if (args.family, hash(input)) in judged:  # many families ignore the seed
                 return None
             return subject.examine(input, worker)
-        except (Fault, OverLimit) as error:
+        except (Fault, ProgramOverLimit) as error:
             return error
 
-    def settles(recipe: Recipe, trial: Trial | Fault | OverLimit | None) -> bool:
+    def settles(args: GeneratorArgs, trial: Trial | Fault | ProgramOverLimit | None) -> bool:
         progress.runs = progress.rounds = progress.rounds + 1
         progress.largest, progress.share = size, used_share(plan, progress.runs, started)
         if isinstance(trial, Exception):
-            progress.recipe = recipe
+            progress.args = args
             return True
         if trial:
-            judged.add((recipe.family, hash(trial.input)))
-            if _beats(trial, leaders.get(recipe.family)):
-                leaders[recipe.family] = trial
-                progress.timings[recipe.family] = Timing(recipe, trial.result)
+            judged.add((args.family, hash(trial.input)))
+            if _beats(trial, leaders.get(args.family)):
+                leaders[args.family] = trial
+                progress.timings[args.family] = Timing(args, trial.result)
             if _beats(trial, progress.finding):
-                progress.recipe, progress.finding = recipe, trial
+                progress.args, progress.finding = args, trial
         tell()
         had_their_turn = progress.runs >= min(len(families), plan.runs or len(families))
         return bool(trial and trial.failed) or (progress.share >= 1 and had_their_turn)
 
-    last = crew.scout(attempt, recipes(), settles)
+    last = crew.scouts.run_until(attempt, every_args(), settles)
     if last and isinstance(last[1], Exception):
         raise last[1]
     return leaders
@@ -98,15 +96,15 @@ def _time_again(
     for family in ranked[:_RIVALS]:
         if leaders[family].result.cpu_s >= bar:
             trial = leaders[family] = subject.examine(leaders[family].input, worker, validate=False)
-            progress.timings[family] = Timing(progress.timings[family].recipe, trial.result)
+            progress.timings[family] = Timing(progress.timings[family].args, trial.result)
     winner = max(leaders, key=lambda family: (leaders[family].failed, leaders[family].result.cpu_s))
-    progress.recipe, progress.finding = progress.timings[winner].recipe, leaders[winner]
+    progress.args, progress.finding = progress.timings[winner].args, leaders[winner]
 
 
 def _check(subject: Subject, slowest: Trial, worker: Worker, progress: Progress) -> None:
     try:
         checked = subject.examine(slowest.input, worker, validate=False)
-    except OverLimit as error:
+    except ProgramOverLimit as error:
         progress.too_slow = str(error)
         return
     if slowest.failed:

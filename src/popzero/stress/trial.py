@@ -2,16 +2,24 @@
 
 import re
 from dataclasses import dataclass
-from pathlib import Path
 
 from popzero import files
-from popzero.errors import JuryError
-from popzero.judging import jury
-from popzero.judging.case import judge_files, last_output
-from popzero.judging.workers import Worker
+from popzero.errors import JudgeError, ProgramOverLimit
+from popzero.judge import testdata
+from popzero.judge.execute import judge_prepared
+from popzero.judge.programs import PROGRAM_LIMITS
+from popzero.judge.worker import Worker
 from popzero.languages.program import Program
-from popzero.model import CaseFiles, CaseResult, Limits, Problem, Recipe, Verdict
-from popzero.stress.results import FAILURES, Fault, Trial
+from popzero.model import (
+    Case,
+    CaseResult,
+    GeneratorArgs,
+    InlineCase,
+    Limits,
+    Problem,
+    Verdict,
+)
+from popzero.stress.results import Fault, Trial
 
 CASE_NAME = "stress"
 _KEPT_OUTPUT = 1 << 20  # beyond the answer's length
@@ -23,56 +31,53 @@ class Subject:
 
     problem: Problem
     program: Program
-    patience: Limits = jury.LIMITS
+    patience: Limits = PROGRAM_LIMITS
 
-    def generate(self, recipe: Recipe, worker: Worker) -> bytes:
+    def generate(self, args: GeneratorArgs, worker: Worker) -> bytes:
         try:
-            return jury.generate(self.problem, recipe, worker, self.patience).read_bytes()
-        except jury.OverLimit:
+            return testdata.generate(self.problem, args, worker, self.patience).read_bytes()
+        except ProgramOverLimit:
             raise
-        except JuryError as error:
+        except JudgeError as error:
             raise Fault(str(error), None) from None
 
     def accepts(self, input: bytes, worker: Worker) -> bool:
         try:
-            return jury.objection(self.problem, _written(input, worker), worker) is None
-        except JuryError:
+            testdata.prepare_input(self.problem, Case(CASE_NAME, InlineCase(input)), worker)
+        except JudgeError:
             return False
+        return True
 
     def examine(self, input: bytes, worker: Worker, validate: bool = True) -> Trial:
-        """Raises OverLimit if the reference is too slow, and Fault for the jury's other faults."""
-        problem, path = self.problem, _written(input, worker)
+        """Raises ProgramOverLimit if the reference is too slow, and Fault for other failures."""
+        case = Case(CASE_NAME, InlineCase(input, label=self._origin()))
         try:
-            if validate:
-                jury.require_valid(problem, path, self._origin(), worker)
-            answer = (
-                jury.answer(problem, path, worker, self.patience) if problem.reference else None
-            )
-        except jury.OverLimit:
+            ready = testdata.prepare(self.problem, case, worker, self.patience, validate)
+        except ProgramOverLimit:
             raise
-        except JuryError as error:
+        except JudgeError as error:
             raise Fault(str(error), input) from None
-        result = judge_files(problem, self.program, CASE_NAME, CaseFiles(path, answer), worker)
+        expected = ready.answer.read_bytes() if ready.answer else None
+        kept = len(expected or b"") + _KEPT_OUTPUT
+        result = judge_prepared(self.problem, self.program, CASE_NAME, ready, worker, kept)
         if result.verdict is Verdict.JE:
             raise Fault(result.message + self._author(), input)
-        expected, output = answer.read_bytes() if answer else None, None
-        if result.verdict in FAILURES and not problem.interactor:
-            output = files.head(last_output(problem, worker), len(expected or b"") + _KEPT_OUTPUT)
-        return Trial(input, expected, output, result)
+        return Trial(input, expected, result)
 
     def _origin(self) -> str:
-        assert self.problem.generator
-        return f"an input from generator {files.shown(self.problem.generator)}"
+        assert self.problem.programs.generator
+        return f"an input from generator {files.shown(self.problem.programs.generator)}"
 
     def _author(self) -> str:
-        if not (self.problem.checker and self.problem.reference):
+        programs = self.problem.programs
+        if not (programs.checker and programs.reference):
             return ""
-        return f"; the expected output came from reference {files.shown(self.problem.reference)}"
+        return f"; the expected output came from reference {files.shown(programs.reference)}"
 
 
 def cpu_limits(seconds: float) -> Limits:
     """The jury's limits, with less time."""
-    return Limits(seconds, 2 * seconds + 1, jury.LIMITS.memory_mib, jury.LIMITS.output_mib)
+    return Limits(seconds, 2 * seconds + 1, PROGRAM_LIMITS.memory_mib, PROGRAM_LIMITS.output_mib)
 
 
 def symptom(result: CaseResult) -> tuple[Verdict, list[str]]:
@@ -80,10 +85,3 @@ def symptom(result: CaseResult) -> tuple[Verdict, list[str]]:
     pattern = r"^exit status \d+|\bSIG[A-Z]+\b|\b\w+(?:Error|Exception)\b"
     causes = re.findall(pattern, result.message) if result.verdict is Verdict.RE else []
     return result.verdict, causes
-
-
-def _written(input: bytes, worker: Worker) -> Path:
-    path = worker.runner.scratch / "stress.in"
-    path.unlink(missing_ok=True)  # ext4 flushes a truncated file to disk
-    path.write_bytes(input)
-    return path

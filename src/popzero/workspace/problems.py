@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -12,21 +12,25 @@ from popzero.errors import UserError, suggest
 from popzero.files import shown
 from popzero.languages import sources
 from popzero.languages.table import Language, language_of
-from popzero.model import Case, Grading, Limits, Problem, Solution, Verdict
+from popzero.model import (
+    PROGRAM_NAMES,
+    TASK_TYPES,
+    Case,
+    Grading,
+    Limits,
+    Problem,
+    Programs,
+    Solution,
+    TaskType,
+    Verdict,
+)
 from popzero.workspace import values
 from popzero.workspace.pairing import JUNK, case_order, find_cases
 from popzero.workspace.root import Workspace
 from popzero.workspace.settings import DEFAULTS, Settings, layered, read_problem_settings
 
-_JURY_MEMORY_MIB = 4096
-_JURY_OUTPUT_MIB = 1024
-_PROGRAM_NAMES = {
-    "generator": ("generate", "generator", "gen"),
-    "validator": ("validate", "validator"),
-    "checker": ("check", "checker"),
-    "interactor": ("interact", "interactor"),
-    "drawer": ("draw",),
-}
+_CHECKER_MEMORY_MIB = 4096
+_CHECKER_OUTPUT_MIB = 1024
 _NOT_PROGRAMS = (
     *(".md", ".txt", ".toml", ".in", ".out", ".ans", ".log", ".pdf", ".png", ".gif", ".html"),
     *(".h", ".hpp", ".hh", ".o", ".class", ".pyc"),
@@ -65,9 +69,9 @@ def read_problem(workspace: Workspace, folders: Folders, flags: Settings) -> Ent
     stated = layered(workspace.settings, read_problem_settings(file))
     stored = layered(DEFAULTS, stated)
     settings = layered(stored, flags)
-    recipes = settings.get("generate", ()) if folders.cases == folders.settings else ()
+    generated = settings.get("generate", ()) if folders.cases == folders.settings else ()
     cases = find_cases(folders.cases) if folders.cases.is_dir() else []
-    cases += [Case(recipe.name, recipe) for recipe in recipes]
+    cases += [Case(args.name, args) for args in generated]
 
     def assemble(_: object) -> Problem:
         programs = _find_programs(folders.settings, settings, workspace.toolchain.languages)
@@ -79,19 +83,20 @@ def read_problem(workspace: Workspace, folders: Folders, flags: Settings) -> Ent
             folders.settings,
             tuple(cases),
             Limits(cpu_s, 2 * cpu_s + 1, settings["memory_limit"], settings["output_limit"]),
-            Limits(checker_s, checker_s, _JURY_MEMORY_MIB, _JURY_OUTPUT_MIB),
+            Limits(checker_s, checker_s, _CHECKER_MEMORY_MIB, _CHECKER_OUTPUT_MIB),
             _grading(settings),
             {name: _grading(layered(stored, group, flags)) for name, group in groups.items()},
             settings.get("generate", ()),
             title=settings.get("title", ""),
             url=settings.get("url", ""),
             convention=settings["convention"],
-            interactive=settings.get("interactive", False) or "interactor" in programs,
+            task=_task_type(settings, programs),
             has_default_time="time_limit" not in {**stated, **flags},
             input_file=settings.get("input_file"),
             output_file=settings.get("output_file"),
-            reference=_existing("reference", reference, folders) if reference else None,
-            **programs,
+            programs=Programs(
+                _existing("reference", reference, folders) if reference else None, **programs
+            ),
         )
         _check(problem, settings, folders)
         return problem
@@ -130,6 +135,11 @@ def _is_only_a_module(path: Path) -> bool:
     return not re.search(signs, path.read_text("utf-8-sig", "replace"), re.MULTILINE)
 
 
+def _task_type(settings: Settings, programs: Collection[str]) -> TaskType:
+    selected = [task for task in TASK_TYPES if settings.get(task.name) or task.program in programs]
+    return selected[-1] if selected else TASK_TYPES[0]
+
+
 def _grading(settings: Settings) -> Grading:
     comparison = parse_comparison(settings["compare"], settings.get("tolerance"))
     return Grading(comparison, settings.get("checker_args", ()))
@@ -140,7 +150,7 @@ def _find_programs(
 ) -> dict[str, Path]:
     entries = os.listdir(folder) if folder.is_dir() else []
     programs = {}
-    for role, names in _PROGRAM_NAMES.items():
+    for role, names in PROGRAM_NAMES.items():
         if role in settings:
             programs[role] = folder / settings[role]
             if not programs[role].exists():
@@ -179,9 +189,9 @@ def _check(problem: Problem, settings: Settings, folders: Folders) -> None:
             raise UserError(f"{name} would not be read; settings go in a file named problem.toml")
     for name in settings.get("expect", {}):
         _existing("expect", name, folders)
-    if problem.recipes and not problem.generator:
+    if problem.generated and not problem.programs.generator:
         raise UserError("[[generate]] needs a generator; add generate.py beside this file")
-    if problem.recipes and not problem.reference and not problem.interactive:
+    if problem.generated and not problem.programs.reference and problem.task.uses_answers:
         raise UserError('[[generate]] needs a solution to answer it; add reference = "FILE"')
     if problem.groups and folders.cases == folders.settings:
         paths = [PurePosixPath(case.name) for case in problem.cases]

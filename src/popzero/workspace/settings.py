@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from popzero.compare.rules import parse_comparison
+from popzero.encoding import read_text
 from popzero.errors import UserError
 from popzero.files import shown
 from popzero.languages.table import BUILT_IN, Language, check_placeholders
-from popzero.model import OVER_A_LIMIT, Convention, Recipe, Verdict
+from popzero.model import OVER_A_LIMIT, TASK_TYPES, Convention, GeneratorArgs, Verdict
 from popzero.workspace import values
-from popzero.workspace.text import read_text
 
 FORMAT = 1
 Settings = Mapping[str, Any]
@@ -48,7 +48,7 @@ def _verdicts(value: object) -> tuple[Verdict, ...]:
     raise UserError('list at least one verdict, such as ["WA"]')
 
 
-def _recipe(value: object) -> Recipe:
+def _generator_args(value: object) -> GeneratorArgs:
     sha256 = values.matching("[0-9a-f]{64}", "64 hexadecimal digits; `popzero pin` writes them")
     keys = {
         "family": values.matching(r"[\w-]*", "a name made of letters, digits and underscores"),
@@ -60,7 +60,7 @@ def _recipe(value: object) -> Recipe:
     found = values.table(keys)(value)
     if "size" not in found:
         raise UserError("each entry needs a size")
-    return Recipe(found.pop("family", ""), **found)
+    return GeneratorArgs(found.pop("family", ""), **found)
 
 
 def _command(value: object) -> tuple[str, ...]:
@@ -108,11 +108,11 @@ _SHARED: dict[str, values.Reader[Any]] = {
 _PROBLEM = _SHARED | {
     **dict.fromkeys(("title", "url", "reference"), values.text),
     **dict.fromkeys(("generator", "validator", "checker", "interactor"), values.text),
-    "interactive": values.boolean,
+    **{task.name: values.boolean for task in TASK_TYPES[1:]},
     "input_file": _FILE_NAME,
     "output_file": _FILE_NAME,
     "expect": values.table_of(_verdicts),
-    "generate": values.list_of(_recipe),
+    "generate": values.list_of(_generator_args),
     "groups": values.table_of(values.table(_GRADING)),
 }
 _JUDGE: dict[str, values.Reader[Any]] = {

@@ -50,8 +50,8 @@ def create(target: Path, content: bytes) -> bool:
 def _with_input(cases: list[Case], input: bytes) -> Case | None:
     wanted = input.splitlines()
     for case in cases:
-        if isinstance(case.origin, CaseFiles):
-            path = case.origin.input
+        if isinstance(case.source, CaseFiles):
+            path = case.source.input
             # Other line ends cannot make the same text larger than this.
             if (
                 path.stat().st_size <= 2 * len(input) + 2

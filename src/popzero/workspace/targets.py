@@ -114,7 +114,7 @@ class Catalog:
         if cases.parent.name == "cases" and find_root(cases) == cases.parent.parent:
             return self._entry(cases.parent.parent, cases.name).solution(path, target)
         entry = self._read(Folders(cases.name, cases, cases, path.parent))
-        if path in (entry.problem.checker, entry.problem.interactor):
+        if path in (entry.problem.programs.checker, entry.problem.programs.interactor):
             raise UserError(f"{target} would be its own judge; rename it, or move the cases")
         return entry.solution(path, target)
 

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from urllib.parse import SplitResult
 
+from popzero.encoding import read_text
 from popzero.errors import UserError
 from popzero.model import Problem
 from popzero.submit.addresses import origin
@@ -20,7 +21,6 @@ from popzero.submit.model import (
     Task,
     Upload,
 )
-from popzero.workspace.text import read_text
 
 _PROBLEM = re.compile(r"(?:/contests/([\w.-]+))?/problems/([\w.-]+)(?:/|$)")
 _KNOWN_REFUSAL = re.compile("Problem not found|out of submission tokens|Request validation failed")

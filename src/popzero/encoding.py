@@ -7,7 +7,6 @@ from pathlib import Path
 
 from popzero import files
 from popzero.errors import UserError
-from popzero.model import Comparison
 
 _CHUNK = 1 << 18
 _MARKS = (  # UTF-32 first: its little-endian mark starts with UTF-16's
@@ -21,13 +20,6 @@ _LINE_END = re.compile(rb"\r+\n?")
 def read_text(path: Path) -> str:
     """A small file, such as a settings file."""
     return b"".join(_unix_lines(_utf8(path))).decode(errors="replace")
-
-
-def as_judged(path: Path, spare: Path, comparison: Comparison, is_answer: bool = False) -> Path:
-    """A case file as programs get it: cleaned, as far as the comparison allows."""
-    if comparison.mode == "exact":
-        return path
-    return clean_copy(path, spare, keep_spacing=is_answer and comparison.keep_spacing)
 
 
 def clean_copy(path: Path, spare: Path, keep_spacing: bool = False) -> Path:

@@ -4,7 +4,7 @@ import re
 
 from popzero.files import shown
 from popzero.languages.program import Program
-from popzero.model import Evidence, Problem, Verdict
+from popzero.model import PROGRAM_NAMES, FailureDetails, Problem, Verdict
 from popzero.process.runner import RunResult
 
 CLOSE_TO_A_LIMIT = 0.8
@@ -15,32 +15,29 @@ _PAST_THE_END = (
     rb"|could not convert string to float: b?''"
     rb"|not enough values to unpack \(expected \d+, got 0\)"
 )
-_JURY_NAME = r"check(er)?|interact(or)?|gen(erate|erator)?|validat(e|or)|draw"
 
 
 def advise(
     verdict: Verdict,
-    outcome: RunResult,
+    run: RunResult,
     problem: Problem,
     program: Program,
-    evidence: Evidence | None,
+    details: FailureDetails | None,
 ) -> str:
-    if verdict is Verdict.AC or evidence is None:
-        return _margin(outcome, problem)
-    if re.fullmatch(_JURY_NAME, program.path.stem):
+    if verdict is Verdict.AC or details is None:
+        return _margin(run, problem)
+    if any(program.path.stem in names for names in PROGRAM_NAMES.values()):
         return f"if this is not a solution, it belongs in {shown(problem.folder)}"
-    if b"RecursionError" in evidence.stderr:
+    if b"RecursionError" in details.stderr:
         return "Python stops at a depth of 1,000: call sys.setrecursionlimit, or use a stack"
     if verdict is Verdict.RE:
-        return _after_a_crash(evidence.stderr, outcome, problem, program)
-    if verdict is Verdict.TLE and outcome.exceeded == "wall" and problem.interactor:
-        return "both sides were waiting: flush after each query, as in print(..., flush=True)"
+        return _after_a_crash(details.stderr, run, problem, program)
     if verdict is Verdict.TLE and problem.has_default_time:
         return "this limit is only the default: set the judge's with time_limit or --time-limit"
     return ""
 
 
-def _after_a_crash(stderr: bytes, outcome: RunResult, problem: Problem, program: Program) -> str:
+def _after_a_crash(stderr: bytes, run: RunResult, problem: Problem, program: Program) -> str:
     if re.search(_PAST_THE_END, stderr):
         if problem.input_file:
             return f"stdin is empty in this problem: read from {problem.input_file}"
@@ -51,14 +48,14 @@ def _after_a_crash(stderr: bytes, outcome: RunResult, problem: Problem, program:
         return 'for modules of your own, set libraries = ["FOLDER"] under [tool.popzero]'
     if b"OUTPUT_PATH" in stderr:
         return "only HackerRank sets OUTPUT_PATH: export OUTPUT_PATH=/dev/stdout, or just print"
-    if outcome.status < 0 and program.language.debug and not program.is_debug:
+    if run.status < 0 and program.language.debug and not program.is_debug:
         return "`run --debug` builds it with checks that find the line"
     return ""
 
 
-def _margin(outcome: RunResult, problem: Problem) -> str:
-    time = outcome.cpu_s / problem.limits.cpu_s
-    memory = outcome.memory_mib / problem.limits.memory_mib
+def _margin(run: RunResult, problem: Problem) -> str:
+    time = run.cpu_s / problem.limits.cpu_s
+    memory = run.memory_mib / problem.limits.memory_mib
     share, limit = max((time, "time"), (memory, "memory"))
     if share <= CLOSE_TO_A_LIMIT:
         return ""

@@ -1,0 +1,1 @@
+"""A solution and a case go in, and a result comes out. Every command judges through here."""

@@ -1,0 +1,76 @@
+"""Judging one solution on one case: build it, prepare the case, run the task, make the result."""
+
+import importlib
+from pathlib import Path
+
+from popzero import files
+from popzero.errors import UserError, explain
+from popzero.judge import testdata
+from popzero.judge.advice import advise
+from popzero.judge.tasks import Task, TaskResult
+from popzero.judge.worker import Worker
+from popzero.languages.program import CompileError, Program
+from popzero.model import Case, CaseFiles, CaseResult, FailureDetails, Problem, Solution, Verdict
+
+DETAIL_BYTES = 4096
+
+
+def judge_case(solution: Solution, case: Case, worker: Worker, keep_output: int = 0) -> CaseResult:
+    """The result holds `keep_output` bytes of the output. That of a failure always holds some."""
+    try:
+        try:
+            program = worker.build(solution.path, solution.python, solution.debug)
+        except CompileError as error:
+            return compile_failure(case.name, error)
+        ready = testdata.prepare(solution.problem, case, worker)
+    except (UserError, OSError) as error:
+        return CaseResult(case.name, Verdict.JE, message=explain(error))
+    return judge_prepared(solution.problem, program, case.name, ready, worker, keep_output)
+
+
+def judge_prepared(
+    problem: Problem,
+    program: Program,
+    name: str,
+    ready: CaseFiles,
+    worker: Worker,
+    keep_output: int = 0,
+) -> CaseResult:
+    """The second half of `judge_case`, for a caller that has the program and the files."""
+    if missing := problem.missing_program:
+        message = f"it is {problem.task.name}; add {files.shown(missing)}"
+        return CaseResult(name, Verdict.UNCHECKED, message=message)
+    try:
+        grading = problem.grading_of(name)
+        task = Task(problem, program, testdata.cleaned(ready, grading, worker), grading, worker)
+        ended = importlib.import_module(f"popzero.judge.tasks.{problem.task.name}").run(task)
+        return _result(name, task, ended, ready.input, keep_output)
+    except (UserError, OSError) as error:
+        return CaseResult(name, Verdict.JE, message=explain(error))
+
+
+def compile_failure(case: str, error: CompileError) -> CaseResult:
+    details = FailureDetails(stderr=error.message)
+    return CaseResult(case, Verdict.CE, message=error.summary, details=details)
+
+
+def _result(
+    name: str, task: Task, ended: TaskResult, input_path: Path, keep_output: int
+) -> CaseResult:
+    """The files are read now, because the worker's next run replaces them."""
+    judgement, run, details, output = ended.judgement, ended.run, None, None
+    if judgement.verdict is not Verdict.AC or task.program.is_debug:
+        keep_output = max(keep_output, DETAIL_BYTES)
+        details = FailureDetails(
+            input_path,
+            files.head(task.files.input, DETAIL_BYTES),
+            files.head(task.files.answer, DETAIL_BYTES) if task.files.answer else None,
+            ended.read_stderr(),
+            judgement.difference,
+            ended.transcript,
+        )
+    if ended.output and keep_output:
+        output = files.head(ended.output, keep_output) if ended.output.is_file() else b""
+    advice = ended.advice or advise(judgement.verdict, run, task.problem, task.program, details)
+    usage = run.cpu_s, run.wall_s, run.memory_mib
+    return CaseResult(name, judgement.verdict, *usage, judgement.message, advice, details, output)

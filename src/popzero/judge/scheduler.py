@@ -1,0 +1,200 @@
+"""Which case runs when and on which worker, and when to stop. Every command uses this."""
+
+import itertools
+import os
+import queue
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Self, TypeVar
+
+from popzero.judge.execute import judge_case
+from popzero.judge.worker import Worker
+from popzero.languages.builder import Builder
+from popzero.languages.toolchain import Toolchain
+from popzero.model import (
+    OVER_A_LIMIT,
+    Case,
+    CaseFiles,
+    CaseResult,
+    Solution,
+    SolutionResult,
+    Verdict,
+    group_by,
+)
+from popzero.once import Once
+from popzero.process.runner import Runner
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+OnResult = Callable[[Solution, CaseResult], None]
+StopRule = Callable[[Solution], frozenset[Verdict]]  # after these, its later cases are skipped
+
+
+def never(solution: Solution) -> frozenset[Verdict]:
+    return frozenset()
+
+
+def at_an_expected_limit(solution: Solution) -> frozenset[Verdict]:
+    return OVER_A_LIMIT.intersection(solution.expected)
+
+
+def at_any_limit(solution: Solution) -> frozenset[Verdict]:
+    return OVER_A_LIMIT
+
+
+def core_count() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class Scheduler:
+    """Up to `jobs` workers, each started when first needed. Leaving the block kills their runs."""
+
+    def __init__(
+        self,
+        toolchain: Toolchain,
+        jobs: int = 1,
+        stop: StopRule = at_an_expected_limit,
+        fork: bool = False,
+    ) -> None:
+        self._jobs, self._stop, self._fork = jobs, stop, fork
+        self._builder = Builder(toolchain)
+        self._ready_cases: Once[CaseFiles] = Once()
+        self._skipped: dict[Solution, dict[str, Case]] = {}  # each with the case that stopped it
+        self._workers: list[Worker] = []
+        self._threads: list[threading.Thread] = []
+
+    @property
+    def worker(self) -> Worker:
+        """For work that is done one thing at a time, on the caller's thread."""
+        return self._worker(0)
+
+    def judge(
+        self, solutions: Sequence[Solution], on_result: OnResult = lambda *_: None
+    ) -> list[SolutionResult]:
+        """Judge each solution on all its cases. `on_result` hears of each case when it ends."""
+
+        def work(
+            job: tuple[Solution, Sequence[Case]], worker: Worker
+        ) -> Iterator[tuple[Solution, CaseResult]]:
+            solution, cases = job
+            return ((solution, self.judge_one(solution, case, worker)) for case in cases)
+
+        found = {}
+        for solution, result in self._stream(work, self._plan(solutions)):
+            found[solution, result.case] = result
+            on_result(solution, result)
+        return [
+            SolutionResult(one, tuple(found[one, case.name] for case in one.problem.cases))
+            for one in solutions
+        ]
+
+    def judge_one(self, solution: Solution, case: Case, worker: Worker | None = None) -> CaseResult:
+        """Judge one of the problem's cases, unless the stop rule skips it."""
+        if self.stopped_before(solution, case):
+            return CaseResult(case.name, Verdict.SKIPPED)
+        result = judge_case(solution, case, worker or self.worker)
+        if result.verdict in self._stop(solution):
+            cases = solution.problem.cases
+            self._skipped[solution] = {later.name: case for later in cases[cases.index(case) + 1 :]}
+        return result
+
+    def stopped_before(self, solution: Solution, case: Case) -> Case | None:
+        """The earlier case at which the stop rule stopped this solution, if it did."""
+        return self._skipped.get(solution, {}).get(case.name)
+
+    def run_until(
+        self,
+        work: Callable[[Job, Worker], Result],
+        jobs: Iterable[Job],
+        stop: Callable[[Job, Result], bool],
+    ) -> tuple[Job, Result] | None:
+        """Work in parallel until `stop` is true of a result, and return that one.
+
+        `stop` sees the results in the order of their jobs, so the number of workers makes no
+        difference. It runs on the workers' threads, one at a time.
+        """
+        waiting: dict[int, tuple[Job, Result]] = {}
+        last: list[tuple[Job, Result]] = []
+        lock, turn = threading.Lock(), 0
+
+        def work_and_check(numbered: tuple[int, Job], worker: Worker) -> tuple[()]:
+            nonlocal turn
+            index, job = numbered
+            result = work(job, worker)
+            with lock:
+                waiting[index] = job, result
+                while turn in waiting and not last:
+                    if stop(*(due := waiting.pop(turn))):
+                        last.append(due)
+                    turn += 1
+            return ()
+
+        list(self._stream(work_and_check, itertools.takewhile(lambda _: not last, enumerate(jobs))))
+        return last[0] if last else None
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.runner.stop()
+        for thread in self._threads:
+            thread.join(timeout=1)
+        for worker in self._workers:
+            worker.runner.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _plan(self, solutions: Sequence[Solution]) -> Iterator[tuple[Solution, Sequence[Case]]]:
+        for group in group_by(solutions, lambda solution: solution.problem):
+            cases = group[0].problem.cases
+            # A solution that may stop is one job, so that where it stops never depends on timing.
+            yield from ((one, cases) for one in group if self._stop(one))
+            yield from ((one, [case]) for one in group if not self._stop(one) for case in cases)
+
+    def _stream(
+        self, work: Callable[[Job, Worker], Iterable[Result]], jobs: Iterable[Job]
+    ) -> Iterator[Result]:
+        """Start the jobs in order as workers become free, and yield their results as they come."""
+        pending, lock = iter(jobs), threading.Lock()
+        results: queue.SimpleQueue[list[Result] | BaseException | None] = queue.SimpleQueue()
+
+        def take() -> list[Job]:
+            with lock:
+                return list(itertools.islice(pending, 1))
+
+        def serve(worker: Worker, taken: list[Job]) -> None:
+            try:
+                while taken:
+                    for result in work(taken[0], worker):
+                        results.put([result])
+                    taken = take()
+                results.put(None)
+            except BaseException as error:
+                results.put(error)
+
+        busy = 0
+        while busy < self._jobs and (taken := take()):
+            thread = threading.Thread(target=serve, args=(self._worker(busy), taken), daemon=True)
+            self._threads.append(thread)
+            thread.start()
+            busy += 1
+        while busy:
+            try:
+                item = results.get(timeout=0.2)  # on Windows an endless wait ignores Ctrl-C
+            except queue.Empty:
+                continue
+            if isinstance(item, BaseException):
+                raise item
+            if item is None:
+                busy -= 1
+            else:
+                yield from item
+
+    def _worker(self, index: int) -> Worker:
+        if index == len(self._workers):
+            self._workers.append(Worker(Runner(self._fork), self._builder, self._ready_cases))
+        return self._workers[index]

@@ -1,0 +1,38 @@
+"""The ways to run a case. Each module is a row of `model.TASK_TYPES`, and has one function:
+
+def run(task: Task) -> TaskResult
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from popzero.judge.worker import Worker
+from popzero.languages.program import Program
+from popzero.model import CaseFiles, Difference, Grading, Problem, Verdict
+from popzero.process.runner import RunResult
+
+
+class Task(NamedTuple):
+    """A solution's program, and the case that it will run on."""
+
+    problem: Problem
+    program: Program
+    files: CaseFiles
+    grading: Grading
+    worker: Worker
+
+
+class Judgement(NamedTuple):
+    verdict: Verdict
+    message: str = ""
+    difference: Difference | None = None
+
+
+class TaskResult(NamedTuple):
+    judgement: Judgement
+    run: RunResult  # the solution's
+    read_stderr: Callable[[], bytes]  # called only to explain a failure
+    output: Path | None = None
+    transcript: tuple[tuple[str, bytes], ...] = ()
+    advice: str = ""

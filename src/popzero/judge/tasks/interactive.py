@@ -1,0 +1,42 @@
+"""The solution talks to an interactor, which decides."""
+
+from popzero.judge.checker import ACCEPTS, Checker, run_checker
+from popzero.judge.tasks import Task, TaskResult
+from popzero.judge.verdict import judge_failed_run
+from popzero.languages.program import stderr_of
+from popzero.model import Verdict
+from popzero.process.runner import InteractiveResult
+
+_FLUSH = "both sides were waiting: flush after each query, as in print(..., flush=True)"
+
+
+def run(task: Task) -> TaskResult:
+    problem, runner = task.problem, task.worker.runner
+    assert problem.programs.interactor
+    request = task.program.request(runner, "solution", problem.limits)
+    log = runner.write_file("interactor.log")
+    interactor = Checker(task.worker.build(problem.programs.interactor), "interactor", problem)
+    interactor_request = interactor.request(task, log)
+    both = runner.interact(request, interactor_request, ACCEPTS[problem.convention])
+    judgement = interactor.judgement(interactor_request, both.interactor)
+    failure = judge_failed_run(task.program, request, both.solution)
+    if failure and not _interactor_caused_it(both, judgement.verdict):
+        judgement = failure
+    elif judgement.verdict is Verdict.AC and problem.programs.checker:
+        judgement = run_checker(task, problem.programs.checker, log)
+
+    def read_stderr() -> bytes:
+        if judgement.verdict is Verdict.WA:  # a crash that follows a rejection explains nothing
+            return stderr_of(request).partition(b"Traceback (most recent call last)")[0]
+        return stderr_of(request)
+
+    advice = _FLUSH if judgement.verdict is Verdict.TLE and both.solution.exceeded == "wall" else ""
+    return TaskResult(judgement, both.solution, read_stderr, None, both.transcript, advice)
+
+
+def _interactor_caused_it(both: InteractiveResult, decided: Verdict) -> bool:
+    """Whether the solution failed only because the interactor had given up, or hung."""
+    if both.solution.exceeded == "wall" and both.interactor.exceeded == "wall":
+        return True
+    over_a_limit = both.solution.exceeded is not None and decided is Verdict.WA
+    return both.interactor_ended_first and decided is not Verdict.AC and not over_a_limit
