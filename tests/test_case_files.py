@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from popzero import encoding
+from popzero.config.values import text
 from popzero.errors import UserError
-from popzero.workspace.pairing import find_cases, pair
-from popzero.workspace.values import text
+from popzero.layouts.pairing import find_cases, pair
 from support import SUM
 
 ECHO_BYTES = "import sys\nprint(sys.stdin.buffer.read().hex())"

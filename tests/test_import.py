@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 from popzero.errors import UserError
-from popzero.importers.table import drafts_in
+from popzero.importers.import_path import read_problems
 from popzero.languages.table import BUILT_IN
 from support import SUM, needs
 
@@ -250,7 +250,7 @@ def test_an_added_case_is_graded_as_the_secret_ones_are(project, bring):
 )
 def test_what_would_be_misjudged_is_refused(tmp_path, members, phrase):
     write_folder(tmp_path / "p", members | CASE)
-    with pytest.raises(UserError) as refusal, drafts_in(tmp_path / "p", BUILT_IN, 1):
+    with pytest.raises(UserError) as refusal, read_problems(tmp_path / "p", BUILT_IN, 1):
         pass
     assert phrase in str(refusal.value).removeprefix(str(tmp_path))
 

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from popzero.errors import UserError
-from popzero.importers.companion import read_delivery
+from popzero.layouts.companion import read_payload
 from support import SUM, eventually
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="stops the listener with a signal")
@@ -212,6 +212,6 @@ JSON = st.recursive(
 @given(st.sampled_from([*payload(), "interactive"]), JSON)
 def test_a_field_of_any_shape_is_read_or_refused(key, value):
     with contextlib.suppress(UserError):
-        settings = read_delivery(payload(**{key: value})).draft.settings
+        settings = read_payload(payload(**{key: value})).problem.settings
         assert settings["title"].isprintable()
         assert settings["time_limit"] is None or settings["time_limit"] > 0

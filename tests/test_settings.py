@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from popzero.config import values
+from popzero.config.workspace import open_workspace
 from popzero.errors import UserError
-from popzero.workspace import values
-from popzero.workspace.root import open_workspace
-from popzero.workspace.targets import Catalog, Selection
+from popzero.targets import Catalog, Selection
 
 
 def problem(project, settings, workspace="", **flags):

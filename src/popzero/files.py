@@ -12,17 +12,17 @@ from pathlib import Path
 def staged(target: Path) -> Iterator[Path]:
     """Yield a free path for a file or folder, which becomes `target` if the block succeeds."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
+    temporary = target.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
-        yield draft
-        os.replace(draft, target)
+        yield temporary
+        os.replace(temporary, target)
     finally:
-        remove(draft)
+        remove(temporary)
 
 
 def write_atomically(target: Path, content: bytes) -> None:
-    with staged(target) as draft:
-        draft.write_bytes(content)
+    with staged(target) as temporary:
+        temporary.write_bytes(content)
 
 
 def remove(path: Path) -> None:
@@ -60,3 +60,21 @@ def shown(path: Path) -> str:
         return str(path.relative_to(Path.cwd()))
     except ValueError:
         return str(path)
+
+
+def create(target: Path, content: bytes) -> bool:
+    """Write a whole file, unless its name is taken: even by another process, a moment ago."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    temporary = target.with_name(f".{os.urandom(8).hex()}.tmp")
+    try:
+        temporary.write_bytes(content)
+        try:
+            os.link(temporary, target)
+        except OSError:  # the name is taken, or this file system has no hard links
+            target.touch(exist_ok=False)
+            os.replace(temporary, target)
+    except FileExistsError:
+        return False
+    finally:
+        remove(temporary)
+    return True

@@ -14,13 +14,14 @@ import os
 import sys
 from pathlib import Path
 
+from popzero import files
 from popzero.cli import console, options
+from popzero.editing.add_case import store_case
 from popzero.errors import UserError
 from popzero.files import shown
 from popzero.judge import testdata
 from popzero.judge.scheduler import Scheduler
 from popzero.model import Case, CaseFiles, InlineCase, Problem
-from popzero.workspace.store import create, store_case
 
 _END_KEY = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
 
@@ -66,7 +67,7 @@ def _meet_twin(problem: Problem, name: str, answer: bytes | None) -> None:
     twin = next((case.source for case in problem.cases if case.name == name), None)
     if answer is None or not isinstance(twin, CaseFiles):
         return
-    if twin.answer is None and create(path := problem.folder / f"{name}.out", answer):
+    if twin.answer is None and files.create(path := problem.folder / f"{name}.out", answer):
         console.say(f"stored its answer, {shown(path)}")
     elif twin.answer and twin.answer.read_bytes().split() != answer.split():
         raise UserError(f"{shown(twin.answer)} holds another answer, and is kept; edit it there")

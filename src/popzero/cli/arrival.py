@@ -3,11 +3,11 @@
 import argparse
 
 from popzero.cli import console, options
+from popzero.config.workspace import Workspace
 from popzero.errors import UserError
 from popzero.files import shown
+from popzero.layouts.description import ProblemDescription
 from popzero.report.text import count
-from popzero.workspace.drafts import Draft
-from popzero.workspace.root import Workspace
 
 
 def add_language(parser: argparse.ArgumentParser) -> None:
@@ -26,18 +26,20 @@ def destination(args: argparse.Namespace) -> Workspace:
     return workspace
 
 
-def announce(workspace: Workspace, draft: Draft) -> None:
+def announce(workspace: Workspace, problem: ProblemDescription) -> None:
     """The paths are absolute when the workspace is not the current folder."""
-    solutions = workspace.solutions / draft.name
-    folder = shown(workspace.cases / draft.name)
-    parts = [f"{count(len(draft.cases), 'case')} in {folder}" if draft.cases else f"made {folder}"]
-    if len(draft.solutions) > 1:
-        parts.append(f"{len(draft.solutions)} solutions in {shown(solutions)}")
+    solutions = workspace.solutions / problem.name
+    folder = shown(workspace.cases / problem.name)
+    parts = [
+        f"{count(len(problem.cases), 'case')} in {folder}" if problem.cases else f"made {folder}"
+    ]
+    if len(problem.solutions) > 1:
+        parts.append(f"{len(problem.solutions)} solutions in {shown(solutions)}")
     else:
-        parts += [shown(solutions / name) for name in draft.solutions]
-    console.say(f"{draft.name}: {', '.join(parts)}")
+        parts += [shown(solutions / name) for name in problem.solutions]
+    console.say(f"{problem.name}: {', '.join(parts)}")
     for key, verb in (("input_file", "reads"), ("output_file", "writes")):
-        if draft.settings.get(key):
-            console.say(f"{draft.name}: the solution {verb} the file {draft.settings[key]}")
-    for warning in draft.warnings:
-        console.warn(f"warning: {draft.name}: {warning}")
+        if problem.settings.get(key):
+            console.say(f"{problem.name}: the solution {verb} the file {problem.settings[key]}")
+    for warning in problem.warnings:
+        console.warn(f"warning: {problem.name}: {warning}")

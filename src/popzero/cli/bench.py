@@ -18,12 +18,12 @@ from popzero.bench.survey import survey
 from popzero.cli import console, options, outputs
 from popzero.cli.bench_modes import Findings, race_variants, scale_variants
 from popzero.cli.judge import exit_status, require_cases
+from popzero.config import values
 from popzero.errors import UserError
 from popzero.judge.scheduler import Scheduler, at_any_limit, never
 from popzero.model import Solution, SolutionResult
 from popzero.report import summary
 from popzero.report.section import as_markdown
-from popzero.workspace import values
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

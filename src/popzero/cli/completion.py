@@ -9,11 +9,12 @@ import argparse
 from pathlib import Path
 
 from popzero.cli import console
+from popzero.config.workspace import open_workspace
 from popzero.errors import UserError
 from popzero.languages.table import BUILT_IN
-from popzero.workspace.problems import find_variants
-from popzero.workspace.root import open_workspace
-from popzero.workspace.targets import Catalog
+from popzero.layouts import native
+from popzero.layouts.load import find_variants
+from popzero.targets import Catalog
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -59,7 +60,7 @@ def _names(with_variants: bool) -> list[str]:
         workspace = open_workspace(Path.cwd())
     except UserError:
         return []
-    problems, languages = workspace.problem_names(), workspace.toolchain.languages
+    problems, languages = native.problem_names(workspace.root), workspace.toolchain.languages
     if not with_variants:
         return problems
     return [

@@ -14,14 +14,14 @@ from pathlib import Path
 
 from popzero.cli import arrival, console, options
 from popzero.cli.parsing import COMMANDS
+from popzero.config import values
+from popzero.config.workspace import Workspace
 from popzero.errors import UserError
-from popzero.importers.inbox import admit
-from popzero.importers.package import LARGEST_MIB
-from popzero.importers.table import drafts_in
-from popzero.workspace import values
-from popzero.workspace.drafts import Draft
-from popzero.workspace.names import is_taken, name_for, typed_name
-from popzero.workspace.root import Workspace
+from popzero.importers.import_path import read_problems
+from popzero.importers.receive import save_problem
+from popzero.layouts.description import ProblemDescription
+from popzero.layouts.names import is_taken, name_for, typed_name
+from popzero.layouts.package import LARGEST_MIB
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -42,21 +42,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     workspace = arrival.destination(args)
-    with drafts_in(args.path, workspace.toolchain.languages, args.size_limit) as drafts:
-        for draft in _named(drafts, workspace, args):
-            ready = admit(draft, workspace)
+    with read_problems(args.path, workspace.toolchain.languages, args.size_limit) as problems:
+        for problem in _named(problems, workspace, args):
+            ready = save_problem(problem, workspace)
             arrival.announce(workspace, ready)
     if not ready.solutions:
         console.say(f"next: start a solution with `{args.prog} new {ready.name}`")
     return 0
 
 
-def _named(drafts: list[Draft], workspace: Workspace, args: argparse.Namespace) -> list[Draft]:
-    if args.name and len(drafts) > 1:
-        raise UserError(f"{args.path} holds {len(drafts)} problems, so --name cannot name them")
-    named = [replace(draft, name=args.name or name_for(draft.name, COMMANDS)) for draft in drafts]
-    for draft in named:
-        if is_taken(workspace, draft.name):
+def _named(
+    problems: list[ProblemDescription], workspace: Workspace, args: argparse.Namespace
+) -> list[ProblemDescription]:
+    if args.name and len(problems) > 1:
+        raise UserError(f"{args.path} holds {len(problems)} problems, so --name cannot name them")
+    named = [
+        replace(problem, name=args.name or name_for(problem.name, COMMANDS)) for problem in problems
+    ]
+    for problem in named:
+        if is_taken(workspace, problem.name):
             remedy = "choose another --name" if len(named) == 1 else "import the others one by one"
-            raise UserError(f"the problem {draft.name} exists already, and is kept; {remedy}")
+            raise UserError(f"the problem {problem.name} exists already, and is kept; {remedy}")
     return named

@@ -9,7 +9,7 @@ import argparse
 from pathlib import Path
 
 from popzero.cli import console
-from popzero.workspace.starter import create_workspace
+from popzero.editing.new_workspace import create_workspace
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

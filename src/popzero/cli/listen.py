@@ -17,15 +17,15 @@ from collections.abc import Iterator
 
 from popzero.cli import arrival, console, options
 from popzero.cli.parsing import COMMANDS
+from popzero.config.workspace import Workspace
+from popzero.editing.new_problem import find_template
 from popzero.errors import UserError, explain
 from popzero.files import shown
-from popzero.importers.companion import Delivery
-from popzero.importers.inbox import Repeat, receive
 from popzero.importers.listener import PORTS, listening
-from popzero.workspace.root import Workspace
-from popzero.workspace.templates import find_template
+from popzero.importers.receive import KnownProblem, receive
+from popzero.layouts.companion import SentProblem
 
-Events = queue.SimpleQueue[Delivery | str | None]  # a problem, a refusal, or the end
+Events = queue.SimpleQueue[SentProblem | str | None]  # a problem, a refusal, or the end
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -65,7 +65,7 @@ def _port(text: str) -> int:
     return port
 
 
-def _until_interrupted(events: Events) -> Iterator[Delivery | str]:
+def _until_interrupted(events: Events) -> Iterator[SentProblem | str]:
     while True:
         with contextlib.suppress(queue.Empty):
             event = events.get(timeout=0.2)  # on Windows an endless wait ignores Ctrl-C
@@ -74,23 +74,23 @@ def _until_interrupted(events: Events) -> Iterator[Delivery | str]:
             yield event
 
 
-def _handle(event: Delivery | str, workspace: Workspace, language: str | None) -> None:
+def _handle(event: SentProblem | str, workspace: Workspace, language: str | None) -> None:
     if isinstance(event, str):
         console.warn(f"refused a request: {event}")
     else:
         _save(event, workspace, language)
 
 
-def _save(delivery: Delivery, workspace: Workspace, language: str | None) -> None:
+def _save(sent: SentProblem, workspace: Workspace, language: str | None) -> None:
     try:
-        saved = receive(delivery, workspace, find_template(workspace, language), COMMANDS)
+        saved = receive(sent, workspace, find_template(workspace, language), COMMANDS)
     except (UserError, OSError) as error:
-        console.fail(f"'{delivery.draft.settings['title']}' was not saved: {explain(error)}")
+        console.fail(f"'{sent.problem.settings['title']}' was not saved: {explain(error)}")
         return
-    if not isinstance(saved, Repeat):
+    if not isinstance(saved, KnownProblem):
         arrival.announce(workspace, saved)
         return
     change = f"added {', '.join(saved.added)}" if saved.added else "nothing changed"
     console.say(f"{saved.name}: already in {shown(workspace.cases / saved.name)}; {change}")
-    for name in saved.disputed:
+    for name in saved.conflicting:
         console.warn(f"warning: {saved.name}: the page has another answer for {name}; kept yours")

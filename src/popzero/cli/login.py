@@ -15,12 +15,12 @@ import sys
 from dataclasses import replace
 
 from popzero.cli import console, options
+from popzero.config import values
 from popzero.errors import UserError
 from popzero.submit import addresses, desktop, logins
 from popzero.submit.connection import Connection
 from popzero.submit.model import Account
 from popzero.submit.table import JUDGES
-from popzero.workspace import values
 
 # A workspace's settings are not read: they may come from a stranger, and could name any site.
 _JUDGES = {judge.name: judge for judge in JUDGES if judge.api}

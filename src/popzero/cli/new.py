@@ -10,17 +10,18 @@ examples:
 
 import argparse
 
+from popzero import files
 from popzero.cli import arrival, console, options
+from popzero.config import values
+from popzero.config.workspace import Workspace
+from popzero.editing.new_problem import Template, find_template
+from popzero.editing.write_problem import write_problem
 from popzero.errors import UserError
 from popzero.files import shown
-from popzero.workspace import values
-from popzero.workspace.drafts import Draft, write_problem
-from popzero.workspace.names import typed_name
-from popzero.workspace.problems import find_variants
-from popzero.workspace.root import Workspace
-from popzero.workspace.store import create
-from popzero.workspace.targets import Catalog
-from popzero.workspace.templates import Template, find_template
+from popzero.layouts.description import ProblemDescription
+from popzero.layouts.load import find_variants
+from popzero.layouts.names import typed_name
+from popzero.targets import Catalog
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -41,9 +42,11 @@ def execute(args: argparse.Namespace) -> int:
         if workspace.has_problem(name) and not args.url:
             _add_first_solution(workspace, name, template)
         else:
-            draft = Draft(name, {"url": args.url}, solutions={template.file_name: template.content})
-            write_problem(workspace, draft)
-            arrival.announce(workspace, draft)
+            problem = ProblemDescription(
+                name, {"url": args.url}, solutions={template.file_name: template.content}
+            )
+            write_problem(workspace, problem)
+            arrival.announce(workspace, problem)
     if Catalog(workspace).problem(names[0]).cases:
         console.say(f"next: write the solution, then `{args.prog} run {names[0]}`")
     else:
@@ -55,6 +58,8 @@ def _add_first_solution(workspace: Workspace, name: str, template: Template) -> 
     """Cases that were imported come with no solution."""
     folder = workspace.solutions / name
     path = folder / template.file_name
-    if find_variants(folder, workspace.toolchain.languages) or not create(path, template.content):
+    if find_variants(folder, workspace.toolchain.languages) or not files.create(
+        path, template.content
+    ):
         raise UserError(f"the problem {name} exists already, in {shown(folder)}; pick another name")
     console.say(f"{name}: kept its cases, and added {shown(path)}")

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import TypeVar
 
 from popzero.cli.console import quote
+from popzero.config import settings, values
+from popzero.config.workspace import Workspace, open_workspace
 from popzero.errors import UserError
 from popzero.judge.scheduler import core_count
 from popzero.model import Convention, Solution
-from popzero.workspace import settings, values
-from popzero.workspace.root import Workspace, open_workspace
-from popzero.workspace.targets import Catalog, Selection
+from popzero.targets import Catalog, Selection
 
 T = TypeVar("T")
 

@@ -11,6 +11,7 @@ from typing import NoReturn
 
 from popzero import __version__
 from popzero.errors import UserError, suggest
+from popzero.layouts import native
 
 COMMANDS = {
     "run": "judge solutions on their cases (the default)",
@@ -121,11 +122,13 @@ def _complaint(word: str, name: str, prog: str) -> str:
 
 
 def _catch_mistyped_command(word: str, home: Path | None) -> None:
-    from popzero.workspace.root import open_workspace
+    from popzero.config.workspace import open_workspace
 
     if not word.isalpha() or os.path.exists(word) or any(Path().glob(f"{word}.*")):
         return
     workspace = open_workspace(Path.cwd(), home)
     if not workspace.has_problem(word):
-        hint = suggest(_SYNONYMS.get(word, word), [*COMMANDS, *workspace.problem_names()])
+        hint = suggest(
+            _SYNONYMS.get(word, word), [*COMMANDS, *native.problem_names(workspace.root)]
+        )
         raise UserError(f"no command or problem '{word}'; {hint}")

@@ -25,7 +25,7 @@ from popzero.report.drawing import terminal
 from popzero.report.failure import explain_case
 from popzero.scenes.making import find_case, require_drawer, scene_of
 from popzero.scenes.scene import Drawing
-from popzero.workspace.targets import Catalog
+from popzero.targets import Catalog
 
 _ANIMATION_S = 5.0
 _QUICKEST_FRAME_S, _SLOWEST_FRAME_S = 0.09, 0.4

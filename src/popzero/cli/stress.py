@@ -16,6 +16,8 @@ from pathlib import Path
 
 from popzero import files
 from popzero.cli import console, options
+from popzero.config import values
+from popzero.editing.add_case import store_case
 from popzero.errors import JudgeError, UserError, explain
 from popzero.languages.toolchain import Toolchain
 from popzero.model import CaseResult, Solution
@@ -27,8 +29,6 @@ from popzero.stress.hunt import hunt
 from popzero.stress.results import Fault, Plan, Progress, Trial
 from popzero.stress.setup import prepare, with_reference
 from popzero.stress.slowest import find_slowest
-from popzero.workspace import values
-from popzero.workspace.store import store_case
 
 DEFAULT_BUDGET_S = 20.0
 

@@ -18,6 +18,8 @@ from popzero.bundle.make import make_bundle
 from popzero.bundle.model import Bundle, is_python
 from popzero.cli import console, options, sending
 from popzero.cli.judge import exit_status, judge_and_report
+from popzero.config import values
+from popzero.config.settings import Settings
 from popzero.errors import UserError
 from popzero.files import shown
 from popzero.judge.scheduler import Scheduler, core_count
@@ -28,8 +30,6 @@ from popzero.submit import table
 from popzero.submit.destination import Destination, destination_of
 from popzero.submit.portability import too_new
 from popzero.submit.upload import keep, upload_of
-from popzero.workspace import values
-from popzero.workspace.settings import Settings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

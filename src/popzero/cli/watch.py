@@ -12,7 +12,7 @@ from popzero.cli import console, options
 from popzero.errors import UserError, explain
 from popzero.languages.toolchain import Toolchain
 from popzero.model import Solution
-from popzero.workspace.targets import Catalog
+from popzero.targets import Catalog
 
 Run = Callable[[Sequence[Solution], Toolchain, argparse.Namespace], int]
 _SUFFIXES = {".toml", ".h", ".hpp", ".in", ".out", ".ans"}  # besides those of the languages

@@ -1,1 +1,1 @@
-"""Bringing problems in: from folders, from archives and from the browser."""
+"""Bringing problems into a workspace: from folders, from archives and from the browser."""

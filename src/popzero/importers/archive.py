@@ -8,7 +8,7 @@ import zlib
 from pathlib import Path
 
 from popzero.errors import UserError
-from popzero.importers.package import Allowance, escape_error, require_inside
+from popzero.layouts.package import SizeLimit, escape_error, require_inside
 
 _CHUNK = 1 << 20
 _LONGEST_LINK = 4096
@@ -17,11 +17,11 @@ _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError)
 
 
-def unpack(archive: Path, folder: Path, allowance: Allowance) -> None:
+def unpack(archive: Path, folder: Path, limit: SizeLimit) -> None:
     """`folder` is an empty scratch folder, which the caller deletes whatever happens."""
     try:
         with zipfile.ZipFile(archive) as opened:
-            _unpack(opened, Path(os.path.realpath(folder)), allowance)
+            _unpack(opened, Path(os.path.realpath(folder)), limit)
     except (FileExistsError, NotADirectoryError) as error:
         twice = Path(error.filename2 or error.filename).name
         raise UserError(f"it holds {twice} twice; make the archive again") from None
@@ -31,11 +31,11 @@ def unpack(archive: Path, folder: Path, allowance: Allowance) -> None:
         ) from None
 
 
-def _unpack(archive: zipfile.ZipFile, root: Path, allowance: Allowance) -> None:
+def _unpack(archive: zipfile.ZipFile, root: Path, limit: SizeLimit) -> None:
     members = [member for member in archive.infolist() if member.filename != "/"]
     places = {member: root / _relative(member.filename) for member in members}
     # zipfile stops each member at its stated size, so a false size cannot get round this.
-    allowance.spend(len(places), sum(member.file_size for member in places))
+    limit.count(len(places), sum(member.file_size for member in places))
     # Links come last, so that no file is ever written through one.
     for member in sorted(places, key=_is_link):
         if member.filename.endswith(("/", "\\")):

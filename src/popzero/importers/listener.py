@@ -17,7 +17,7 @@ from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 
 from popzero.errors import UserError
-from popzero.importers.companion import Delivery, parse_json, read_delivery
+from popzero.layouts.companion import SentProblem, parse_json, read_payload
 
 PORTS = (10043, 10042, 10045, 1327, 4244, 6174, 27121)  # the extension posts to all of these
 LARGEST_BODY_MIB = 16
@@ -25,7 +25,7 @@ _LOOPBACK_HOST = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:\d+)?", re.IGNOR
 _EXTENSION_ORIGIN = re.compile(r"(chrome|moz|safari-web)-extension://[\w.-]+")
 
 # Called on the server's threads, with a problem or with why a request was refused.
-Inbox = Callable[[Delivery | str], None]
+OnRequest = Callable[[SentProblem | str], None]
 
 
 class _Refusal(Exception):
@@ -35,12 +35,12 @@ class _Refusal(Exception):
 
 
 @contextlib.contextmanager
-def listening(port: int, inbox: Inbox) -> Iterator[int]:
+def listening(port: int, on_request: OnRequest) -> Iterator[int]:
     """Serve on both of localhost's addresses, and yield the port. Port 0 means any free one."""
     with contextlib.ExitStack() as stack:
         for family, host in ((socket.AF_INET, "127.0.0.1"), (socket.AF_INET6, "::1")):
             try:
-                server = stack.enter_context(_Server(family, (host, port), inbox))
+                server = stack.enter_context(_Server(family, (host, port), on_request))
             except OSError as error:
                 if family == socket.AF_INET6 and error.errno != errno.EADDRINUSE:
                     continue  # this machine has no IPv6
@@ -63,13 +63,13 @@ class _Server(socketserver.ThreadingTCPServer):
     request_queue_size = 128  # a whole contest arrives at once, and is never sent again
     allow_reuse_address = sys.platform != "win32"  # there it would let us share a busy port
 
-    def __init__(self, family: int, address: tuple[str, int], inbox: Inbox) -> None:
+    def __init__(self, family: int, address: tuple[str, int], on_request: OnRequest) -> None:
         self.address_family = family
-        self.inbox = inbox
+        self.on_request = on_request
         super().__init__(address, _Handler)
 
     def handle_error(self, *_: object) -> None:
-        self.inbox(f"it broke off ({sys.exception()})")
+        self.on_request(f"it broke off ({sys.exception()})")
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -79,7 +79,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         try:
             self._check_sender()
-            self.server.inbox(read_delivery(parse_json(self._body())))
+            self.server.on_request(read_payload(parse_json(self._body())))
         except _Refusal as refusal:
             self._refuse(refusal.status, str(refusal))
         except UserError as error:
@@ -106,7 +106,7 @@ class _Handler(BaseHTTPRequestHandler):
         return self.rfile.read(int(length))
 
     def _refuse(self, status: HTTPStatus, reason: str) -> None:
-        self.server.inbox(reason[:200])
+        self.server.on_request(reason[:200])
         self._reply(status, reason)
         # Closing with a body unread would reset the connection, and lose the reply.
         deadline = time.monotonic() + 2

@@ -138,8 +138,8 @@ def _answer(
 
 def _cache(path: Path, pin: str | None, make: Callable[[], Path]) -> None:
     if not path.is_file() or (pin and files.sha256(path) != pin):
-        with files.staged(path) as draft:
-            shutil.copyfile(make(), draft)
+        with files.staged(path) as temporary:
+            shutil.copyfile(make(), temporary)
 
 
 def _check_pin(

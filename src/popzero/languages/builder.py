@@ -89,9 +89,9 @@ class Builder:
             compiler = self._compiler(language, values, runner)
             folder = home / files.fingerprint(digest, language.compile, compiler)
 
-            def make(draft: Path) -> None:
-                draft.mkdir()
-                _run_compiler(path, language, members, values | _places(draft), runner)
+            def make(temporary: Path) -> None:
+                temporary.mkdir()
+                _run_compiler(path, language, members, values | _places(temporary), runner)
                 if self._digest(members, language) != digest:
                     raise JudgeError(f"{files.shown(path)} changed while compiling; run again")
 
@@ -145,17 +145,17 @@ class Builder:
             [(file.relative_to(path), files.sha256(file)) for file in members]
         )
 
-        def make(draft: Path) -> None:
-            shutil.copytree(path, draft, copy_function=shutil.copyfile)
-            draft.chmod(0o755)
-            if (draft / "build").is_file():
-                (draft / "build").chmod(0o755)  # archives lose this bit
-                result, message = run_tool([str(draft / "build")], draft, runner)
+        def make(temporary: Path) -> None:
+            shutil.copytree(path, temporary, copy_function=shutil.copyfile)
+            temporary.chmod(0o755)
+            if (temporary / "build").is_file():
+                (temporary / "build").chmod(0o755)  # archives lose this bit
+                result, message = run_tool([str(temporary / "build")], temporary, runner)
                 if not result.succeeded:
                     raise CompileError(path, message)
-            if not (draft / "run").is_file():
+            if not (temporary / "run").is_file():
                 raise JudgeError(f"{files.shown(path)}: its build script made no file named run")
-            (draft / "run").chmod(0o755)
+            (temporary / "run").chmod(0o755)
 
         folder = self.toolchain.cache / "build" / digest
         _make_once(folder, make)
@@ -191,8 +191,8 @@ def _make_once(folder: Path, make: Callable[[Path], None]) -> None:
     if folder.is_dir():
         return
     try:
-        with files.staged(folder) as draft:
-            make(draft)
+        with files.staged(folder) as temporary:
+            make(temporary)
     except OSError:
         if not folder.is_dir():
             raise

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from popzero.config.workspace import open_workspace
 from popzero.judge.scheduler import Scheduler
 from popzero.model import Case, CaseResult, Solution
 from popzero.report.failure import explain_case
 from popzero.report.text import Screen, printable
-from popzero.workspace.root import open_workspace
-from popzero.workspace.targets import Catalog
+from popzero.targets import Catalog
 
 _SESSIONS = pytest.StashKey[dict[Path, "Session"]]()
 

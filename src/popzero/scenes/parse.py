@@ -5,10 +5,10 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from popzero.config import values
+from popzero.config.values import Reader, within
 from popzero.errors import UserError, suggest
 from popzero.scenes.scene import Color, Mistake, Move, Outline, Piece, Place, Scene, Style
-from popzero.workspace import values
-from popzero.workspace.values import Reader, within
 
 FORMAT = 1
 MOST_STYLES = 256

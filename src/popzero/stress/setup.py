@@ -11,7 +11,7 @@ from popzero.judge.worker import Worker
 from popzero.languages.program import CompileError
 from popzero.model import CaseResult, Solution
 from popzero.stress.trial import CASE_NAME, Subject
-from popzero.workspace.targets import Catalog
+from popzero.targets import Catalog
 
 
 def with_reference(catalog: Catalog, target: str, against: str | None, needed: bool) -> Solution:

@@ -5,11 +5,11 @@ import os
 from pathlib import Path
 
 from popzero import files
+from popzero.config.workspace import user_folder
 from popzero.errors import UserError
 from popzero.submit.addresses import covers, home
 from popzero.submit.model import Account
 from popzero.submit.table import Judge
-from popzero.workspace.root import user_folder
 
 FORMAT = 1
 _KEYS = ("judge", "site", "user", "secret")
@@ -48,8 +48,8 @@ def forget(judge: Judge, site: str) -> None:
 
 def write_privately(path: Path, text: str) -> None:
     """Nobody else can read it, not even while it is being written."""
-    with files.staged(path) as draft:
-        descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+    with files.staged(path) as temporary:
+        descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
         with open(descriptor, "w", encoding="utf-8") as file:
             file.write(text)
 

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from popzero.config import values
+from popzero.config.settings import Settings
 from popzero.errors import UserError, suggest
 from popzero.submit.addresses import base
 from popzero.submit.api import Api
 from popzero.submit.judges import aizu, cses, domjudge, kattis
-from popzero.workspace import values
-from popzero.workspace.settings import Settings
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,9 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from popzero.errors import UserError
-from popzero.importers.package import MOST_FILES, Package
-from popzero.importers.parts import listed, warned, with_testlib_program
-from popzero.importers.submissions import Submission, with_submissions
-from popzero.workspace.drafts import Draft, Pair, one_line
+from popzero.layouts.description import Pair, ProblemDescription, one_line
+from popzero.layouts.package import MOST_FILES, Package
+from popzero.layouts.parts import Submission, listed, with_submissions, with_testlib_program
 
 _VERDICTS = {
     "main": ("AC",),
@@ -24,47 +23,47 @@ _VERDICTS = {
 }
 
 
-def read(package: Package) -> list[Draft]:
+def read(package: Package) -> list[ProblemDescription]:
     try:
-        problem = ElementTree.parse(package.files["problem.xml"]).getroot()
+        xml = ElementTree.parse(package.files["problem.xml"]).getroot()
     except (ElementTree.ParseError, ValueError, LookupError) as error:
         raise UserError(f"problem.xml: not valid XML: {error}") from None
-    testsets = problem.findall("judging/testset")
+    testsets = xml.findall("judging/testset")
     if not testsets:
         raise UserError("problem.xml has no <testset>; is it from Polygon?")
-    if _attribute(problem, "judging", "run-count") not in ("", "1"):
+    if _attribute(xml, "judging", "run-count") not in ("", "1"):
         raise UserError("it is multi-pass (run-count), which popzero cannot judge")
     testset = next((one for one in testsets if one.get("name") == "tests"), testsets[0])
     cases, missing = _cases(package, testset)
-    draft = Draft(
-        problem.get("short-name") or package.name,
-        _settings(problem, testset),
+    problem = ProblemDescription(
+        xml.get("short-name") or package.name,
+        _settings(xml, testset),
         cases,
-        warnings=tuple(_warnings(problem, testset, missing)),
+        warnings=tuple(_warnings(xml, testset, missing)),
     )
     for role in ("checker", "interactor"):
-        if problem.find(f"assets/{role}") is not None:
-            source = _attribute(problem, f"assets/{role}/source", "path")
-            draft = with_testlib_program(draft, role, package, source)
-    if "checker" not in draft.settings and "interactor" not in draft.settings:
-        draft = warned(draft, "it names no checker, so only the stored answers are accepted")
-    solutions = problem.findall("assets/solutions/solution")
+        if xml.find(f"assets/{role}") is not None:
+            source = _attribute(xml, f"assets/{role}/source", "path")
+            problem = with_testlib_program(problem, role, package, source)
+    if "checker" not in problem.settings and "interactor" not in problem.settings:
+        problem = problem.warned("it names no checker, so only the stored answers are accepted")
+    solutions = xml.findall("assets/solutions/solution")
     submissions = [
         Submission(_attribute(one, "source", "path"), _VERDICTS.get(one.get("tag", ""), ()))
         for one in sorted(solutions, key=lambda one: one.get("tag") != "main")
     ]
-    return [with_submissions(draft, package, submissions)]
+    return [with_submissions(problem, package, submissions)]
 
 
-def _settings(problem: Element, testset: Element) -> dict[str, object]:
-    english = _attribute(problem, "names/name[@language='english']", "value")
+def _settings(xml: Element, testset: Element) -> dict[str, object]:
+    english = _attribute(xml, "names/name[@language='english']", "value")
     settings: dict[str, object] = {
-        "title": one_line(english or _attribute(problem, "names/name", "value")),
+        "title": one_line(english or _attribute(xml, "names/name", "value")),
         "time_limit": _number(testset, "time-limit") / 1000,
         "memory_limit": _number(testset, "memory-limit") / 2**20,
     }
     for side, stream in (("input", "stdin"), ("output", "stdout")):
-        if (name := _attribute(problem, "judging", f"{side}-file")) != stream:
+        if (name := _attribute(xml, "judging", f"{side}-file")) != stream:
             settings[f"{side}_file"] = name
     return settings
 
@@ -87,12 +86,12 @@ def _cases(package: Package, testset: Element) -> tuple[dict[str, Pair], list[st
     return cases, missing
 
 
-def _warnings(problem: Element, testset: Element, missing: list[str]) -> Iterator[str]:
+def _warnings(xml: Element, testset: Element, missing: list[str]) -> Iterator[str]:
     if missing:
         yield f"tests not in the package, and so not judged: {listed(missing)}; get the full one"
     if testset.find("tests/test[@points]") is not None:
         yield "scoring is not honoured: points are ignored, and each case is right or wrong"
-    if others := [one for one in problem.findall("judging/testset") if one is not testset]:
+    if others := [one for one in xml.findall("judging/testset") if one is not testset]:
         yield f"test sets left out: {listed(one.get('name', '') for one in others)}"
 
 

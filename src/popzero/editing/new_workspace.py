@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from popzero import files
+from popzero.config.workspace import is_workspace
 from popzero.errors import UserError
 from popzero.languages.sources import files_under
-from popzero.workspace.root import is_workspace
 
 _PYPROJECT = b"""\
 [tool.popzero]

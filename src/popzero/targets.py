@@ -4,18 +4,20 @@ import fnmatch
 import glob
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from popzero.config.settings import Settings
+from popzero.config.workspace import Workspace
 from popzero.errors import UserError, suggest
 from popzero.files import shown
-from popzero.model import Problem, Solution, Verdict
-from popzero.workspace.problems import Entry, Folders, find_variants, read_problem
-from popzero.workspace.root import Workspace, find_root, is_workspace
-from popzero.workspace.settings import Settings
-
-_USUAL_CASE_FOLDERS = ("tests", "test", "cases", "samples")
+from popzero.layouts import loose, native
+from popzero.layouts.description import ProblemDescription
+from popzero.layouts.load import LoadedProblem, load_problem
+from popzero.layouts.package import Package
+from popzero.layouts.table import layout_of
+from popzero.model import Problem, Solution, Verdict, group_by
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,9 @@ class Catalog:
     def __init__(self, workspace: Workspace, selection: Selection | None = None) -> None:
         self.workspace = workspace
         self.selection = selection or Selection()
-        self._entries: dict[Folders, Entry] = {}
+        self._languages = workspace.toolchain.languages
+        self._described: dict[Path, list[ProblemDescription]] = {}
+        self._loaded: dict[Hashable, LoadedProblem] = {}
 
     def solutions(self, targets: Sequence[str]) -> list[Solution]:
         """The solutions that the targets name, grouped by problem. None names them all."""
@@ -42,11 +46,8 @@ class Catalog:
         found = [one for target in targets or ["."] for one in self._resolve(target, not targets)]
         if not found:
             raise UserError("nothing to run: add a solution under solutions/<problem>/")
-        by_problem: dict[Problem, dict[Path, Solution]] = {}
-        for solution in found:
-            by_problem.setdefault(solution.problem, {}).setdefault(solution.path, solution)
-        groups = [_named_apart(list(group.values())) for group in by_problem.values()]
-        return self._narrowed(groups)
+        distinct = [same[0] for same in group_by(found, lambda one: (one.problem, one.path))]
+        return self._narrowed([*map(_named_apart, group_by(distinct, lambda one: one.problem))])
 
     def solution(self, target: str) -> Solution:
         """The one solution that the target names."""
@@ -57,24 +58,18 @@ class Catalog:
         return found[0]
 
     def problem(self, name: str) -> Problem:
-        self.workspace.require_problem(name)
-        return self._entry(self.workspace.root, name).problem
+        self._require_problem(name)
+        return self._load(native.describe(self.workspace.root, name)).problem
 
     def variants(self, name: str) -> list[Solution]:
         """All the solutions of one problem in the workspace."""
-        entry = self._entry(self.workspace.root, name)
-        paths = find_variants(entry.folders.solutions, self.workspace.toolchain.languages)
-        stems = Counter(path.stem for path in paths)
-        return [
-            entry.solution(path, f"{name}/{path.stem if stems[path.stem] == 1 else path.name}")
-            for path in paths
-        ]
+        return self._load(native.describe(self.workspace.root, name)).solutions(self._languages)
 
     def _resolve(self, target: str, everything: bool) -> list[Solution]:
         workspace, path = self.workspace, Path(os.path.abspath(target))
         homes = workspace.solutions, workspace.cases
         if everything or (workspace.exists and path in (workspace.root, *homes)):
-            return [one for name in workspace.problem_names() for one in self.variants(name)]
+            return self._in_folder(workspace.root)
         if os.path.isfile(path) and not workspace.has_problem(target):
             return [self._from_file(path, target)]
         if workspace.exists and path.parent in homes and path.is_dir():
@@ -84,14 +79,16 @@ class Catalog:
             if workspace.exists and path.parent.parent == workspace.solutions:
                 return self._pick(path.parent.name, path.name)  # from inside the problem's folder
             if os.path.isdir(path):
+                if found := self._in_folder(path):
+                    return found
                 raise UserError(f"{target} is a folder; name the solution, and add --cases DIR")
             if path.suffix or os.path.isabs(target):
                 nearby = os.listdir(path.parent) if os.path.isdir(path.parent) else []
                 raise UserError(f"no file '{target}'; {suggest(path.name, nearby)}")
-            for problem in workspace.problem_names():
+            for problem in native.problem_names(workspace.root):
                 if any((workspace.solutions / problem).glob(f"{glob.escape(name)}.*")):
                     raise UserError(f"no problem '{name}'; a variant is written {problem}/{name}")
-            workspace.require_problem(name)
+            self._require_problem(name)
         return self._pick(name, variant)
 
     def _pick(self, name: str, variant: str) -> list[Solution]:
@@ -106,30 +103,52 @@ class Catalog:
             raise UserError(f"{name} has no variant '{variant}'; {hint}")
         return picked
 
+    def _require_problem(self, name: str) -> None:
+        self.workspace.require()
+        if not self.workspace.has_problem(name):
+            hint = suggest(name, native.problem_names(self.workspace.root))
+            raise UserError(f"no problem or file '{name}'; {hint}")
+
+    def _in_folder(self, folder: Path) -> list[Solution]:
+        problems = map(self._load, self._describe(folder))
+        return [solution for one in problems for solution in one.solutions(self._languages)]
+
     def _from_file(self, path: Path, target: str) -> Solution:
-        home = path.parent.parent
-        if home.name == "solutions" and find_root(home) == home.parent:
-            return self._entry(home.parent, path.parent.name).solution(path, target)
-        cases = self.selection.cases_folder or _cases_beside(path)
-        if cases.parent.name == "cases" and find_root(cases) == cases.parent.parent:
-            return self._entry(cases.parent.parent, cases.name).solution(path, target)
-        entry = self._read(Folders(cases.name, cases, cases, path.parent))
-        if path in (entry.problem.programs.checker, entry.problem.programs.interactor):
+        if found := self._find_above(path, lambda one: one.name_of(path)):
+            return self._load(found).solution(path, target)
+        cases = self.selection.cases_folder or loose.cases_beside(path)
+        found = self._find_above(cases, lambda one: one.cases_folder == cases)
+        loaded = self._load(found or loose.describe(path, cases))
+        if not found and path in (
+            loaded.problem.programs.checker,
+            loaded.problem.programs.interactor,
+        ):
             raise UserError(f"{target} would be its own judge; rename it, or move the cases")
-        return entry.solution(path, target)
+        return loaded.solution(path, target)
 
-    def _entry(self, root: Path, name: str) -> Entry:
-        own = root / "cases" / name
-        cases = self.selection.cases_folder or own
-        settings = cases if (cases / "problem.toml").is_file() else own
-        return self._read(Folders(name, settings, cases, root / "solutions" / name))
+    def _find_above(
+        self, path: Path, fits: Callable[[ProblemDescription], object]
+    ) -> ProblemDescription | None:
+        nearest_first = (found for folder in path.parents for found in self._describe(folder))
+        return next(filter(fits, nearest_first), None)
 
-    def _read(self, folders: Folders) -> Entry:
+    def _describe(self, folder: Path) -> list[ProblemDescription]:
+        if folder not in self._described:
+            layout = layout_of(folder)
+            self._described[folder] = (
+                layout.read(Package(folder, self._languages)) if layout else []
+            )
+        return self._described[folder]
+
+    def _load(self, found: ProblemDescription) -> LoadedProblem:
+        if cases := self.selection.cases_folder:
+            folder = cases if (cases / "problem.toml").is_file() else found.folder
+            found = replace(found, cases={}, cases_folder=cases, folder=folder)
         # Loose files from several folders meet in one problem when they share their cases.
-        key = replace(folders, solutions=Path())
-        if key not in self._entries:
-            self._entries[key] = read_problem(self.workspace, folders, self.selection.flags)
-        return self._entries[key]
+        key = found.name, found.folder, found.cases_folder
+        if key not in self._loaded:
+            self._loaded[key] = load_problem(found, self.workspace, self.selection.flags)
+        return self._loaded[key]
 
     def _narrowed(self, groups: list[list[Solution]]) -> list[Solution]:
         patterns = self.selection.case_patterns
@@ -157,14 +176,6 @@ class Catalog:
 
 def _matches(name: str, pattern: str) -> bool:
     return name == pattern or name.startswith(f"{pattern}/") or fnmatch.fnmatchcase(name, pattern)
-
-
-def _cases_beside(solution: Path) -> Path:
-    if is_workspace(solution.parent):  # its cases/ holds every problem's
-        raise UserError(f"{shown(solution)}: say which problem it solves, with --cases PROBLEM")
-    beside = (solution.parent / name for name in _USUAL_CASE_FOLDERS)
-    # With none of these, a folder that is not there: the problem then has no cases.
-    return next(filter(os.path.isdir, beside), solution.parent / _USUAL_CASE_FOLDERS[0])
 
 
 def _named_apart(solutions: list[Solution]) -> list[Solution]:

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from popzero.config import values
 from popzero.errors import UserError
-from popzero.workspace import values
-from popzero.workspace.drafts import Draft, Pair, one_line
-from popzero.workspace.names import slug
+from popzero.layouts.description import Pair, ProblemDescription, one_line
+from popzero.layouts.names import slug
 
 T = TypeVar("T")
 Payload = Mapping[str, Any]
@@ -19,8 +19,8 @@ _DECIMAL = re.compile(rb"(?<!\S)-?\d+\.\d+(?!\S)")
 
 
 @dataclass(frozen=True)
-class Delivery:
-    draft: Draft
+class SentProblem:
+    problem: ProblemDescription
     has_own_url: bool  # the problems of a contest may all carry the contest's
 
 
@@ -31,7 +31,7 @@ def parse_json(body: bytes) -> object:
         raise UserError(f"not valid JSON: {error}") from None
 
 
-def read_delivery(payload: object) -> Delivery:
+def read_payload(payload: object) -> SentProblem:
     if not isinstance(payload, dict) or not {"name", "tests"} <= payload.keys():
         raise UserError("not a problem from Competitive Companion: it needs a name and tests")
     title, url = (one_line(_field(payload, key, "")) for key in ("name", "url"))
@@ -46,14 +46,14 @@ def read_delivery(payload: object) -> Delivery:
         **_file_names(payload),
     }
     cases = {f"sample_{number}": Pair(*sample) for number, sample in enumerate(samples, 1)}
-    draft = Draft(
+    problem = ProblemDescription(
         _name(payload, title, url),
         settings,
         cases={} if interactive else cases,
         extras={"transcript.md": _transcript(samples)} if interactive and samples else {},
         warnings=tuple(_warnings(payload, samples)),
     )
-    return Delivery(draft, bool(url) and _part(payload, "batch").get("size", 1) == 1)
+    return SentProblem(problem, bool(url) and _part(payload, "batch").get("size", 1) == 1)
 
 
 def _field(payload: Payload, key: str, default: T) -> T:

@@ -1,8 +1,8 @@
-"""The files to import, listed once and held to the folder that they came in."""
+"""The files in a folder that a layout reads. Links may not lead out of it."""
 
+import math
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
 
 from popzero.encoding import read_text
@@ -14,11 +14,24 @@ MOST_FILES = 100_000
 _HIDDEN_BUT_WANTED = (".timelimit", ".cph")
 
 
-@dataclass(frozen=True)
 class Package:
-    name: str  # of the folder or the archive
-    files: Mapping[str, Path]  # by relative path, written with slashes
-    languages: Sequence[Language]  # those that the workspace can run
+    def __init__(
+        self,
+        root: Path,
+        languages: Sequence[Language],
+        name: str = "",
+        files: Mapping[str, Path] | None = None,
+    ) -> None:
+        self.root, self.name = root, name or root.name
+        self.languages = languages  # those that the workspace can run
+        self._files = files
+
+    @property
+    def files(self) -> Mapping[str, Path]:
+        """By relative path, written with slashes. They are listed when first asked for."""
+        if self._files is None:
+            self._files = list_folder(self.root, SizeLimit(math.inf))
+        return self._files
 
     def text(self, path: str) -> str:
         """Empty if there is no such file."""
@@ -32,23 +45,23 @@ class Package:
         """What is in a folder, or one file by itself."""
         name = entry.rpartition("/")[2]
         if entry in self.files:
-            return replace(self, name=name, files={name: self.files[entry]})
+            return Package(self.root, self.languages, name, {name: self.files[entry]})
         inside = {
             path.removeprefix(f"{entry}/"): file
             for path, file in self.files.items()
             if path.startswith(f"{entry}/")
         }
-        return replace(self, name=name, files=inside)
+        return Package(self.root / entry, self.languages, name, inside)
 
 
-class Allowance:
-    """Counts files and bytes as they come, so that a bomb is stopped early."""
+class SizeLimit:
+    """Counts files and bytes as they come, so that a zip bomb is stopped early."""
 
     def __init__(self, mebibytes: float) -> None:
         self._mebibytes = mebibytes
         self._files = self._bytes = 0
 
-    def spend(self, files: int = 0, size: int = 0) -> None:
+    def count(self, files: int = 0, size: int = 0) -> None:
         self._files += files
         self._bytes += size
         if self._files > MOST_FILES:
@@ -60,10 +73,10 @@ class Allowance:
             )
 
 
-def list_folder(root: Path, allowance: Allowance) -> dict[str, Path]:
+def list_folder(root: Path, limit: SizeLimit) -> dict[str, Path]:
     """A link counts as a copy of its target, which must be inside the folder."""
     real = Path(os.path.realpath(root))
-    return dict(_walk([real], "", allowance))
+    return dict(_walk([real], "", limit))
 
 
 def require_inside(path: Path, root: Path, name: str) -> Path:
@@ -77,18 +90,18 @@ def escape_error(name: str) -> UserError:
     return UserError(f"{name} points outside the package, so it is refused; nothing was written")
 
 
-def _walk(trail: list[Path], prefix: str, allowance: Allowance) -> Iterator[tuple[str, Path]]:
+def _walk(trail: list[Path], prefix: str, limit: SizeLimit) -> Iterator[tuple[str, Path]]:
     for entry in sorted(filter(_is_wanted, os.listdir(trail[-1]))):
         name = prefix + entry
         real = require_inside(trail[-1] / entry, trail[0], name)
-        allowance.spend(files=1)
+        limit.count(files=1)
         if real.is_file():
-            allowance.spend(size=real.stat().st_size)
+            limit.count(size=real.stat().st_size)
             yield name, real
         elif not real.is_dir():
             raise UserError(f"{name} is a broken link, or not an ordinary file; remove it")
         elif real not in trail:  # a link back to a folder above adds nothing
-            yield from _walk([*trail, real], f"{name}/", allowance)
+            yield from _walk([*trail, real], f"{name}/", limit)
 
 
 def _is_wanted(entry: str) -> bool:

@@ -6,8 +6,8 @@ import re
 import unicodedata
 from collections.abc import Collection
 
+from popzero.config.workspace import Workspace
 from popzero.errors import UserError
-from popzero.workspace.root import Workspace
 
 _LONGEST = 48
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)

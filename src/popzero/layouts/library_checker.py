@@ -2,17 +2,16 @@
 
 import tomllib
 
+from popzero.config import values
 from popzero.errors import UserError
-from popzero.importers.package import Package
-from popzero.importers.parts import paired_cases, warned, with_testlib_program
-from popzero.importers.submissions import Submission, with_submissions
-from popzero.workspace import values
-from popzero.workspace.drafts import Draft, one_line
+from popzero.layouts.description import ProblemDescription, one_line
+from popzero.layouts.package import Package
+from popzero.layouts.parts import Submission, paired_cases, with_submissions, with_testlib_program
 
 _REFERENCE = "sol/correct.cpp"
 
 
-def read(package: Package) -> list[Draft]:
+def read(package: Package) -> list[ProblemDescription]:
     try:
         info = tomllib.loads(package.text("info.toml"))
     except tomllib.TOMLDecodeError as error:
@@ -20,7 +19,7 @@ def read(package: Package) -> list[Draft]:
     generated = [path for path in package.files if path.startswith(("in/", "out/"))]
     if not generated:
         raise UserError("it has no in/ folder; make its cases with Library Checker's generate.py")
-    draft = Draft(
+    problem = ProblemDescription(
         package.name,
         {
             "title": one_line(str(info.get("title", ""))),
@@ -29,8 +28,8 @@ def read(package: Package) -> list[Draft]:
         paired_cases(package, generated),
     )
     if "checker.cpp" in package.files:
-        draft = with_testlib_program(draft, "checker", package, "checker.cpp")
+        problem = with_testlib_program(problem, "checker", package, "checker.cpp")
     else:
-        draft = warned(draft, "it has no checker.cpp, so only the stored answers are accepted")
+        problem = problem.warned("it has no checker.cpp, so only the stored answers are accepted")
     known = [Submission(_REFERENCE, ("AC",))] if _REFERENCE in package.files else []
-    return [with_submissions(draft, package, known)]
+    return [with_submissions(problem, package, known)]

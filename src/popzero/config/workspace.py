@@ -5,12 +5,11 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from popzero.errors import UserError, suggest
+from popzero.config.settings import Settings, read_workspace_settings
+from popzero.errors import UserError
 from popzero.files import shown
 from popzero.languages.table import BUILT_IN
 from popzero.languages.toolchain import Toolchain
-from popzero.workspace.pairing import case_order
-from popzero.workspace.settings import Settings, read_workspace_settings
 
 
 @dataclass(frozen=True)
@@ -30,16 +29,6 @@ class Workspace:
     def cases(self) -> Path:
         return self.root / "cases"
 
-    def problem_names(self) -> list[str]:
-        names = {
-            entry.name
-            for folder in (self.solutions, self.cases)
-            if self.exists
-            for entry in os.scandir(folder)
-            if entry.is_dir() and not entry.name.startswith((".", "__"))
-        }
-        return sorted(names, key=lambda name: case_order(name)[1:])
-
     def has_problem(self, name: str) -> bool:
         plain = name == Path(name).name and not name.startswith((".", "__")) and name != ""
         folders = self.solutions / name, self.cases / name
@@ -51,11 +40,6 @@ class Workspace:
                 "no workspace here: no folder above holds solutions/ and cases/; make one with "
                 "`popzero init DIR`, or judge a loose file with `popzero run FILE --cases DIR`"
             )
-
-    def require_problem(self, name: str) -> None:
-        self.require()
-        if not self.has_problem(name):
-            raise UserError(f"no problem or file '{name}'; {suggest(name, self.problem_names())}")
 
 
 def is_workspace(folder: Path) -> bool:

@@ -3,10 +3,10 @@
 import os
 from dataclasses import dataclass
 
+from popzero.config.workspace import Workspace
 from popzero.errors import UserError, suggest
 from popzero.files import shown
 from popzero.languages.table import Language, language_of
-from popzero.workspace.root import Workspace
 
 _PYTHON = b"""\
 def main():

@@ -1,22 +1,35 @@
-"""Reading one problem from its folder."""
+"""From a layout's description to a problem: its settings are merged, and its files are found."""
 
 import os
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from popzero.compare.rules import parse_comparison
+from popzero.config import values
+from popzero.config.settings import (
+    DEFAULTS,
+    Settings,
+    check_problem_settings,
+    layered,
+    read_problem_settings,
+)
+from popzero.config.workspace import Workspace
 from popzero.errors import UserError, suggest
 from popzero.files import shown
 from popzero.languages import sources
 from popzero.languages.table import Language, language_of
+from popzero.layouts.description import Pair, ProblemDescription
+from popzero.layouts.pairing import JUNK, case_order, find_cases
 from popzero.model import (
     PROGRAM_NAMES,
     TASK_TYPES,
     Case,
+    CaseFiles,
     Grading,
+    InlineCase,
     Limits,
     Problem,
     Programs,
@@ -24,10 +37,6 @@ from popzero.model import (
     TaskType,
     Verdict,
 )
-from popzero.workspace import values
-from popzero.workspace.pairing import JUNK, case_order, find_cases
-from popzero.workspace.root import Workspace
-from popzero.workspace.settings import DEFAULTS, Settings, layered, read_problem_settings
 
 _CHECKER_MEMORY_MIB = 4096
 _CHECKER_OUTPUT_MIB = 1024
@@ -38,49 +47,56 @@ _NOT_PROGRAMS = (
 _MISNAMED_SETTINGS = re.compile(r"problems?\.to?ml(\.txt)?", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Folders:
-    """Where a problem's parts are."""
-
-    name: str
-    settings: Path  # problem.toml, the checker and the other programs
-    cases: Path
-    solutions: Path
-
-
-@dataclass(frozen=True)
-class Entry:
+class LoadedProblem(NamedTuple):
     """A problem, with what its settings say about solutions."""
 
     problem: Problem
-    folders: Folders
+    description: ProblemDescription
     settings: Settings
 
     def solution(self, path: Path, target: str) -> Solution:
-        expect = self.settings.get("expect", {}) if path.parent == self.folders.solutions else {}
-        expected = expect.get(path.name, (Verdict.AC,))
+        expected = self.settings.get("expect", {}).get(
+            self.description.name_of(path), (Verdict.AC,)
+        )
         return Solution(
             self.problem, path, path.name, target, expected, self.settings.get("python")
         )
 
+    def solutions(self, languages: Sequence[Language]) -> list[Solution]:
+        folder = self.description.solutions_folder
+        paths = [path for path in self.description.solutions.values() if isinstance(path, Path)]
+        paths += find_variants(folder, languages) if folder else []
+        stems = Counter(path.stem for path in paths)
+        return [
+            self.solution(
+                path, f"{self.problem.name}/{path.stem if stems[path.stem] == 1 else path.name}"
+            )
+            for path in paths
+        ]
 
-def read_problem(workspace: Workspace, folders: Folders, flags: Settings) -> Entry:
-    file = folders.settings / "problem.toml"
-    stated = layered(workspace.settings, read_problem_settings(file))
+
+def load_problem(found: ProblemDescription, workspace: Workspace, flags: Settings) -> LoadedProblem:
+    """Flags beat problem.toml, which beats the layout's own files, which beat the workspace's."""
+    file = found.folder / "problem.toml"
+    own = check_problem_settings(shown(found.folder), found.stated_settings)
+    stated = layered(workspace.settings, own, read_problem_settings(file))
     stored = layered(DEFAULTS, stated)
     settings = layered(stored, flags)
-    generated = settings.get("generate", ()) if folders.cases == folders.settings else ()
-    cases = find_cases(folders.cases) if folders.cases.is_dir() else []
-    cases += [Case(args.name, args) for args in generated]
+    cases = [_case(name, pair) for name, pair in found.cases.items()]
+    if found.cases_folder and found.cases_folder.is_dir():
+        cases += find_cases(found.cases_folder)
+    if found.cases_folder == found.folder:
+        cases += [Case(args.name, args) for args in settings.get("generate", ())]
 
     def assemble(_: object) -> Problem:
-        programs = _find_programs(folders.settings, settings, workspace.toolchain.languages)
-        reference = settings.get("reference")
+        programs = _find_programs(found.folder, settings, workspace.toolchain.languages)
+        if reference := settings.get("reference"):
+            programs["reference"] = _existing("reference", reference, found)
         cpu_s, checker_s = settings["time_limit"], settings["checker_time_limit"]
         groups = settings.get("groups", {})
         problem = Problem(
-            folders.name,
-            folders.settings,
+            found.name,
+            found.folder,
             tuple(cases),
             Limits(cpu_s, 2 * cpu_s + 1, settings["memory_limit"], settings["output_limit"]),
             Limits(checker_s, checker_s, _CHECKER_MEMORY_MIB, _CHECKER_OUTPUT_MIB),
@@ -91,18 +107,25 @@ def read_problem(workspace: Workspace, folders: Folders, flags: Settings) -> Ent
             url=settings.get("url", ""),
             convention=settings["convention"],
             task=_task_type(settings, programs),
+            programs=Programs(**programs),
             has_default_time="time_limit" not in {**stated, **flags},
             input_file=settings.get("input_file"),
             output_file=settings.get("output_file"),
-            programs=Programs(
-                _existing("reference", reference, folders) if reference else None, **programs
-            ),
         )
-        _check(problem, settings, folders)
+        _check(problem, settings, found)
         return problem
 
-    place = shown(file if file.is_file() else folders.settings)
-    return Entry(values.within(place, assemble, None), folders, settings)
+    place = shown(file if file.is_file() else found.folder)
+    return LoadedProblem(values.within(place, assemble, None), found, settings)
+
+
+def _case(name: str, pair: Pair) -> Case:
+    input, answer = pair
+    if isinstance(input, Path) and not isinstance(answer, bytes):
+        return Case(name, CaseFiles(input, answer))
+    input = input.read_bytes() if isinstance(input, Path) else input
+    answer = answer.read_bytes() if isinstance(answer, Path) else answer
+    return Case(name, InlineCase(input, answer, f"the case {name}"))
 
 
 def find_variants(folder: Path, languages: Sequence[Language]) -> list[Path]:
@@ -170,30 +193,29 @@ def _find_programs(
     return programs
 
 
-def _existing(key: str, name: str, folders: Folders) -> Path:
-    for folder in (folders.solutions, folders.settings):
-        if (folder / name).is_file():
-            return folder / name
-    named = [path for path in folders.solutions.glob("*.*") if path.stem == name]
+def _existing(key: str, name: str, found: ProblemDescription) -> Path:
+    home = found.solutions_folder or found.folder
+    for path in (found.solutions.get(name), home / name, found.folder / name):
+        if isinstance(path, Path) and path.is_file():
+            return path
+    named = [path for path in home.glob("*.*") if path.stem == name]
     if key == "reference" and len(named) == 1:
         return named[0]
-    there = os.listdir(folders.solutions) if folders.solutions.is_dir() else []
-    raise UserError(
-        f"{key}: no file '{name}' in {shown(folders.solutions)}; {suggest(name, there)}"
-    )
+    there = os.listdir(home) if home.is_dir() else []
+    raise UserError(f"{key}: no file '{name}' in {shown(home)}; {suggest(name, there)}")
 
 
-def _check(problem: Problem, settings: Settings, folders: Folders) -> None:
+def _check(problem: Problem, settings: Settings, found: ProblemDescription) -> None:
     if problem.folder.is_dir() and not (problem.folder / "problem.toml").is_file():
         for name in filter(_MISNAMED_SETTINGS.fullmatch, os.listdir(problem.folder)):
             raise UserError(f"{name} would not be read; settings go in a file named problem.toml")
     for name in settings.get("expect", {}):
-        _existing("expect", name, folders)
+        _existing("expect", name, found)
     if problem.generated and not problem.programs.generator:
         raise UserError("[[generate]] needs a generator; add generate.py beside this file")
     if problem.generated and not problem.programs.reference and problem.task.uses_answers:
         raise UserError('[[generate]] needs a solution to answer it; add reference = "FILE"')
-    if problem.groups and folders.cases == folders.settings:
+    if problem.groups and found.cases_folder in (None, found.folder):
         paths = [PurePosixPath(case.name) for case in problem.cases]
         known = {str(group) for path in paths for group in (path, *path.parents[:-1])}
         for name in sorted(problem.groups.keys() - known):

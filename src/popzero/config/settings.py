@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from popzero.compare.rules import parse_comparison
+from popzero.config import values
 from popzero.encoding import read_text
 from popzero.errors import UserError
 from popzero.files import shown
 from popzero.languages.table import BUILT_IN, Language, check_placeholders
 from popzero.model import OVER_A_LIMIT, TASK_TYPES, Convention, GeneratorArgs, Verdict
-from popzero.workspace import values
 
 FORMAT = 1
 Settings = Mapping[str, Any]
@@ -130,7 +130,11 @@ _WORKSPACE = _SHARED | {
 
 
 def read_problem_settings(path: Path) -> Settings:
-    return values.within(shown(path), values.table(_PROBLEM), _load(path))
+    return check_problem_settings(shown(path), _load(path))
+
+
+def check_problem_settings(place: str, written: Settings) -> Settings:
+    return values.within(place, values.table(_PROBLEM), written)
 
 
 def read_workspace_settings(path: Path) -> Settings:

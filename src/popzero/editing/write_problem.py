@@ -1,0 +1,87 @@
+"""Writing a new problem into the workspace: all of it, or nothing."""
+
+import shutil
+import textwrap
+from collections.abc import Mapping
+from pathlib import Path
+
+from popzero import files
+from popzero.config.settings import FORMAT
+from popzero.config.workspace import Workspace
+from popzero.errors import UserError
+from popzero.layouts.description import Content, ProblemDescription, one_line
+from popzero.layouts.load import load_problem
+from popzero.layouts.names import is_taken
+
+_GUIDE = """\
+# Keys include: time_limit = 2, memory_limit = 256, tolerance = 1e-6, reference = "brute.py".
+# Programs in this folder, each optional; exit 0 accepts, and sys.exit("why") rejects:
+#   check.py INPUT OUTPUT ANSWER   judges an output, when several answers are right
+#   interact.py INPUT              talks to the solution on stdin and stdout
+#   validate.py < INPUT            says whether an input is legal
+#   generate.py SEED SIZE          prints a random input, for `stress`
+
+"""
+
+
+def write_problem(workspace: Workspace, problem: ProblemDescription) -> None:
+    home = workspace.cases / problem.name
+    if is_taken(workspace, problem.name):
+        raise UserError(f"the problem {problem.name} exists already; choose another name")
+    with (
+        files.staged(workspace.solutions / problem.name) as solutions,
+        files.staged(home) as cases,
+    ):
+        _write_folder(solutions, problem.solutions)
+        _write_folder(
+            cases, {**problem.extras, **_case_files(problem), "problem.toml": _toml(problem)}
+        )
+        try:
+            _read_back(
+                workspace,
+                problem,
+                ProblemDescription(
+                    problem.name, folder=cases, cases_folder=cases, solutions_folder=solutions
+                ),
+            )
+        except UserError as error:
+            cause = str(error).replace(files.shown(cases), problem.name)
+            raise UserError(f"{cause}; nothing was written") from None
+
+
+def _case_files(problem: ProblemDescription) -> dict[str, Content]:
+    inputs = {f"{name}.in": pair.input for name, pair in problem.cases.items()}
+    answers = {f"{name}.out": pair.answer for name, pair in problem.cases.items()}
+    return inputs | {name: answer for name, answer in answers.items() if answer is not None}
+
+
+def _toml(problem: ProblemDescription) -> bytes:
+    import tomlkit
+
+    document = tomlkit.document()
+    for warning in problem.warnings:
+        for line in textwrap.wrap(one_line(warning), 96, subsequent_indent="  "):
+            document.add(tomlkit.comment(line))
+    stated = problem.stated_settings
+    document.update({"format": FORMAT, **stated})
+    guide = "" if "convention" in stated else _GUIDE
+    return (guide + tomlkit.dumps(document)).encode(errors="replace")
+
+
+def _write_folder(folder: Path, contents: Mapping[str, Content]) -> None:
+    folder.mkdir()
+    for name, content in contents.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, Path):
+            shutil.copyfile(content, folder / name)
+        else:
+            (folder / name).write_bytes(content)
+
+
+def _read_back(
+    workspace: Workspace, problem: ProblemDescription, written: ProblemDescription
+) -> None:
+    """A problem that `run` would refuse, or would read otherwise, must not be left behind."""
+    cases = load_problem(written, workspace, {}).problem.cases
+    if strays := {case.name for case in cases} ^ set(problem.cases):
+        raise UserError(f"{problem.name}: the case {min(strays)} would be misread; rename it")

@@ -1,0 +1,1 @@
+"""The ways in which problems lie on disk. `table` lists them, and each is a module here."""

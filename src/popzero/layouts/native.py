@@ -1,0 +1,26 @@
+"""popzero's own layout: solutions/PROBLEM/ and cases/PROBLEM/."""
+
+import os
+from pathlib import Path
+
+from popzero.config.workspace import is_workspace
+from popzero.layouts.description import ProblemDescription
+from popzero.layouts.package import Package
+from popzero.layouts.pairing import case_order
+
+
+def read(package: Package) -> list[ProblemDescription]:
+    return [describe(package.root, name) for name in problem_names(package.root)]
+
+
+def describe(root: Path, name: str) -> ProblemDescription:
+    cases, solutions = root / "cases" / name, root / "solutions" / name
+    return ProblemDescription(name, folder=cases, cases_folder=cases, solutions_folder=solutions)
+
+
+def problem_names(root: Path) -> list[str]:
+    """Empty if the folder is not a workspace."""
+    folders = (root / "solutions", root / "cases") if is_workspace(root) else ()
+    entries = (entry for folder in folders for entry in os.scandir(folder))
+    names = {one.name for one in entries if one.is_dir() and not one.name.startswith((".", "__"))}
+    return sorted(names, key=lambda name: case_order(name)[1:])

@@ -1,0 +1,45 @@
+"""The layouts. To add one, write a module here that has `read`, and give it a row."""
+
+import glob
+import importlib
+from pathlib import Path
+from typing import NamedTuple
+
+from popzero.layouts.description import ProblemDescription
+from popzero.layouts.package import Package
+
+
+class Layout(NamedTuple):
+    name: str  # of its module
+    markers: tuple[str, ...]  # glob patterns for what only this layout has; `&` joins two
+    in_place: bool = True  # whether its problems are judged where they are
+    importable: bool = True
+
+    def read(self, package: Package) -> list[ProblemDescription]:
+        return list(importlib.import_module(f"popzero.layouts.{self.name}").read(package))
+
+
+# The first row that matches wins. A folder that matches none is read by `loose`.
+LAYOUTS = (
+    Layout("native", ("solutions/ & cases/",), importable=False),
+    Layout("kattis", ("problem.yaml", "domjudge-problem.ini"), in_place=False),
+    Layout("polygon", ("problem.xml",), in_place=False),
+    Layout("library_checker", ("info.toml",), in_place=False),
+    Layout("cph", (".cph/*.prob", ".cph/.*.prob", "*.prob", ".*.prob"), in_place=False),
+    Layout("kattis", ("data/secret/**/*.ans",), in_place=False),
+)
+
+
+def layout_of(folder: Path, for_import: bool = False) -> Layout | None:
+    for row in LAYOUTS:
+        if (row.importable if for_import else row.in_place) and any(
+            _has(folder, marker) for marker in row.markers
+        ):
+            return row
+    return None
+
+
+def _has(folder: Path, marker: str) -> bool:
+    return all(
+        any(glob.iglob(pattern, root_dir=folder, recursive=True)) for pattern in marker.split(" & ")
+    )

@@ -1,1 +1,0 @@
-"""What is on disk: the workspace, its settings, its problems and their cases."""
