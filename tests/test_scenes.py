@@ -12,10 +12,10 @@ from PIL import Image, ImageChops
 
 from popzero.errors import UserError
 from popzero.model import CaseResult, Verdict
-from popzero.report.drawing import picture, terminal
 from popzero.report.text import Screen, width_of
-from popzero.scenes.parse import parse_scene
-from popzero.scenes.scene import Drawing
+from popzero.visualize import picture, terminal
+from popzero.visualize.parse import parse_scene
+from popzero.visualize.scene import Drawing
 
 PIECE = {"at": [0, 0], "color": "#0000ff"}
 GOOD = {

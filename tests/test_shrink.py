@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from popzero.shrink import shrink
+from popzero.stress.shrink_text import shrink
 
 
 def table(text):

@@ -8,11 +8,11 @@ from online.judges import ALL, Aizu, Cses, Domjudge, Kattis
 from online.server import COMPILER_SAYS, DROP, GARBLED, SECRET, USER, Reply
 from popzero.errors import UserError
 from popzero.model import Limits, Problem
-from popzero.submit import delivery
+from popzero.submit import send
 from popzero.submit.addresses import parse_url, require_private
 from popzero.submit.connection import Connection
 from popzero.submit.destination import destination_of
-from popzero.submit.model import Account, BadLogin, Outcome, Task, Upload
+from popzero.submit.model import Account, BadLogin, RemoteProblem, Upload, VerdictKind
 from popzero.submit.table import JUDGES
 
 SOURCE = "print('é')\r\n# --\n".encode()
@@ -21,8 +21,8 @@ each_judge = pytest.mark.parametrize("kind", ALL)
 
 @pytest.fixture(autouse=True)
 def quick_and_private(monkeypatch, tmp_path):
-    monkeypatch.setattr(delivery, "_FIRST_PAUSE_S", 0.005)
-    monkeypatch.setattr(delivery, "_LONGEST_PAUSE_S", 0.02)
+    monkeypatch.setattr(send, "_FIRST_PAUSE_S", 0.005)
+    monkeypatch.setattr(send, "_LONGEST_PAUSE_S", 0.02)
     for variable in ("HOME", "USERPROFILE", "XDG_CONFIG_HOME"):
         monkeypatch.setenv(variable, str(tmp_path))
     for variable in ("SUBMITBASEURL", "SUBMITCONTEST"):
@@ -36,11 +36,11 @@ def problem(title=""):
 def submit(server, path=None, title="", wait_s=30):
     """Every status that the client saw."""
     api = next(judge.api for judge in JUDGES if judge.name == server.name)
-    task = api.locate(parse_url(server.origin + (path or server.problem_path)), problem(title))
+    remote = api.locate(parse_url(server.origin + (path or server.problem_path)), problem(title))
     with Connection(Account(server.origin + server.site_path, USER, SECRET)) as connection:
         upload = Upload("a.py", SOURCE, server.language)
-        receipt = delivery.deliver(api, connection, task, upload, "PAGE")
-        return list(delivery.watch(api, connection, receipt, wait_s))
+        submitted = send.send_upload(api, connection, remote, upload, "PAGE")
+        return list(send.poll_verdict(api, connection, submitted, wait_s))
 
 
 def failure(server, **options):
@@ -53,19 +53,19 @@ def failure(server, **options):
 
 @each_judge
 @pytest.mark.parametrize(
-    ("scenario", "outcome", "verdict"),
+    ("scenario", "verdict_kind", "verdict"),
     [
-        ("accepted", Outcome.ACCEPTED, "Accepted"),
-        ("rejected", Outcome.REJECTED, "Wrong Answer"),
-        ("compile error", Outcome.REJECTED, "Compile Error"),
+        ("accepted", VerdictKind.ACCEPTED, "Accepted"),
+        ("rejected", VerdictKind.REJECTED, "Wrong Answer"),
+        ("compile error", VerdictKind.REJECTED, "Compile Error"),
     ],
 )
-def test_it_polls_to_the_verdict(serve, kind, scenario, outcome, verdict):
+def test_it_polls_to_the_verdict(serve, kind, scenario, verdict_kind, verdict):
     server = serve(kind, scenario)
     *earlier, last = submit(server)
     assert [content for _, content in server.received] == [SOURCE]
-    assert {status.outcome for status in earlier} == {Outcome.PENDING}
-    assert (last.outcome, last.verdict) == (outcome, verdict)
+    assert {status.kind for status in earlier} == {VerdictKind.PENDING}
+    assert (last.kind, last.verdict) == (verdict_kind, verdict)
     if scenario != "compile error":
         assert "0.25 s" in last.facts
     elif kind in (Kattis, Cses):
@@ -110,7 +110,7 @@ def test_a_verdict_that_never_comes_meets_the_deadline(serve, kind):
 def test_polling_outlasts_a_few_faults_but_not_endless_ones(serve, kind):
     server = serve(kind)
     server.on_polls = [DROP, GARBLED, Reply("", 503), Reply("", 429)]
-    assert submit(server)[-1].outcome is Outcome.ACCEPTED
+    assert submit(server)[-1].kind is VerdictKind.ACCEPTED
     server.on_polls = [Reply({"pending": False, "submissionRecord": {"status": -1}})] * 10
     assert "cannot read\nit was submitted" in str(failure(server))
 
@@ -125,20 +125,20 @@ def test_no_redirect_is_followed(serve, kind):
 
 @pytest.mark.parametrize("kind", [Kattis, Domjudge])
 def test_the_judges_own_failure_is_not_a_rejection(serve, kind):
-    assert submit(serve(kind, "judge error"))[-1].outcome is Outcome.JUDGE_ERROR
+    assert submit(serve(kind, "judge error"))[-1].kind is VerdictKind.JUDGE_ERROR
 
 
 def test_an_endless_number_is_a_garbled_reply(serve):
     server = serve(Kattis)
     server.on_polls = [Reply('{"status_id": 1e999}')]
-    assert submit(server)[-1].outcome is Outcome.ACCEPTED
+    assert submit(server)[-1].kind is VerdictKind.ACCEPTED
 
 
 def test_a_contest_in_the_url_is_passed_on(serve):
     kattis, cses = serve(Kattis), serve(Cses)
     kattis.contest, cses.scope = "ncpc", "contests/314"
-    assert submit(kattis, "/contests/ncpc/problems/hello")[-1].outcome is Outcome.ACCEPTED
-    assert submit(cses, "/314/task/1193")[-1].outcome is Outcome.ACCEPTED
+    assert submit(kattis, "/contests/ncpc/problems/hello")[-1].kind is VerdictKind.ACCEPTED
+    assert submit(cses, "/314/task/1193")[-1].kind is VerdictKind.ACCEPTED
 
 
 def test_domjudge_finds_the_problem_or_refuses_to_guess(serve, monkeypatch):
@@ -161,11 +161,17 @@ def test_aizu_waits_for_its_own_entry_among_the_recent(serve):
 
 AIZU_API = "https://judgeapi.u-aizu.ac.jp"
 TASKS = {
-    "cses.fi/problemset/task/1094/": Task("https://cses.fi/api", "1094", "courses/problemset"),
-    "onlinejudge.u-aizu.ac.jp/courses/lesson/2/ITP1/1/ITP1_1_A": Task(AIZU_API, "ITP1_1_A"),
-    "judge.u-aizu.ac.jp/onlinejudge/description.jsp?id=0652&lang=en": Task(AIZU_API, "0652"),
-    "ITU.kattis.com:443/problems/itu.a?tab=x": Task("https://itu.kattis.com", "itu.a"),
-    "dj.example/x/team/problems/3/text": Task("https://dj.example/x", "3"),
+    "cses.fi/problemset/task/1094/": RemoteProblem(
+        "https://cses.fi/api", "1094", "courses/problemset"
+    ),
+    "onlinejudge.u-aizu.ac.jp/courses/lesson/2/ITP1/1/ITP1_1_A": RemoteProblem(
+        AIZU_API, "ITP1_1_A"
+    ),
+    "judge.u-aizu.ac.jp/onlinejudge/description.jsp?id=0652&lang=en": RemoteProblem(
+        AIZU_API, "0652"
+    ),
+    "ITU.kattis.com:443/problems/itu.a?tab=x": RemoteProblem("https://itu.kattis.com", "itu.a"),
+    "dj.example/x/team/problems/3/text": RemoteProblem("https://dj.example/x", "3"),
     "cses.fi.example/problemset/task/1": None,
     "cses.fi@other.example/problemset/task/1": None,
     "notkattis.com/problems/hello": None,
@@ -183,7 +189,7 @@ def test_urls_are_read_as_tasks_and_pages():
     def read(address):
         return destination_of(problem(), f"https://{address}", JUDGES)
 
-    assert {address: read(address).task for address in TASKS} == TASKS
+    assert {address: read(address).remote for address in TASKS} == TASKS
     assert {address: read(address).page.removeprefix("https://") for address in PAGES} == PAGES
 
 

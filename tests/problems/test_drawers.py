@@ -2,7 +2,7 @@
 
 import pytest
 
-from popzero.scenes.parse import parse_scene
+from popzero.visualize.parse import parse_scene
 from problems.harness import as_bytes, call, committed_cases
 
 TRAVELLERS = ["red_knight", "pawn_exit", "cses_labyrinth"]  # one piece, which ends on another

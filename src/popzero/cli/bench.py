@@ -23,7 +23,7 @@ from popzero.errors import UserError
 from popzero.judge.scheduler import Scheduler, at_any_limit, never
 from popzero.model import Solution, SolutionResult
 from popzero.report import summary
-from popzero.report.section import as_markdown
+from popzero.report.text import as_markdown
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -137,7 +137,7 @@ def _report(
         if args.plot and panels:
             console.save(args.plot, plots.render(panels, args.plot.suffix[1:].lower()))
         if args.html:
-            from popzero.report.page import render_page
+            from popzero.report.html_page import render_page
 
             timings = list(zip(findings.sections, panels, strict=True))
             console.save(args.html, render_page(results, rerun, timings))

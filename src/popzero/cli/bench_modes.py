@@ -14,12 +14,15 @@ from popzero.cli import console
 from popzero.errors import UserError
 from popzero.judge.scheduler import Scheduler
 from popzero.model import CaseResult, Solution, SolutionResult, Verdict, by_problem
-from popzero.report.bench_document import races_document, scaling_document
-from popzero.report.documents import Document
-from popzero.report.growth import scaling_section
-from popzero.report.section import Section, as_lines
-from popzero.report.text import Cell
-from popzero.report.timings import change_note, race_section
+from popzero.report.bench import (
+    change_note,
+    race_section,
+    races_document,
+    scaling_document,
+    scaling_section,
+)
+from popzero.report.run_json import Document
+from popzero.report.text import Cell, Section, as_lines
 
 _THRESHOLD_PERCENT = 10
 _SCALE_BUDGET_S = 30

@@ -63,7 +63,7 @@ def warn(message: str) -> None:
 def fail(message: str, as_json: bool = False) -> None:
     warn(f"error: {message}")
     if as_json:
-        from popzero.report.documents import error_document
+        from popzero.report.run_json import error_document
 
         show_json(error_document(message))
 

@@ -12,7 +12,7 @@ from popzero.files import shown
 from popzero.judge.scheduler import Scheduler
 from popzero.model import CaseResult, Problem, Solution, SolutionResult, Verdict
 from popzero.report import summary
-from popzero.report.matrix import matrix
+from popzero.report.verdict_table import verdict_table
 
 
 def judge_and_report(
@@ -72,7 +72,7 @@ class _Tables:
         self._done += 1
         while self._tables and self._is_full(first := next(iter(self._tables))):
             self._live.clear()
-            console.show([*matrix(self._tables.pop(first), console.screen()), ""])
+            console.show([*verdict_table(self._tables.pop(first), console.screen()), ""])
         self._live.update(self._unfinished)
 
     def _is_full(self, problem: Problem) -> bool:
@@ -81,4 +81,4 @@ class _Tables:
     def _unfinished(self) -> list[str]:
         screen, first = self._live.screen, next(iter(self._tables.values()), None)
         count = screen.paint(f"{self._done} of {self._total}", "dim")
-        return [*(matrix(first, screen) if first else ()), count]
+        return [*(verdict_table(first, screen) if first else ()), count]

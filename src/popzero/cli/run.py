@@ -18,7 +18,7 @@ from popzero.judge.scheduler import Scheduler, at_an_expected_limit, never
 from popzero.judge.worker import Worker
 from popzero.languages.toolchain import Toolchain
 from popzero.model import Solution, SolutionResult
-from popzero.report.documents import Document, run_document
+from popzero.report.run_json import Document, run_document
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -50,7 +50,7 @@ def _run(solutions: Sequence[Solution], toolchain: Toolchain, args: argparse.Nam
         results = judge_and_report(solutions, scheduler, args)
         profiles = {"profiles": _profile(results, scheduler.worker, args)} if args.profile else {}
     if args.html:
-        from popzero.report.page import render_page
+        from popzero.report.html_page import render_page
 
         console.save(
             args.html, render_page(results, functools.partial(options.rerun_command, args))

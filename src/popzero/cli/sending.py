@@ -10,15 +10,15 @@ from popzero.report.text import clip
 from popzero.submit import desktop, logins
 from popzero.submit.addresses import home, origin, require_private
 from popzero.submit.connection import Connection
-from popzero.submit.delivery import deliver, watch
 from popzero.submit.destination import Destination
-from popzero.submit.model import Account, BadLogin, Outcome, Upload
+from popzero.submit.model import Account, BadLogin, Upload, VerdictKind
+from popzero.submit.send import poll_verdict, send_upload
 
 
 def account_for(destination: Destination, required: bool) -> Account | None:
-    if destination.task is None:
+    if destination.remote is None:
         return None
-    site = destination.task.site
+    site = destination.remote.site
     try:
         require_private(site)
         if account := logins.find(destination.judge, site):
@@ -32,25 +32,25 @@ def account_for(destination: Destination, required: bool) -> Account | None:
 
 
 def send(upload: Upload, destination: Destination, account: Account, wait_s: float) -> int:
-    api, task = destination.judge.api, destination.task
-    assert api and task
+    api, remote = destination.judge.api, destination.remote
+    assert api and remote
     with Connection(account) as connection, console.Live() as live:
         try:
-            receipt = deliver(api, connection, task, upload, destination.page)
+            submitted = send_upload(api, connection, remote, upload, destination.page)
         except BadLogin as error:
             raise UserError(f"{error}; {_how_to_log_in(destination, account.site)}") from None
         except KeyboardInterrupt:
             if connection.has_submitted:
                 console.warn(f"it may have been submitted: look at {destination.page}")
             raise
-        console.say(f"submitted{receipt.id and f' as {receipt.id}'}: {receipt.page}")
-        for status in watch(api, connection, receipt, wait_s):
+        console.say(f"submitted{submitted.id and f' as {submitted.id}'}: {submitted.page}")
+        for status in poll_verdict(api, connection, submitted, wait_s):
             line = clip(f"{destination.title}: {submission.summary(status)}", live.screen.width - 1)
             live.update([line].copy)
     console.show(submission.verdict(destination.title, status, console.screen()))
-    if status.outcome is Outcome.JUDGE_ERROR:
-        raise UserError(f"{destination.title} failed to judge it; ask its staff: {receipt.page}")
-    return 0 if status.outcome is Outcome.ACCEPTED else 1
+    if status.kind is VerdictKind.JUDGE_ERROR:
+        raise UserError(f"{destination.title} failed to judge it; ask its staff: {submitted.page}")
+    return 0 if status.kind is VerdictKind.ACCEPTED else 1
 
 
 def hand_over(upload: Upload, path: Path, destination: Destination) -> int:

@@ -21,11 +21,11 @@ from popzero.errors import JudgeError, UserError
 from popzero.judge.execute import judge_case
 from popzero.judge.scheduler import Scheduler
 from popzero.model import Solution, Verdict
-from popzero.report.drawing import terminal
 from popzero.report.failure import explain_case
-from popzero.scenes.making import find_case, require_drawer, scene_of
-from popzero.scenes.scene import Drawing
 from popzero.targets import Catalog
+from popzero.visualize import terminal
+from popzero.visualize.draw_answer import find_case, require_drawer, scene_of
+from popzero.visualize.scene import Drawing
 
 _ANIMATION_S = 5.0
 _QUICKEST_FRAME_S, _SLOWEST_FRAME_S = 0.09, 0.4
@@ -76,7 +76,7 @@ def _encoder(path: Path, force: bool) -> Callable[[Drawing], bytes]:
     if path.suffix.lower() not in (".gif", ".png"):
         raise UserError(f"-o {path}: end the name in .gif for an animation, or .png for a still")
     console.require_free(path, force)
-    from popzero.report.drawing import picture
+    from popzero.visualize import picture
 
     return picture.gif if path.suffix.lower() == ".gif" else picture.png
 

@@ -28,8 +28,8 @@ from popzero.model import Solution, Verdict
 from popzero.report import submission
 from popzero.submit import table
 from popzero.submit.destination import Destination, destination_of
-from popzero.submit.portability import too_new
-from popzero.submit.upload import keep, upload_of
+from popzero.submit.prepare import keep, upload_of
+from popzero.submit.python_version import too_new
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

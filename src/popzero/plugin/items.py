@@ -1,5 +1,6 @@
-"""The tests that a solution file gives."""
+"""The tests that a solution file gives: one for each case, and timings through pytest-benchmark."""
 
+import shlex
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -7,14 +8,59 @@ from typing import Any
 
 import pytest
 
+from popzero.config.workspace import open_workspace
 from popzero.errors import UserError, explain
 from popzero.judge.programs import PROGRAM_LIMITS
+from popzero.judge.scheduler import Scheduler
 from popzero.languages.toolchain import TOOL_LIMITS
-from popzero.model import Case, Solution, SolutionResult, Verdict
-from popzero.plugin import timings
-from popzero.plugin.session import Session, session_of
+from popzero.model import Case, CaseResult, Solution, SolutionResult, Verdict
+from popzero.report.failure import explain_case
 from popzero.report.summary import unmet_expectation
-from popzero.report.text import printable
+from popzero.report.text import Screen, printable
+from popzero.targets import Catalog
+
+_SESSIONS = pytest.StashKey[dict[Path, "Session"]]()
+ROUNDS = 5
+_ASKING = ("only", "enable", "save", "autosave", "compare", "compare_fail", "json")
+
+
+class Session:
+    def __init__(self, root: Path) -> None:
+        self.catalog = Catalog(open_workspace(root))
+        self.scheduler = Scheduler(self.catalog.workspace.toolchain)
+        self.results: dict[Solution, dict[str, CaseResult]] = {}
+        self._variants: dict[str, list[Solution]] = {}
+
+    def solution_at(self, path: Path) -> Solution | None:
+        problem = path.parent.name
+        if problem not in self._variants:
+            known = self.catalog.workspace.has_problem(problem)
+            self._variants[problem] = self.catalog.variants(problem) if known else []
+        return next((one for one in self._variants[problem] if one.path == path), None)
+
+    def judge(self, solution: Solution, case: Case) -> CaseResult:
+        result = self.scheduler.judge_one(solution, case)
+        self.results.setdefault(solution, {})[case.name] = result
+        return result
+
+    def skip_if_stopped(self, solution: Solution, case: Case) -> None:
+        """Skip what `run` would skip, as far as this process has seen."""
+        if stop := self.scheduler.stopped_before(solution, case):
+            pytest.skip(f"over a limit on {printable(stop.name)}, as expected")
+
+    def failure_text(self, solution: Solution, result: CaseResult) -> str:
+        has_script = (self.catalog.workspace.root / "judge.py").is_file()
+        words = shlex.join(["run", solution.target, "--case", result.case])
+        rerun = f"  rerun: {'python3 judge.py' if has_script else 'popzero'} {words}"
+        return "\n".join([*explain_case(solution.target, result, Screen()), printable(rerun)])
+
+
+def session_of(config: pytest.Config, root: Path) -> Session:
+    sessions = config.stash.setdefault(_SESSIONS, {})
+    if root not in sessions:
+        sessions[root] = Session(root)
+        config.add_cleanup(sessions[root].scheduler.close)
+    return sessions[root]
 
 
 def collect(path: Path, parent: pytest.Collector) -> list[pytest.Collector]:
@@ -40,9 +86,9 @@ class SolutionFile(pytest.File):
         if Verdict.AC not in solution.expected or not cases:
             name = f"expected_{'_or_'.join(solution.expected)}"
             yield self._item(name, partial(_test_expectation, judge, solution), len(cases))
-        if timings.are_wanted(self.config) and solution.expected != (Verdict.WA,):
+        if _wants_timings(self.config) and solution.expected != (Verdict.WA,):
             for case in cases:
-                yield self._guarded(timings.item(self, judge, solution, case), timings.ROUNDS + 1)
+                yield self._guarded(_timing_item(self, judge, solution, case), ROUNDS + 1)
 
     def _item(self, name: str, test: Callable[[], None], runs: int) -> pytest.Item:
         return self._guarded(JudgeItem.from_parent(self, name=printable(name), test=test), runs)
@@ -90,3 +136,53 @@ def _test_expectation(judge: Session, solution: Solution) -> None:
         passed.append(result)
     complaint = unmet_expectation(SolutionResult(solution, tuple(passed)))
     pytest.fail(f"{solution.target}: {complaint}", pytrace=False)
+
+
+class NotAccepted(Exception):
+    """An ordinary exception, because only that stops pytest-benchmark from saving the timings."""
+
+    def __init__(self, result: CaseResult) -> None:
+        self.result = result
+
+
+class CpuClock:
+    """Advances only by the CPU time of runs, so the judge's own work is never counted."""
+
+    def __init__(self) -> None:
+        self.seconds = 0.0
+
+    def cpu_time(self) -> float:
+        return self.seconds
+
+
+def _wants_timings(config: pytest.Config) -> bool:
+    return any(config.getoption(f"benchmark_{name}", None) for name in _ASKING)
+
+
+def _timing_item(
+    parent: pytest.File, judge: Session, solution: Solution, case: Case
+) -> pytest.Item:
+    clock = CpuClock()
+
+    def run_once() -> None:
+        result = judge.judge(solution, case)
+        if result.verdict is not Verdict.AC:
+            raise NotAccepted(result)
+        clock.seconds += result.cpu_s
+
+    def time_it(benchmark: Any) -> None:
+        judge.skip_if_stopped(solution, case)
+        try:
+            benchmark.pedantic(run_once, rounds=ROUNDS, warmup_rounds=1)
+            return
+        except NotAccepted as refusal:
+            result = refusal.result
+        if solution.allows(result.verdict):
+            pytest.skip(f"{result.verdict}, as expected, so there is nothing to time")
+        pytest.fail(judge.failure_text(solution, result), pytrace=False)
+
+    name = printable(f"time[{solution.name}-{case.name}]")
+    function = pytest.Function.from_parent(parent, name=name, callobj=time_it)
+    group = printable(f"{solution.problem.name}: {case.name}")
+    function.add_marker(pytest.mark.benchmark(group=group, timer=clock.cpu_time))
+    return function

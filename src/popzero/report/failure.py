@@ -1,10 +1,10 @@
 """Explaining a failed case: what went in, what differed, and what the program said."""
 
+import re
 from collections.abc import Sequence
 
 from popzero.files import shown
 from popzero.model import CaseResult, Excerpt, FailureDetails, Verdict
-from popzero.report import digest
 from popzero.report.text import Screen, Tone, clip, printable, width_of
 
 HEAD_LINES = 8
@@ -14,6 +14,9 @@ _TRANSCRIPT_LINES = 12
 _LONG_LINES = 40  # for an output that is itself the result
 _MARGIN = "    "
 _TONES: dict[Verdict, Tone] = {Verdict.AC: "good", Verdict.UNCHECKED: "warn"}
+_SPEAKERS = {"solution": b"solution   > ", "interactor": b"interactor < "}
+_TURN_LINES = 3
+_GCC_NOTE = re.compile(rb"\S.*: note: |In file included|\s+from \S+:\d+|\S+: In ")
 
 
 def explain_case(
@@ -60,19 +63,19 @@ def _details(
             lines += block("output", result.output, screen)
     if details.stderr.strip():
         lines += screen.wrap("end of stderr:", "dim", indent=2)
-        for line in digest.stderr_lines(details.stderr)[-STDERR_LINES:]:
+        for line in _stderr_lines(details.stderr)[-STDERR_LINES:]:
             lines += _folded(line, screen)
     return lines
 
 
 def _compiler(message: bytes, screen: Screen) -> list[str]:
-    lines = [part for line in digest.compiler_lines(message) for part in _folded(line, screen)]
+    lines = [part for line in _compiler_lines(message) for part in _folded(line, screen)]
     more = [_MARGIN + screen.paint("...", "dim")] if len(lines) > _COMPILER_LINES else []
     return screen.wrap("compiler:", "dim", indent=2) + lines[:_COMPILER_LINES] + more
 
 
 def _transcript(turns: Sequence[tuple[str, bytes]], screen: Screen) -> list[str]:
-    if not (lines := digest.transcript_lines(turns)):
+    if not (lines := _transcript_lines(turns)):
         return screen.wrap("transcript: neither side wrote anything", "dim", indent=2)
     title = "transcript:" if len(lines) <= _TRANSCRIPT_LINES else "end of the transcript:"
     return screen.wrap(title, "dim", indent=2) + _quoted(lines[-_TRANSCRIPT_LINES:], screen)
@@ -113,3 +116,32 @@ def _folded(line: bytes, screen: Screen) -> list[str]:
     room = max(screen.width - len(_MARGIN), 1)
     text = clip(printable(line.expandtabs(4)), 3 * room)
     return [_MARGIN + text[start : start + room] for start in range(0, len(text), room)]
+
+
+def _compiler_lines(message: bytes) -> list[bytes]:
+    """Without GCC's notes and what they quote: one wrong operator gets hundreds of them."""
+    kept, in_a_note = [], False
+    for line in message.splitlines():
+        if _GCC_NOTE.match(line) or not line[:1].isspace():
+            in_a_note = bool(_GCC_NOTE.match(line))
+        if not in_a_note:
+            kept.append(line)
+    return kept
+
+
+def _stderr_lines(stderr: bytes) -> list[bytes]:
+    """Without a recursion's repeated frames, or the memory map after a sanitizer's summary."""
+    if b"Sanitizer" in stderr:
+        frames = re.findall(rb"(?m)^    #\d+ .*", stderr.partition(b"\n\n")[0])
+        return frames[:4] + re.findall(rb"(?m)^SUMMARY: .*", stderr) or stderr.splitlines()
+    return re.sub(rb"(?m)^(  File .*\n(?:    .*\n)*)\1+", rb"\1", stderr).splitlines()
+
+
+def _transcript_lines(turns: Sequence[tuple[str, bytes]]) -> list[bytes]:
+    """Only the start of a long turn: a rejected solution may print on until it is killed."""
+    lines = []
+    for speaker, data in turns:
+        said = data.splitlines()
+        lines += [_SPEAKERS[speaker] + line for line in said[:_TURN_LINES]]
+        lines += [_SPEAKERS[speaker] + b"..."] * (len(said) > _TURN_LINES)
+    return lines

@@ -15,9 +15,8 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 from popzero.bench.race import Race
 from popzero.bench.scale import Scaling
 from popzero.model import SolutionResult, Verdict
-from popzero.report.growth import scaling_title
+from popzero.report.bench import ruled_out, scaling_title
 from popzero.report.text import clip, duration, printable, times
-from popzero.report.timings import ruled_out
 
 _BEST, _REST, _FAINT = "#1a9e77", "#5b84b1", "#777777"
 _WIDTH_INCHES = 7.5

@@ -3,7 +3,7 @@
 from popzero.files import shown
 from popzero.model import Solution
 from popzero.profiling import Profile
-from popzero.report.documents import Document
+from popzero.report.run_json import Document
 from popzero.report.text import Screen, clip, printable
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from popzero.files import shown
 from popzero.model import CaseResult, GeneratorArgs, Solution, Verdict
-from popzero.report.documents import FORMAT, Document
 from popzero.report.failure import explain_case
+from popzero.report.run_json import FORMAT, Document
 from popzero.report.text import Cell, Screen, Tone, count, duration, printable, size
 from popzero.stress.results import Progress, Trial
 

@@ -5,9 +5,9 @@ from pathlib import Path
 from popzero.files import shown
 from popzero.report.text import Screen, Tone, printable
 from popzero.submit.destination import Destination
-from popzero.submit.model import Account, Outcome, Status, Upload
+from popzero.submit.model import Account, Status, Upload, VerdictKind
 
-_TONES: dict[Outcome, Tone] = {Outcome.ACCEPTED: "good", Outcome.REJECTED: "bad"}
+_TONES: dict[VerdictKind, Tone] = {VerdictKind.ACCEPTED: "good", VerdictKind.REJECTED: "bad"}
 _MOST_DETAILS = 40
 
 
@@ -18,15 +18,15 @@ def plan(
     account: Account | None,
     screen: Screen,
 ) -> list[str]:
-    task, limit = destination.task, destination.judge.size_limit
+    remote, limit = destination.remote, destination.judge.size_limit
     size = f"{max(len(upload.content) / 1024, 0.1):.1f} KiB" + (
         f" of the {limit} KiB allowed" if limit else ""
     )
     rows = {"file": f"{upload.file_name}, {size}", "made of": ", ".join(map(shown, sources))}
-    if task:
+    if remote:
         rows["language"] = upload.language or "by the file's suffix"
-        rows["problem"] = task.problem + (f" in {task.contest}" if task.contest else "")
-        rows["to"] = f"{destination.title} at {account.site if account else task.site}"
+        rows["problem"] = remote.problem + (f" in {remote.contest}" if remote.contest else "")
+        rows["to"] = f"{destination.title} at {account.site if account else remote.site}"
         rows["as"] = (
             f"{account.user or 'you'}, from {account.source}" if account else "no login yet"
         )
@@ -44,5 +44,5 @@ def verdict(title: str, status: Status, screen: Screen) -> list[str]:
     details = status.details.strip("\n").expandtabs(4).splitlines()
     if len(details) > _MOST_DETAILS:
         details[_MOST_DETAILS:] = ["..."]
-    headline = screen.paint(f"{title}: {summary(status)}", _TONES.get(status.outcome, "warn"))
+    headline = screen.paint(f"{title}: {summary(status)}", _TONES.get(status.kind, "warn"))
     return [headline, *(f"  {printable(line[:500])}" for line in details)]

@@ -1,4 +1,4 @@
-"""What follows the tables: each surprise explained, and one closing line."""
+"""What follows the tables of verdicts: each unexpected result explained, and one closing line."""
 
 from collections.abc import Callable, Sequence
 

@@ -7,11 +7,10 @@ from dataclasses import replace
 from popzero.errors import ProgramOverLimit
 from popzero.judge.worker import Worker
 from popzero.model import GeneratorArgs, Verdict
-from popzero.shrink import shrink
-from popzero.shrink.draft import is_smaller
 from popzero.stress import schedule
 from popzero.stress.crew import Crew
 from popzero.stress.results import Fault, Progress, Trial
+from popzero.stress.shrink_text import is_smaller, shrink
 from popzero.stress.trial import Subject, symptom
 
 _MARGIN = 1.25  # an input that is only just over the time limit would not fail every time

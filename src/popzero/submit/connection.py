@@ -16,10 +16,10 @@ from popzero.errors import UserError
 from popzero.submit import addresses
 from popzero.submit.model import Account, BadLogin, RateLimit, Refusal, ServerError
 
-_PATIENCE_S = 30.0
+_TIMEOUT_S = 30.0
 _LARGEST_REPLY = 16 << 20
 _LONGEST_QUOTE = 200
-_MISSHAPEN = ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError
+_MALFORMED = ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError
 
 
 @dataclass(frozen=True)
@@ -54,11 +54,11 @@ class Connection:
         import httpx
 
         addresses.require_private(url)
-        patience = min(_PATIENCE_S, max(self.deadline - time.monotonic(), 0.1))
-        give_up, content = time.monotonic() + patience, bytearray()
+        timeout = min(_TIMEOUT_S, max(self.deadline - time.monotonic(), 0.1))
+        give_up, content = time.monotonic() + timeout, bytearray()
         try:
             with self._client.stream(
-                method, url, headers=self.headers, timeout=patience, **body
+                method, url, headers=self.headers, timeout=timeout, **body
             ) as response:
                 for chunk in response.iter_bytes():
                     content += chunk
@@ -105,7 +105,7 @@ class Connection:
         """Lets a client pick a reply apart as if it had the promised shape."""
         try:
             yield
-        except _MISSHAPEN:
+        except _MALFORMED:
             raise ServerError(f"{self._host} sent a reply that popzero cannot read") from None
 
     def redact(self, text: str) -> str:
@@ -149,5 +149,5 @@ def _message(reply: Reply) -> str:
     try:
         found = reply.json
         return str((found[0] if isinstance(found, list) else found)["message"])
-    except _MISSHAPEN:
+    except _MALFORMED:
         return reply.text

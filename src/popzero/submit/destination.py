@@ -1,4 +1,4 @@
-"""From a problem's url to the judge, the task there, and the login to use."""
+"""From a problem's url to the judge, the problem there, and the login to use."""
 
 import re
 from collections.abc import Sequence
@@ -8,36 +8,36 @@ from urllib.parse import SplitResult
 from popzero.model import Problem
 from popzero.submit import logins
 from popzero.submit.addresses import covers, home, origin, parse_url
-from popzero.submit.model import Task
-from popzero.submit.table import Judge
+from popzero.submit.model import RemoteProblem
+from popzero.submit.table import OnlineJudge
 
 
 @dataclass(frozen=True)
 class Destination:
-    judge: Judge
+    judge: OnlineJudge
     page: str  # where a person would submit, or look for the submission
-    task: Task | None = None  # None where only a person can
+    remote: RemoteProblem | None = None  # None where only a person can
 
     @property
     def title(self) -> str:
         return self.judge.title if self.judge.urls else parse_url(self.page).netloc
 
 
-def destination_of(problem: Problem, address: str, judges: Sequence[Judge]) -> Destination:
+def destination_of(problem: Problem, address: str, judges: Sequence[OnlineJudge]) -> Destination:
     url = parse_url(address)
     judge = next(one for one in judges if re.match(one.urls, url.netloc + (url.path or "/")))
     site = ""
     if judge.any_host:
         judge, site = _self_hosted(url, problem, judges) or (judge, "")
-    task = judge.api.locate(url, problem) if judge.api else None
-    if task is None:
+    remote = judge.api.locate(url, problem) if judge.api else None
+    if remote is None:
         return Destination(judge, _submit_page(url, judge))
-    return Destination(judge, url.geturl(), replace(task, site=judge.url or site or task.site))
+    return Destination(judge, url.geturl(), replace(remote, site=judge.url or site or remote.site))
 
 
 def _self_hosted(
-    url: SplitResult, problem: Problem, judges: Sequence[Judge]
-) -> tuple[Judge, str] | None:
+    url: SplitResult, problem: Problem, judges: Sequence[OnlineJudge]
+) -> tuple[OnlineJudge, str] | None:
     """The judge and the site that the user has set up on this server."""
     for judge in judges:
         if judge.api and judge.api.locate(url, problem):
@@ -47,7 +47,7 @@ def _self_hosted(
     return None
 
 
-def _submit_page(url: SplitResult, judge: Judge) -> str:
+def _submit_page(url: SplitResult, judge: OnlineJudge) -> str:
     for pattern, form in judge.pages.items():
         if match := re.fullmatch(pattern, url.path.rstrip("/")):
             return origin(url.geturl()) + match.expand(form)

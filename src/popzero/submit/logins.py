@@ -9,7 +9,7 @@ from popzero.config.workspace import user_folder
 from popzero.errors import UserError
 from popzero.submit.addresses import covers, home
 from popzero.submit.model import Account
-from popzero.submit.table import Judge
+from popzero.submit.table import OnlineJudge
 
 FORMAT = 1
 _KEYS = ("judge", "site", "user", "secret")
@@ -19,7 +19,7 @@ def store_path() -> Path:
     return user_folder("XDG_CONFIG_HOME", ".config") / "logins.json"
 
 
-def stored(judge: Judge) -> list[Account]:
+def stored(judge: OnlineJudge) -> list[Account]:
     return [
         Account(entry["site"], entry["user"], entry["secret"], str(store_path()))
         for entry in _read()
@@ -27,19 +27,19 @@ def stored(judge: Judge) -> list[Account]:
     ]
 
 
-def find(judge: Judge, site: str) -> Account | None:
+def find(judge: OnlineJudge, site: str) -> Account | None:
     """A login for this very site: ours, or else that of the judge's own client."""
     if fitting := [account for account in stored(judge) if covers(account.site, site)]:
         return max(fitting, key=lambda account: len(home(account.site)))
     return judge.api.own_login(site) if judge.api else None
 
 
-def remember(judge: Judge, account: Account) -> None:
+def remember(judge: OnlineJudge, account: Account) -> None:
     entry = dict(zip(_KEYS, (judge.name, account.site, account.user, account.secret), strict=True))
     _write([entry, *_others(judge, account.site)])
 
 
-def forget(judge: Judge, site: str) -> None:
+def forget(judge: OnlineJudge, site: str) -> None:
     others = _others(judge, site)
     if others == _read():
         raise UserError(f"{store_path()} holds no {judge.title} login for {site}")
@@ -54,7 +54,7 @@ def write_privately(path: Path, text: str) -> None:
             file.write(text)
 
 
-def _others(judge: Judge, site: str) -> list[dict[str, str]]:
+def _others(judge: OnlineJudge, site: str) -> list[dict[str, str]]:
     return [entry for entry in _read() if (entry["judge"], entry["site"]) != (judge.name, site)]
 
 

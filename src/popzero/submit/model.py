@@ -24,7 +24,7 @@ class RateLimit(Refusal):
 
 
 @dataclass(frozen=True)
-class Task:
+class RemoteProblem:
     """A problem as its judge knows it."""
 
     site: str  # the base of the judge's API
@@ -60,14 +60,14 @@ class Upload:
 
 
 @dataclass(frozen=True)
-class Receipt:
+class SubmissionId:
     id: str  # empty until the judge has numbered the submission
     status_url: str
     page: str = ""
-    ticket: str = ""  # what finds the submission until then
+    token: str = ""  # what finds the submission until then
 
 
-class Outcome(Enum):
+class VerdictKind(Enum):
     PENDING = auto()
     ACCEPTED = auto()
     REJECTED = auto()
@@ -76,8 +76,8 @@ class Outcome(Enum):
 
 @dataclass(frozen=True)
 class Status:
-    outcome: Outcome
+    kind: VerdictKind
     verdict: str
     facts: tuple[str, ...] = ()  # such as the time that it took
     details: str = ""  # such as the compiler's message
-    receipt: Receipt | None = None  # a better one to poll with from now on
+    submitted: SubmissionId | None = None  # a better one to poll with from now on

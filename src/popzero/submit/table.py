@@ -7,12 +7,11 @@ from popzero.config import values
 from popzero.config.settings import Settings
 from popzero.errors import UserError, suggest
 from popzero.submit.addresses import base
-from popzero.submit.api import Api
-from popzero.submit.judges import aizu, cses, domjudge, kattis
+from popzero.submit.judges import Api, aizu, cses, domjudge, kattis
 
 
 @dataclass(frozen=True)
-class Judge:
+class OnlineJudge:
     title: str
     urls: str  # a pattern for the start of its problems' addresses, from the host on
     api: Api | None = None  # without one, the source is handed to the browser
@@ -34,7 +33,7 @@ class Judge:
 _COMMON = {"c": "C", "cpp": "C++", "java": "Java", "rust": "Rust"}
 
 JUDGES = (
-    Judge(
+    OnlineJudge(
         "CSES",
         r"(www\.)?cses\.fi/",
         cses.API,
@@ -43,7 +42,7 @@ JUDGES = (
         languages={"python": "Python3/CPython3", "pypy": "Python3/PyPy3"},
         guesses_language=True,
     ),
-    Judge(
+    OnlineJudge(
         "Aizu",
         r"(online)?judge\.u-aizu\.ac\.jp/",
         aizu.API,
@@ -52,7 +51,7 @@ JUDGES = (
         | {"python": "Python3", "pypy": "PyPy3", "cpp": "C++17", "java": "JAVA"}
         | {"javascript": "JavaScript"},
     ),
-    Judge(
+    OnlineJudge(
         "Kattis",
         r"([\w-]+\.)*kattis\.com/",
         kattis.API,
@@ -62,7 +61,7 @@ JUDGES = (
         languages=_COMMON
         | {"python": "Python 3", "pypy": "Python 3", "javascript": "JavaScript (Node.js)"},
     ),
-    Judge(
+    OnlineJudge(
         "Codeforces",
         r"([\w-]+\.)?codeforces\.com/",
         size_limit=64,
@@ -72,15 +71,15 @@ JUDGES = (
             r"/problemset/problem/(\d+/\w+)": r"/problemset/submit/\1",
         },
     ),
-    Judge(
+    OnlineJudge(
         "AtCoder",
         r"atcoder\.jp/",
         size_limit=512,
         python_version="3.11",
         pages={r"(/contests/[\w-]+)/tasks/([\w-]+)": r"\1/submit?taskScreenName=\2"},
     ),
-    Judge("HackerRank", r"(www\.)?hackerrank\.com/"),
-    Judge(
+    OnlineJudge("HackerRank", r"(www\.)?hackerrank\.com/"),
+    OnlineJudge(
         "DOMjudge",
         r"[^?#]*/(team|public|jury)/problems\b",
         domjudge.API,
@@ -90,11 +89,11 @@ JUDGES = (
         guesses_language=True,
         any_host=True,
     ),
-    Judge("other", "", any_host=True),
+    OnlineJudge("other", "", any_host=True),
 )
 
 
-def configured(settings: Settings) -> list[Judge]:
+def configured(settings: Settings) -> list[OnlineJudge]:
     rows = {row.name: row for row in JUDGES}
     for name, changes in settings.get("judges", {}).items():
         place = f"pyproject.toml: [tool.popzero.judges.{name}]"

@@ -11,9 +11,17 @@ from urllib.parse import SplitResult
 
 from popzero.model import Problem
 from popzero.submit.addresses import origin
-from popzero.submit.api import Api, Visit
 from popzero.submit.connection import Connection, identifier
-from popzero.submit.model import Account, BadLogin, Outcome, Receipt, Status, Task, Upload
+from popzero.submit.judges import Api, Visit
+from popzero.submit.model import (
+    Account,
+    BadLogin,
+    RemoteProblem,
+    Status,
+    SubmissionId,
+    Upload,
+    VerdictKind,
+)
 
 SITE = "https://cses.fi/api"
 _TASK = re.compile(r"/([\w-]+)/(?:task|submit|view|stats)/(\w+)")
@@ -21,11 +29,13 @@ _TOKEN = re.compile(r"[!-~]+")
 _CONFIRM_WITHIN_S = 300
 
 
-def locate(url: SplitResult, problem: Problem) -> Task | None:
+def locate(url: SplitResult, problem: Problem) -> RemoteProblem | None:
     match = _TASK.match(url.path)
     if not match:
         return None
-    return Task(SITE, match[2], f"{'contests' if match[1].isdecimal() else 'courses'}/{match[1]}")
+    return RemoteProblem(
+        SITE, match[2], f"{'contests' if match[1].isdecimal() else 'courses'}/{match[1]}"
+    )
 
 
 def authorize(connection: Connection, visit: Visit) -> Account:
@@ -48,33 +58,33 @@ def sign_in(connection: Connection) -> None:
     connection.get(f"{connection.account.site}/login")
 
 
-def send(connection: Connection, task: Task, upload: Upload) -> Receipt:
+def send(connection: Connection, remote: RemoteProblem, upload: Upload) -> SubmissionId:
     name, _, option = upload.language.partition("/")
     site = connection.account.site
-    url = f"{site}/{task.contest}/submissions"
+    url = f"{site}/{remote.contest}/submissions"
     body = {
         "language": {"name": name or None, "option": option or None},
         "filename": upload.file_name,
         "content": base64.b64encode(upload.content).decode(),
     }
-    reply = connection.submit(url, params={"task": task.problem}, json=body)
+    reply = connection.submit(url, params={"task": remote.problem}, json=body)
     number = identifier(connection.checked(reply).json["id"])
-    page = f"{origin(site)}/{task.contest.partition('/')[2]}/result/{number}/"
-    return Receipt(number, f"{url}/{number}", page)
+    page = f"{origin(site)}/{remote.contest.partition('/')[2]}/result/{number}/"
+    return SubmissionId(number, f"{url}/{number}", page)
 
 
-def poll(connection: Connection, receipt: Receipt) -> Status:
-    found = connection.get(receipt.status_url, poll="true")
+def poll(connection: Connection, submitted: SubmissionId) -> Status:
+    found = connection.get(submitted.status_url, poll="true")
     if found["pending"]:
         progress = found.get("test_progress")
         done = "{finished_tests} of {total_tests} cases run".format(**progress) if progress else ""
-        return Status(Outcome.PENDING, found["status"].lower(), (done,))
+        return Status(VerdictKind.PENDING, found["status"].lower(), (done,))
     verdict = found.get("result") or found["status"]
-    outcome = Outcome.ACCEPTED if verdict == "ACCEPTED" else Outcome.REJECTED
+    kind = VerdictKind.ACCEPTED if verdict == "ACCEPTED" else VerdictKind.REJECTED
     if verdict == "READY":  # a scored task may have no result
-        outcome = Outcome.ACCEPTED if found["score"] == 100 else Outcome.REJECTED
+        kind = VerdictKind.ACCEPTED if found["score"] == 100 else VerdictKind.REJECTED
     details = "\n".join(filter(None, (found.get("compiler"), found.get("test_report"))))
-    return Status(outcome, verdict.title(), _facts(found), details)
+    return Status(kind, verdict.title(), _facts(found), details)
 
 
 def own_login(site: str) -> Account | None:

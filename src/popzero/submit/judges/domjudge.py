@@ -10,9 +10,17 @@ from urllib.parse import SplitResult, unquote
 from popzero.errors import UserError, suggest
 from popzero.model import Problem
 from popzero.submit.addresses import base, covers, home, parse_url
-from popzero.submit.api import Api
 from popzero.submit.connection import Connection, basic_credentials, identifier
-from popzero.submit.model import Account, Outcome, Receipt, Refusal, Status, Task, Upload
+from popzero.submit.judges import Api
+from popzero.submit.model import (
+    Account,
+    Refusal,
+    RemoteProblem,
+    Status,
+    SubmissionId,
+    Upload,
+    VerdictKind,
+)
 
 _PAGE = re.compile(r"(.*?)(?:/(?:team|public|jury)(?:/problems/([^/]+))?(?:/.*)?)?")
 _VERDICTS = {
@@ -28,17 +36,17 @@ _VERDICTS = {
     "JE": "Judge Error",
     "IE": "Internal Error",
 }
-_OUTCOMES = {"AC": Outcome.ACCEPTED, "JE": Outcome.JUDGE_ERROR, "IE": Outcome.JUDGE_ERROR}
+_KINDS = {"AC": VerdictKind.ACCEPTED, "JE": VerdictKind.JUDGE_ERROR, "IE": VerdictKind.JUDGE_ERROR}
 
 
-def locate(url: SplitResult, problem: Problem) -> Task | None:
+def locate(url: SplitResult, problem: Problem) -> RemoteProblem | None:
     """A whole contest may share one URL, and then the title tells its problems apart."""
     page = _PAGE.fullmatch(url.path.rstrip("/"))
     if page is None:
         return None
     name = unquote(url.fragment or page[2] or "") or problem.title or problem.name
     contest = os.environ.get("SUBMITCONTEST", "")
-    return Task(f"{url.scheme}://{url.netloc}{page[1]}", name, contest, problem.title)
+    return RemoteProblem(f"{url.scheme}://{url.netloc}{page[1]}", name, contest, problem.title)
 
 
 def sign_in(connection: Connection) -> None:
@@ -46,28 +54,32 @@ def sign_in(connection: Connection) -> None:
     connection.get(f"{home(connection.account.site)}/api/contests")
 
 
-def send(connection: Connection, task: Task, upload: Upload) -> Receipt:
+def send(connection: Connection, remote: RemoteProblem, upload: Upload) -> SubmissionId:
     site = home(connection.account.site)
-    contest = f"{site}/api/contests/{_contest(connection.get(f'{site}/api/contests'), task)}"
+    contest = f"{site}/api/contests/{_contest(connection.get(f'{site}/api/contests'), remote)}"
     language = _language(connection.get(f"{contest}/languages"), upload)
-    problem = _problem(connection.get(f"{contest}/problems"), task)
+    problem = _problem(connection.get(f"{contest}/problems"), remote)
     form = {"problem": problem, "language": language["id"]}
     if language.get("entry_point_required"):
         form["entry_point"] = upload.main_class or upload.file_name
     files = {"code[]": (upload.file_name, upload.content, "application/octet-stream")}
     reply = connection.submit(f"{contest}/submissions", data=form, files=files)
     number = identifier(connection.checked(reply).json["id"])
-    return Receipt(number, f"{contest}/judgements", f"{site}/team/submission/{number}")
+    return SubmissionId(number, f"{contest}/judgements", f"{site}/team/submission/{number}")
 
 
-def poll(connection: Connection, receipt: Receipt) -> Status:
-    for entry in connection.get(receipt.status_url, submission_id=receipt.id)[::-1]:
+def poll(connection: Connection, submitted: SubmissionId) -> Status:
+    for entry in connection.get(submitted.status_url, submission_id=submitted.id)[::-1]:
         code = entry.get("judgement_type_id") or entry.get("simplified_judgement_type_id")
-        if code and entry.get("current") is not False and str(entry["submission_id"]) == receipt.id:
+        if (
+            code
+            and entry.get("current") is not False
+            and str(entry["submission_id"]) == submitted.id
+        ):
             seconds = entry.get("max_run_time")
             facts = () if seconds is None else (f"{seconds:.2f} s",)
-            return Status(_OUTCOMES.get(code, Outcome.REJECTED), _VERDICTS.get(code, code), facts)
-    return Status(Outcome.PENDING, "pending")
+            return Status(_KINDS.get(code, VerdictKind.REJECTED), _VERDICTS.get(code, code), facts)
+    return Status(VerdictKind.PENDING, "pending")
 
 
 def own_site() -> str | None:
@@ -93,29 +105,29 @@ def own_login(site: str) -> Account | None:
     return Account(site, entry[0], entry[2] or "", str(path)) if entry and is_named else None
 
 
-def _contest(contests: Any, task: Task) -> str:
-    if task.contest:
-        fitting = [one for one in contests if _is_named(task.contest, one, "id", "shortname")]
+def _contest(contests: Any, remote: RemoteProblem) -> str:
+    if remote.contest:
+        fitting = [one for one in contests if _is_named(remote.contest, one, "id", "shortname")]
     else:
         fitting = [one for one in contests if one.get("allow_submit", True)]
     if len(fitting) != 1:
         names = ", ".join(str(one.get("shortname") or one["id"]) for one in contests) or "none"
-        cause = f"no contest '{task.contest}'" if task.contest else "no single open contest"
+        cause = f"no contest '{remote.contest}'" if remote.contest else "no single open contest"
         raise Refusal(f"DOMjudge has {cause}; set SUBMITCONTEST (it has: {names})")
     return identifier(fitting[0]["id"])
 
 
-def _problem(problems: Any, task: Task) -> str:
+def _problem(problems: Any, remote: RemoteProblem) -> str:
     titles = {
         one["id"]: (one["name"], *(f"{one['label']}{dash}{one['name']}" for dash in (". ", " - ")))
         for one in problems
     }
-    fitting = [one["id"] for one in problems if _is_named(task.problem, one, "id", "label")]
-    fitting = fitting or [key for key, spellings in titles.items() if task.title in spellings]
+    fitting = [one["id"] for one in problems if _is_named(remote.problem, one, "id", "label")]
+    fitting = fitting or [key for key, spellings in titles.items() if remote.title in spellings]
     if len(fitting) != 1:
         labels = ", ".join(str(one["label"]) for one in problems) or "none"
         raise Refusal(
-            f"DOMjudge has no single problem '{task.problem}'; "
+            f"DOMjudge has no single problem '{remote.problem}'; "
             f"end the url with # and its label (it has: {labels})"
         )
     return str(fitting[0])

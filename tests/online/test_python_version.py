@@ -1,6 +1,6 @@
 import pytest
 
-from popzero.submit.portability import too_new
+from popzero.submit.python_version import too_new
 
 NEEDS = {
     "import math as m\nm.lcm(2, 3)": 9,

@@ -1,4 +1,4 @@
-"""The JSON documents. Their keys are a promise: add to them, and never rename one."""
+"""The JSON that `run` prints. Its keys are a promise: add to them, and never rename one."""
 
 from collections.abc import Sequence
 

@@ -8,7 +8,7 @@ from typing import Any
 from popzero.config import values
 from popzero.config.values import Reader, within
 from popzero.errors import UserError, suggest
-from popzero.scenes.scene import Color, Mistake, Move, Outline, Piece, Place, Scene, Style
+from popzero.visualize.scene import Color, Mistake, Move, Outline, Piece, Place, Scene, Style
 
 FORMAT = 1
 MOST_STYLES = 256
@@ -24,19 +24,19 @@ def parse_scene(printed: bytes) -> Scene:
     parts = _record(dict.fromkeys(_KEYS, lambda part: part), "format")(_of_our_format(document))
     styles = within("styles", _styles, parts.get("styles", {}))
     grid = within("grid", functools.partial(_grid, styles), parts.get("grid"))
-    cast = _Cast(grid, styles)
-    cast.pieces = within("pieces", values.table_of(cast.new_piece), parts.get("pieces", {}))
+    reader = _PartReader(grid, styles)
+    reader.pieces = within("pieces", values.table_of(reader.new_piece), parts.get("pieces", {}))
     return Scene(
         grid,
         styles,
-        tuple(cast.pieces.values()),
-        within("moves", cast.moves, parts.get("moves", [])),
+        tuple(reader.pieces.values()),
+        within("moves", reader.moves, parts.get("moves", [])),
         within("caption", values.text, parts.get("caption", "")),
-        within("mistake", cast.mistake, parts.get("mistake")),
+        within("mistake", reader.mistake, parts.get("mistake")),
     )
 
 
-class _Cast:
+class _PartReader:
     """Reads the parts that refer to the grid, its styles and its pieces."""
 
     def __init__(self, grid: list[str], styles: Mapping[str, Style]) -> None:
@@ -44,9 +44,9 @@ class _Cast:
         self.pieces: dict[str, Piece] = {}
 
     def new_piece(self, value: object) -> Piece:
-        looks = {"color": _color, "label": values.text, "shape": _shape}
-        habits = {"at": self.cell, "trail": values.list_of(_color), "hop": values.boolean}
-        return Piece(**_record(looks | habits, "at", "color")(value))
+        look = {"color": _color, "label": values.text, "shape": _shape}
+        motion = {"at": self.cell, "trail": values.list_of(_color), "hop": values.boolean}
+        return Piece(**_record(look | motion, "at", "color")(value))
 
     def moves(self, value: object) -> list[Move]:
         read = _record(
@@ -59,7 +59,7 @@ class _Cast:
         )
         moves: list[Move] = []
         for number, entry in enumerate(_list(value), 1):
-            moves += within(f"entry {number}", lambda one: list(_spread(**read(one))), entry)
+            moves += within(f"entry {number}", lambda one: list(_moves_of(**read(one))), entry)
         return moves
 
     def mistake(self, value: object) -> Mistake | None:
@@ -84,7 +84,7 @@ class _Cast:
         raise UserError(f"expected [row, column, a key of styles], found {value!r}")
 
 
-def _spread(
+def _moves_of(
     piece: Piece | None = None,
     path: list[Place] | None = None,
     paint: tuple[tuple[Place, str], ...] = (),

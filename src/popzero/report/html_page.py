@@ -7,9 +7,8 @@ from pathlib import Path
 import jinja2
 
 from popzero.model import SolutionResult, by_problem
-from popzero.report import matrix, plots, summary
-from popzero.report.section import Section
-from popzero.report.text import Screen, printable
+from popzero.report import plots, summary, verdict_table
+from popzero.report.text import Screen, Section, printable
 
 
 def render_page(
@@ -18,7 +17,7 @@ def render_page(
     timings: Sequence[tuple[Section, plots.Panel]] = (),
 ) -> bytes:
     """With no timings of its own, the page plots each variant's total time."""
-    fields = [field for field in by_problem(results) if field[0].cases]
+    groups = [group for group in by_problem(results) if group[0].cases]
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -26,7 +25,7 @@ def render_page(
         undefined=jinja2.StrictUndefined,
     )
     environment.filters["printable"] = printable
-    page = environment.get_template("page.html").render(
+    page = environment.get_template("html_page.html").render(
         failed=sum(not result.ok for result in results),
         total=len(results),
         failures=[
@@ -36,8 +35,11 @@ def render_page(
         ],
         timings=[(section, _embedded(panel)) for section, panel in timings],
         matrices=[
-            (matrix.whole_matrix(field), "" if timings else _embedded(plots.totals_panel(field)))
-            for field in fields
+            (
+                verdict_table.whole_table(group),
+                "" if timings else _embedded(plots.totals_panel(group)),
+            )
+            for group in groups
         ],
     )
     return page.encode()

@@ -3,16 +3,25 @@
 import io
 import itertools
 import math
+import textwrap
 from collections.abc import Iterator
 from typing import cast
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
-from popzero.report.drawing import sprites, wording
-from popzero.report.drawing.board import Board, cell_size
-from popzero.report.drawing.card import FAINT, TEXT, Card
-from popzero.scenes.playback import Window, moments, needs_filmstrip, window_on
-from popzero.scenes.scene import Color, Drawing, Scene
+from popzero.model import Verdict
+from popzero.report.text import printable
+from popzero.visualize import captions, sprites
+from popzero.visualize.picture_board import Board, cell_size
+from popzero.visualize.scene import (
+    Color,
+    Drawing,
+    Scene,
+    Window,
+    moments,
+    needs_filmstrip,
+    window_on,
+)
 
 MOST_FRAMES = 400
 THINNED_FRAMES = 60
@@ -24,6 +33,83 @@ _GIF_SIDE, _PNG_SIDE, _PANEL_SIDE = 560, 800, 168
 _PANEL_GAP = 32
 _MOVE_MS, _FRAME_MS = 480, 40  # a move is this slow unless there are many
 _PLAYING_MS, _START_MS, _END_MS = 10_000, 900, 2600
+BACKGROUND: Color = (15, 23, 42)
+TEXT: Color = (226, 232, 240)
+FAINT: Color = (148, 163, 184)
+_TRACK: Color = (51, 65, 85)
+_GREEN: Color = (74, 222, 128)
+_AMBER: Color = (251, 191, 36)
+_PALE_RED: Color = (252, 165, 165)
+_NARROWEST = 336
+_MOST_LINES = 4
+
+
+class Card:
+    """What surrounds the board: the title, the verdict, a progress bar and captions."""
+
+    def __init__(self, drawing: Drawing, width: int, height: int, note: str) -> None:
+        """`width` and `height` are those of what it holds. `note` goes in small print."""
+        self._unit = unit = max(16, width // 42)  # the size of the text, which the rest follows
+        self._margin, self._inner = unit * 3 // 2, max(width, _NARROWEST)
+        self.corner = self._margin + (self._inner - width) // 2, unit * 4
+        self._bar_top = self.corner[1] + height + unit * 5 // 4
+        failed, verdict = captions.has_failed(drawing), drawing.result.verdict
+        self._accent = captions.RED if failed else _GREEN if verdict is Verdict.AC else _AMBER
+        self._ending = self._wrap(captions.conclusion(drawing), unit), _PALE_RED if failed else TEXT
+        notes = self._wrap(note, unit * 7 // 8)
+        bottom = round(self._line_top(len(self._ending[0]) + len(notes)) + unit * 0.75)
+        self._blank = Image.new("RGB", (self._inner + 2 * self._margin, bottom), BACKGROUND)
+        self._write_heading(captions.title(drawing), verdict)
+        self._write(self._blank, notes, FAINT, unit * 7 // 8, len(self._ending[0]))
+        self.size = self._blank.size
+
+    def during(self, caption: str, progress: float) -> Image.Image:
+        return self._filled([self._clip(caption, self._inner)], TEXT, progress)
+
+    def at_the_end(self) -> Image.Image:
+        return self._filled(*self._ending, 1.0)
+
+    def _filled(self, lines: list[str], color: Color, progress: float) -> Image.Image:
+        image = self._blank.copy()
+        pen, top = ImageDraw.Draw(image), self._bar_top
+        for share, paint in ((1.0, _TRACK), (progress, self._accent)):
+            if share:
+                right = self._margin + (self._inner - 1) * share
+                pen.rectangle((self._margin, top, right, top + 2), paint)
+        self._write(image, lines, color, self._unit)
+        return image
+
+    def _write_heading(self, title: str, verdict: Verdict) -> None:
+        middle, badge = 2 * self._unit, sprites.badge_sprite(verdict, self._margin, self._accent)
+        sprites.stamp(self._blank, badge, self._margin + self._inner - badge.width / 2, middle)
+        text = self._clip(title, self._inner - badge.width - self._unit // 2)
+        top = middle - self._unit * 5 // 8
+        sprites.write(self._blank, (self._margin, top), text, self._unit, TEXT)
+
+    def _write(
+        self, image: Image.Image, lines: list[str], color: Color, size: int, first: int = 0
+    ) -> None:
+        for number, line in enumerate(lines, first):
+            sprites.write(image, (self._margin, self._line_top(number)), line, size, color)
+
+    def _line_top(self, number: int) -> int:
+        return self._bar_top + round(self._unit * (0.9 + 1.4 * number))
+
+    def _wrap(self, text: str, size: int) -> list[str]:
+        for letters in range(self._inner * 5 // (2 * size), 10, -1):
+            lines = textwrap.wrap(
+                printable(text[:1000]), letters, max_lines=_MOST_LINES, placeholder="..."
+            )
+            if all(sprites.length_of(line, size) <= self._inner for line in lines):
+                break
+        return lines
+
+    def _clip(self, text: str, room: int) -> str:
+        text = shown = printable(text[:200])
+        while text and sprites.length_of(shown, self._unit) > room:
+            text = text[:-1]
+            shown = text + "..."
+        return shown
 
 
 def png(drawing: Drawing) -> bytes:
@@ -33,7 +119,7 @@ def png(drawing: Drawing) -> bytes:
         image = _filmstrip(drawing, window)
     else:
         board = Board(scene, window, cell_size(window, _PNG_SIDE))
-        note = wording.cropping(scene, window)
+        note = captions.cropping(scene, window)
         image = _last_frame(Card(drawing, board.width, board.height, note), board)
     file = io.BytesIO()
     image.save(file, "PNG")
@@ -45,7 +131,7 @@ def gif(drawing: Drawing) -> bytes:
     window = window_on(scene, _UNCROPPED, _UNCROPPED)
     cell = cell_size(window, _GIF_SIDE)
     board = Board(scene, window, cell)
-    card = Card(drawing, board.width, board.height, wording.cropping(scene, window))
+    card = Card(drawing, board.width, board.height, captions.cropping(scene, window))
     last = _last_frame(card, Board(scene, window, cell))
     palette = _palette(scene, last)
     frames = (
@@ -64,7 +150,7 @@ def _playing(card: Card, board: Board) -> Iterator[tuple[Image.Image, int]]:
         return
 
     def frame(done: int, share: float = 0.0) -> Image.Image:
-        image = card.during(wording.narration(scene, done + bool(share)), (done + share) / total)
+        image = card.during(captions.narration(scene, done + bool(share)), (done + share) / total)
         board.draw(image, card.corner, share)
         return image
 
@@ -97,7 +183,7 @@ def _filmstrip(drawing: Drawing, window: Window) -> Image.Image:
     across, down = max(board.width, 2 * _PANEL_GAP) + _PANEL_GAP, board.height + _PANEL_GAP + 8
     abreast = min(math.ceil(math.sqrt(1.5 * len(stops) * down / across)), len(stops))
     size = abreast * across - _PANEL_GAP, math.ceil(len(stops) / abreast) * down - 16
-    card = Card(drawing, *size, wording.cropping(scene, window))
+    card = Card(drawing, *size, captions.cropping(scene, window))
     image = card.at_the_end()
     for index, done in enumerate(stops):
         row, column = divmod(index, abreast)

@@ -1,12 +1,67 @@
-"""Playing a scene's moves, and choosing which moments and which cells are worth showing."""
+"""A scene, and playing its moves. docs/drawing.md has the format that scenes are read from."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from popzero.scenes.scene import Color, Move, Piece, Place, Scene
+from popzero.model import CaseResult, Solution
 
+Place = tuple[int, int]  # row and column, from the top left
+Color = tuple[int, int, int]
+Outline = tuple[tuple[float, float], ...]  # x and y within a cell, each from 0 to 1
 _FADE = 5  # a trail takes at least so many moves to run through its colours
 _CONTEXT = 6  # cells kept around the action when a large grid is cropped
+
+
+@dataclass(frozen=True)
+class Style:
+    color: Color
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    at: Place
+    color: Color
+    label: str = ""
+    shape: str | Outline = "disc"  # or tile, ring
+    trail: tuple[Color, ...] = ()  # from the first move to the last
+    hop: bool = False
+
+
+class Move(NamedTuple):  # a tuple, because there may be a million
+    piece: Piece | None
+    to: Place | None
+    paint: tuple[tuple[Place, str], ...] = ()
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """An illegal move, which comes after all the legal ones."""
+
+    caption: str
+    at: Place | None = None  # may lie off the grid
+    piece: Piece | None = None
+
+
+@dataclass(frozen=True)
+class Scene:
+    grid: Sequence[str]  # a character for each cell, which names its style
+    styles: Mapping[str, Style]
+    pieces: Sequence[Piece] = ()  # later ones lie on top
+    moves: Sequence[Move] = ()
+    caption: str = ""
+    mistake: Mistake | None = None
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """A scene, with whose answer it shows and how that was judged."""
+
+    solution: Solution
+    result: CaseResult
+    scene: Scene
 
 
 @dataclass(frozen=True)

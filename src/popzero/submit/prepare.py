@@ -17,7 +17,7 @@ def upload_of(solution: Solution, bundle: Bundle, destination: Destination) -> U
     path, judge, language = solution.path, destination.judge, bundle.language.name
     if is_python(bundle.language) and "pypy" in Path(solution.python or "").name:
         language = "pypy"
-    if destination.task and language not in judge.languages and not judge.guesses_language:
+    if destination.remote and language not in judge.languages and not judge.guesses_language:
         raise UserError(
             f'{judge.title}\'s name for {language} is not known; put {language} = "NAME" under '
             f"[tool.popzero.judges.{judge.name}.languages] in pyproject.toml"

@@ -4,10 +4,9 @@ import functools
 
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
-from popzero.report.drawing.wording import RED, ink_on
 from popzero.report.text import printable
-from popzero.scenes.playback import blend
-from popzero.scenes.scene import Color, Piece
+from popzero.visualize.captions import RED, ink_on
+from popzero.visualize.scene import Color, Piece, blend
 
 BLACK: Color = (0, 0, 0)
 WHITE: Color = (255, 255, 255)

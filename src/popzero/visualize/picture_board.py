@@ -4,10 +4,9 @@ import math
 
 from PIL import Image, ImageDraw
 
-from popzero.report.drawing import sprites
-from popzero.report.drawing.wording import RED, ink_on
-from popzero.scenes.playback import Playback, Window, blend
-from popzero.scenes.scene import Piece, Place, Scene
+from popzero.visualize import sprites
+from popzero.visualize.captions import RED, ink_on
+from popzero.visualize.scene import Piece, Place, Playback, Scene, Window, blend
 
 Point = tuple[float, float]
 

@@ -10,8 +10,8 @@ from popzero.judge import testdata
 from popzero.judge.programs import PROGRAM_LIMITS, output_of
 from popzero.judge.worker import Worker
 from popzero.model import Case, CaseFiles, InlineCase, Problem
-from popzero.scenes.parse import parse_scene
-from popzero.scenes.scene import Scene
+from popzero.visualize.parse import parse_scene
+from popzero.visualize.scene import Scene
 
 # The output limit bounds the judge's memory, since the description is read whole.
 DRAWER_LIMITS = replace(PROGRAM_LIMITS, output_mib=32)

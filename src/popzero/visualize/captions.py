@@ -2,8 +2,7 @@
 
 from popzero.model import Verdict
 from popzero.report.text import count
-from popzero.scenes.playback import Window, whole
-from popzero.scenes.scene import Color, Drawing, Scene
+from popzero.visualize.scene import Color, Drawing, Scene, Window, whole
 
 RED: Color = (239, 68, 68)
 

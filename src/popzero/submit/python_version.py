@@ -23,7 +23,7 @@ _SINCE = {name: minor for minor, names in _ADDED.items() for name in names.split
 _GENERICS = ("list", "dict", "set", "frozenset", "tuple", "type", "collections.")
 _SCALARS = ("int", "float", "str", "bool")
 
-Finding = tuple[int, str, int]  # the line, what stands there, and the version that it needs
+Feature = tuple[int, str, int]  # the line, what stands there, and the version that it needs
 
 
 def too_new(source: bytes, version: str) -> list[tuple[int, str]]:
@@ -39,13 +39,13 @@ def too_new(source: bytes, version: str) -> list[tuple[int, str]]:
         except (ValueError, RecursionError):
             return []
     first: dict[str, int] = {}
-    for line, what, needed in sorted(_findings(tree)):
+    for line, what, needed in sorted(_features(tree)):
         if needed > minor:
             first.setdefault(f"{what} needs Python 3.{needed}", line)
     return [(line, remark) for remark, line in first.items()]
 
 
-def _findings(tree: ast.Module) -> Iterator[Finding]:
+def _features(tree: ast.Module) -> Iterator[Feature]:
     imported = _imported_names(tree)
     for node, in_annotation in _evaluated(tree, "__future__.annotations" in imported.values()):
         line = getattr(node, "lineno", 1)

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from popzero.model import CaseResult, Problem, Solution, SolutionResult, Verdict
-from popzero.report.section import Section
-from popzero.report.text import Cell, Screen, Tone, count, duration, size, times
+from popzero.report.text import Cell, Screen, Section, Tone, count, duration, size, times
 
 MOST_ROWS = 40
 _FOLDED_ROWS = 15
@@ -12,7 +11,7 @@ _FOLDED_ROWS = 15
 Results = Mapping[Solution, Mapping[str, CaseResult]]
 
 
-def matrix(results: Results, screen: Screen) -> list[str]:
+def verdict_table(results: Results, screen: Screen) -> list[str]:
     """Cases that have no result yet are shown as dots, and leave out the totals."""
     problem = next(iter(results)).problem
     shown = _worth_showing([case.name for case in problem.cases], results)
@@ -22,7 +21,7 @@ def matrix(results: Results, screen: Screen) -> list[str]:
     return screen.wrap(_title(problem), "bold") + screen.table(rows)
 
 
-def whole_matrix(results: Sequence[SolutionResult]) -> Section:
+def whole_table(results: Sequence[SolutionResult]) -> Section:
     """With every case, however many there are."""
     problem = results[0].solution.problem
     found = {result.solution: {case.case: case for case in result.cases} for result in results}

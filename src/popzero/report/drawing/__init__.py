@@ -1,1 +1,0 @@
-"""Drawings as terminal text, and as pictures. Only the pictures need Pillow."""
