@@ -1,4 +1,4 @@
-"""The statistics and the race, on synthetic samples. No clock is read here."""
+"""The statistics and the benchmark, on synthetic samples. No clock is read here."""
 
 import math
 import random
@@ -8,16 +8,16 @@ import pytest
 
 from popzero import stats
 from popzero.bench.history import change_in
-from popzero.bench.race import MOST_ROUNDS, Race, Timing, race
+from popzero.bench.rounds import MOST_ROUNDS, Benchmark, Timing, time_in_rounds
 from popzero.bench.scale import Growth
-from popzero.bench.survey import disqualification, telling_cases
+from popzero.bench.warm_up import select_cases, wrong_result
 from popzero.model import CaseResult, Limits, Problem, Solution, SolutionResult, Verdict
 
 
 @pytest.fixture(autouse=True)
 def seeded_shuffle(monkeypatch):
     """The order of a round decides which variant draws which noise."""
-    monkeypatch.setattr("popzero.bench.race.random", random.Random(0))
+    monkeypatch.setattr("popzero.bench.rounds.random", random.Random(0))
 
 
 def noisy(dice, seconds, noise=0.05):
@@ -30,7 +30,7 @@ def solution(name):
 
 
 def simulate(costs, run, most_runs=math.inf):
-    """Race variants whose runs take run(cost). Returns the race, and who ran in what order."""
+    """Time variants whose runs take run(cost). Returns the benchmark, and who ran in what order."""
     order = []
 
     def judged(one):
@@ -41,7 +41,7 @@ def simulate(costs, run, most_runs=math.inf):
         return CaseResult("case", Verdict.AC, outcome, memory_mib=len(order))
 
     warm_ups = {solution(name): CaseResult("case", Verdict.AC) for name in costs}
-    return race("case", warm_ups, judged, lambda: len(order) >= most_runs), order
+    return time_in_rounds("case", warm_ups, judged, lambda: len(order) >= most_runs), order
 
 
 def test_the_interval_matches_wilcoxons_table():
@@ -99,10 +99,10 @@ def test_spread_ignores_one_wild_run():
 @pytest.mark.parametrize(("work", "fewest", "most"), [(1.0, 0, 2), (1.2, 97, 100)])
 def test_copies_are_not_told_apart_and_a_fifth_more_work_is(work, fewest, most):
     dice = random.Random(1)
-    races = [
+    benchmarks = [
         simulate({"a": 1, "b": work}, lambda cost: noisy(dice, cost), 120)[0] for _ in range(100)
     ]
-    assert fewest <= sum(not one.timings[1].ratio.is_tie for one in races) <= most
+    assert fewest <= sum(not one.timings[1].ratio.is_tie for one in benchmarks) <= most
 
 
 def test_rounds_are_interleaved_and_shuffled_and_end_when_settled():
@@ -116,7 +116,7 @@ def test_rounds_are_interleaved_and_shuffled_and_end_when_settled():
     assert max(one.memory_mib for one in found.timings) == 30
 
 
-def test_a_race_that_never_settles_ends_with_the_budget():
+def test_a_benchmark_that_never_settles_ends_with_the_budget():
     dice = random.Random(1)
     for most_runs, expected in ((0, 12), (30, 30), (math.inf, 2 * MOST_ROUNDS)):
         _, order = simulate({"a": 1, "b": 1}, lambda cost: noisy(dice, cost, 3), most_runs)
@@ -143,7 +143,7 @@ def test_a_variant_is_ranked_by_its_median_and_charged_its_highest_peak():
         cpu_s, memory_mib = next(runs[one.name])
         return CaseResult("case", Verdict.AC, cpu_s, memory_mib=memory_mib)
 
-    found = race("case", warm_ups, run, lambda: True)
+    found = time_in_rounds("case", warm_ups, run, lambda: True)
     assert [(one.median_s, one.memory_mib) for one in found.timings] == [(1, 50), (2, 7)]
 
 
@@ -153,10 +153,10 @@ def test_runs_too_short_to_measure_are_a_tie():
 
 
 @pytest.mark.parametrize("verdict", ["WA", "RE", "CE", "JE", "TLE", "MLE", "OLE"])
-def test_any_failure_but_a_limit_keeps_a_variant_out_of_every_race(verdict):
+def test_any_failure_but_a_limit_keeps_a_variant_out_of_every_benchmark(verdict):
     cases = CaseResult("1", Verdict.AC), CaseResult("2", Verdict(verdict))
     expected = None if verdict.endswith("LE") else cases[1]
-    assert disqualification(SolutionResult(solution("a"), cases)) == expected
+    assert wrong_result(SolutionResult(solution("a"), cases)) == expected
 
 
 @pytest.mark.parametrize(
@@ -175,8 +175,8 @@ def test_what_counts_as_a_slowdown(then, now, is_slowdown):
         result = CaseResult("case", Verdict.AC if samples else Verdict.TLE)
         return Timing(solution(name), result, tuple(samples))
 
-    raced = Race(None, "case", (timing("now", now), timing("then", then)))
-    assert change_in(raced, solution("then"), threshold=0.1).is_slowdown == is_slowdown
+    measured = Benchmark(None, "case", (timing("now", now), timing("then", then)))
+    assert change_in(measured, solution("then"), "HEAD", threshold=0.1).is_slowdown == is_slowdown
 
 
 def test_the_cases_that_tell_variants_apart_are_picked():
@@ -189,8 +189,8 @@ def test_the_cases_that_tell_variants_apart_are_picked():
         SolutionResult(solution(name), tuple(CaseResult(c, Verdict.AC, s) for c, s in row.items()))
         for name, row in times.items()
     ]
-    assert telling_cases(results, 3) == ["wide", "deep"]
-    assert telling_cases(results[:1], 3) == ["long"]
+    assert select_cases(results, 3) == ["wide", "deep"]
+    assert select_cases(results[:1], 3) == ["long"]
 
 
 @pytest.mark.parametrize("exponent", [1, 2, 3])

@@ -7,7 +7,7 @@ import pytest
 
 from popzero.model import GeneratorArgs
 from popzero.process.start_supervisor import uses_linux_backend
-from popzero.stress.schedule import smaller_args
+from popzero.stress.sizes import smaller_args
 from support import REPOSITORY, eventually, needs
 
 GENERATOR = """

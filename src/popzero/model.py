@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, Self, TypeVar
 
 T = TypeVar("T")
+OnProgress = Callable[[float, str], None]  # the share that is done, and what is going on
 
 
 class Verdict(StrEnum):

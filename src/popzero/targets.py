@@ -65,6 +65,18 @@ class Catalog:
         """All the solutions of one problem in the workspace."""
         return self._load(native.describe(self.workspace.root, name)).solutions(self._languages)
 
+    def require_cases(self, solutions: Sequence[Solution]) -> None:
+        if not any(solution.problem.cases for solution in solutions):
+            problem = solutions[0].problem
+            stored = problem.folder.parent.name == "cases"
+            remedy = (
+                f"use `popzero add {problem.name}`" if stored else "name their folder with --cases"
+            )
+            raise UserError(
+                f"no cases in {shown(self.selection.cases_folder or problem.folder)}; "
+                f"put pairs such as 1.in and 1.out there, or {remedy}"
+            )
+
     def _resolve(self, target: str, everything: bool) -> list[Solution]:
         workspace, path = self.workspace, Path(os.path.abspath(target))
         homes = workspace.solutions, workspace.cases

@@ -2,11 +2,11 @@
 
 import os
 import shutil
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from popzero import files, stats
-from popzero.bench.race import Race
+from popzero.bench.rounds import Benchmark, Change
 from popzero.errors import UserError
 from popzero.judge.worker import Worker
 from popzero.languages import sources
@@ -18,27 +18,17 @@ from popzero.process.runner import RunRequest
 _HEADERS = (".h", ".hpp", ".hh")
 
 
-@dataclass(frozen=True)
-class Change:
-    """How one race went for a solution against its past."""
-
-    solution: Solution
-    case: str
-    ratio: stats.Ratio | None  # now over then; None if either was not accepted
-    is_slowdown: bool
-
-
-def change_in(race: Race, past: Solution, threshold: float) -> Change:
-    then, now = sorted(race.timings, key=lambda timing: timing.solution != past)
+def change_in(benchmark: Benchmark, past: Solution, revision: str, threshold: float) -> Change:
+    then, now = sorted(benchmark.timings, key=lambda timing: timing.solution != past)
     if not (then.samples_s and now.samples_s):
-        fell_over = bool(then.samples_s) and now.result.verdict in OVER_A_LIMIT
-        return Change(now.solution, race.case, None, fell_over)
+        is_over_a_limit = bool(then.samples_s) and now.result.verdict in OVER_A_LIMIT
+        return Change(now.solution, revision, None, is_over_a_limit)
     ratio = stats.ratio(now.samples_s, then.samples_s)
-    return Change(now.solution, race.case, ratio, ratio.low > 1 and ratio.value > 1 + threshold)
+    return Change(now.solution, revision, ratio, ratio.low > 1 and ratio.value > 1 + threshold)
 
 
 def past_version(solution: Solution, revision: str, worker: Worker) -> Solution | str:
-    """The solution at that revision, with its local imports; or why there is nothing to race."""
+    """The solution at that revision, with its local imports; or why there is nothing to compare."""
     if os.path.isfile(revision) or revision.startswith(f"{solution.problem.name}/"):
         raise UserError(
             f"--against takes a git revision here; to race {revision}, name it as a target"
@@ -80,13 +70,13 @@ def _same(file: Path, other: Path) -> bool:
     return other.is_file() and files.sha256(file) == files.sha256(other)
 
 
-def _git(arguments: list[str], cwd: Path, worker: Worker, complaint: str = "") -> bytes:
+def _git(arguments: list[str], cwd: Path, worker: Worker, message: str = "") -> bytes:
     if not (git := shutil.which("git")):
         raise UserError("--against needs git; install it")
     streams = worker.runner.scratch / "git.out", worker.runner.scratch / "git.err"
     request = RunRequest([git, "--literal-pathspecs", *arguments], TOOL_LIMITS, cwd, *streams)
     if not worker.runner.run(request).succeeded:
-        cause = complaint or f"{files.shown(cwd)}: {last_line(stderr_of(request))}"
+        cause = message or f"{files.shown(cwd)}: {last_line(stderr_of(request))}"
         raise UserError(f"--against: {cause}")
     return request.stdout.read_bytes()
 

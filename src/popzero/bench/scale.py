@@ -7,12 +7,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from popzero import files, stats
-from popzero.bench.survey import Progress
 from popzero.errors import InvalidInput, JudgeError, UserError
 from popzero.judge import testdata
 from popzero.judge.execute import judge_case
 from popzero.judge.worker import Worker
-from popzero.model import OVER_A_LIMIT, Case, CaseResult, GeneratorArgs, Problem, Solution, Verdict
+from popzero.model import (
+    OVER_A_LIMIT,
+    Case,
+    CaseResult,
+    GeneratorArgs,
+    OnProgress,
+    Problem,
+    Solution,
+    Verdict,
+)
 
 _STEP = 2**0.5
 _LARGEST_SIZE = 2**30
@@ -53,10 +61,11 @@ class Scaling:
     family: str
     growths: tuple[Growth, ...]
     target_size: int  # what the predictions are for
+    left_out: tuple[str, ...] = ()  # the variants that are wrong
 
 
 @dataclass
-class _Track:
+class _Series:
     """The runs of one variant so far."""
 
     solution: Solution
@@ -70,7 +79,7 @@ class _Track:
     def startup_s(self) -> float:
         return self.mean_s(min(self.samples))
 
-    def is_climbing(self) -> bool:
+    def wants_larger(self) -> bool:
         if self.stop or not self.samples:
             return not self.stop
         enough_s = min(
@@ -78,7 +87,7 @@ class _Track:
         )
         return self.mean_s(max(self.samples)) < enough_s
 
-    def telling_sizes(self) -> list[int]:
+    def measurable_sizes(self) -> list[int]:
         """The largest sizes, as far down as their work still stands out from start-up."""
         floor_s = max(1.5 * self.startup_s(), self.startup_s() + 0.005)
         sizes = sorted(self.samples)[-_POINTS:]
@@ -93,65 +102,67 @@ def measure_growth(
     largest: int | None,
     worker: Worker,
     budget_s: float,
-    progress: Progress,
+    progress: OnProgress,
 ) -> list[Growth]:
-    """Climb the sizes once to see how far each variant gets, then time its last few in rounds."""
+    """Raise the size to see how far each variant gets, then time its last few sizes in rounds."""
     end = time.monotonic() + budget_s
-    tracks = [_Track(solution) for solution in solutions]
-    rungs: dict[int, tuple[Problem, Case]] = {}
+    variants = [_Series(solution) for solution in solutions]
+    cases: dict[int, tuple[Problem, Case]] = {}
 
-    def run(track: _Track, size: int) -> None:
+    def run(series: _Series, size: int) -> None:
         progress(
             1 - (end - time.monotonic()) / budget_s,
-            f"timing {track.solution.name} at size {size:,}",
+            f"timing {series.solution.name} at size {size:,}",
         )
-        problem, case = rungs[size]
-        result = judge_case(replace(track.solution, problem=problem), case, worker)
+        problem, case = cases[size]
+        result = judge_case(replace(series.solution, problem=problem), case, worker)
         if result.verdict is Verdict.JE:
             raise JudgeError(result.message)
         if result.verdict is Verdict.AC:
-            track.samples.setdefault(size, []).append(result.cpu_s)
+            series.samples.setdefault(size, []).append(result.cpu_s)
         else:
-            track.stop = size, result
-            track.samples = {less: times for less, times in track.samples.items() if less < size}
+            series.stop = size, result
+            series.samples = {less: times for less, times in series.samples.items() if less < size}
 
-    for size, problem, case in _ladder(tracks, family, largest, worker):
-        rungs[size] = problem, case
-        for track in filter(_Track.is_climbing, tracks):
-            run(track, size)
+    for size, problem, case in _growing_cases(variants, family, largest, worker):
+        cases[size] = problem, case
+        for series in filter(_Series.wants_larger, variants):
+            run(series, size)
     jobs = [
-        (track, size)
-        for track in tracks
-        for size in sorted(track.samples)[:1] + sorted(track.samples)[1:][-_POINTS:]
+        (series, size)
+        for series in variants
+        for size in sorted(series.samples)[:1] + sorted(series.samples)[1:][-_POINTS:]
     ]
     for rounds in range(1, _MOST_ROUNDS):
         if rounds >= _FEWEST_ROUNDS and time.monotonic() > end:
             break
-        for track, size in random.sample(jobs, len(jobs)):
-            if size in track.samples:
-                run(track, size)
-    return [_growth(track) for track in tracks]
+        for series, size in random.sample(jobs, len(jobs)):
+            if size in series.samples:
+                run(series, size)
+    return [_growth(series) for series in variants]
 
 
-def _growth(track: _Track) -> Growth:
-    unmeasured = Growth(track.solution, 0.0, (), None, track.stop)
-    if unmeasured.is_wrong or not track.samples:
+def _growth(series: _Series) -> Growth:
+    unmeasured = Growth(series.solution, 0.0, (), None, series.stop)
+    if unmeasured.is_wrong or not series.samples:
         return unmeasured
-    startup_s = track.startup_s()
-    fit = stats.fit_power_law([(n, track.mean_s(n) - startup_s) for n in track.telling_sizes()])
-    points = tuple((size, track.mean_s(size)) for size in sorted(track.samples)[-_POINTS:])
-    return Growth(track.solution, startup_s, points, fit, track.stop)
+    startup_s = series.startup_s()
+    fit = stats.fit_power_law(
+        [(n, series.mean_s(n) - startup_s) for n in series.measurable_sizes()]
+    )
+    points = tuple((size, series.mean_s(size)) for size in sorted(series.samples)[-_POINTS:])
+    return Growth(series.solution, startup_s, points, fit, series.stop)
 
 
-def _ladder(
-    tracks: Sequence[_Track], family: str, largest: int | None, worker: Worker
+def _growing_cases(
+    variants: Sequence[_Series], family: str, largest: int | None, worker: Worker
 ) -> Iterator[tuple[int, Problem, Case]]:
-    """Cases of growing size, for as long as a variant is climbing and the generator keeps up."""
+    """Cases of growing size, for as long as a variant wants more and the generator is fast."""
     seen: dict[str, int] = {}
     for size in _sizes(largest):
-        if not any(map(_Track.is_climbing, tracks)):
+        if not any(map(_Series.wants_larger, variants)):
             return
-        problem, args = _answered_quickly(tracks), GeneratorArgs(family, size)
+        problem, args = _answered_quickly(variants), GeneratorArgs(family, size)
         case, started = Case(args.name, args), time.monotonic()
         try:
             input = testdata.prepare(problem, case, worker).input
@@ -166,8 +177,10 @@ def _ladder(
             seen[digest] = size
             yield size, problem, case
         elif len(seen) > 1 and size > 2 * seen[digest] > 100:
-            for track in tracks:  # the generator has a ceiling, so that size was really smaller
-                track.samples.pop(seen[digest], None)
+            for (
+                series
+            ) in variants:  # the generator has a largest size, so that size was really smaller
+                series.samples.pop(seen[digest], None)
             return
         elif len(seen) == 1 and size > 1000:
             raise UserError("--scale needs a generator that uses its SIZE; this one does not")
@@ -180,12 +193,12 @@ def _sizes(largest: int | None) -> list[int]:
     return sorted({max(round(top / _STEP**steps), 1) for steps in range(2 * top.bit_length() + 1)})
 
 
-def _answered_quickly(tracks: Sequence[_Track]) -> Problem:
-    """Once the reference is left behind, or if there is none, the fastest variant answers."""
-    problem = tracks[0].solution.problem
-    climbing = [track for track in tracks if track.is_climbing()]
-    behind = {track.solution.path for track in tracks} - {one.solution.path for one in climbing}
-    if problem.programs.reference and problem.programs.reference not in behind:
+def _answered_quickly(variants: Sequence[_Series]) -> Problem:
+    """Once the reference is too slow, or if there is none, the fastest variant answers."""
+    problem = variants[0].solution.problem
+    active = [series for series in variants if series.wants_larger()]
+    dropped = {series.solution.path for series in variants} - {one.solution.path for one in active}
+    if problem.programs.reference and problem.programs.reference not in dropped:
         return problem
-    fastest = min(climbing, key=lambda one: one.mean_s(max(one.samples)) if one.samples else 0)
+    fastest = min(active, key=lambda one: one.mean_s(max(one.samples)) if one.samples else 0)
     return problem.with_reference(fastest.solution.path)

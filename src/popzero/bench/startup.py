@@ -1,7 +1,6 @@
 """What an interpreter or a virtual machine costs before a solution's first line runs."""
 
 import statistics
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from popzero import files
@@ -19,18 +18,17 @@ class Startup:
     cpu_s: float
 
 
-def measure_startups(solutions: Iterable[Solution], worker: Worker) -> dict[Solution, Startup]:
-    """Native executables are left out: they have no start-up to speak of."""
-    known: dict[str, Startup] = {}
-    found = {}
-    for solution in solutions:
-        language = worker.build(solution.path, solution.python).language
-        if language.self_test and language.run != ("{binary}",):
-            runtime = (solution.python if language.name == "python" else None) or language.name
-            if runtime not in known:
-                known[runtime] = Startup(runtime, _time_self_test(language, solution, worker))
-            found[solution] = known[runtime]
-    return found
+def measure_startup(
+    solution: Solution, worker: Worker, known: dict[str, Startup]
+) -> Startup | None:
+    """`known` remembers each runtime's figure. A native executable has no start-up to speak of."""
+    language = worker.build(solution.path, solution.python).language
+    if not language.self_test or language.run == ("{binary}",):
+        return None
+    runtime = (solution.python if language.name == "python" else None) or language.name
+    if runtime not in known:
+        known[runtime] = Startup(runtime, _time_self_test(language, solution, worker))
+    return known[runtime]
 
 
 def _time_self_test(language: Language, solution: Solution, worker: Worker) -> float:

@@ -8,14 +8,15 @@ from popzero.bundle.c import bundle_c, without_comments
 from popzero.bundle.model import Bundle, is_python
 from popzero.bundle.python import bundle_python
 from popzero.errors import UserError
-from popzero.judge.worker import Worker
 from popzero.languages import sources
 from popzero.languages.table import Language, language_of
+from popzero.languages.toolchain import Toolchain
 from popzero.model import Solution
+from popzero.process.runner import Runner
 
 
-def make_bundle(solution: Solution, worker: Worker) -> Bundle:
-    path, toolchain = solution.path, worker.builder.toolchain
+def make_bundle(solution: Solution, toolchain: Toolchain) -> Bundle:
+    path = solution.path
     language = language_of(path, toolchain.languages)
     if language is None:
         raise UserError(
@@ -23,7 +24,8 @@ def make_bundle(solution: Solution, worker: Worker) -> Bundle:
             "or add its language under [tool.popzero.languages] in pyproject.toml"
         )
     if is_python(language):
-        return bundle_python(solution, language, toolchain.libraries, worker.runner)
+        with Runner() as runner:
+            return bundle_python(solution, language, toolchain.libraries, runner)
     if {".c", ".cpp"}.intersection(language.suffixes):
         return bundle_c(path, language, toolchain.libraries)
     return _as_it_is(path, language, toolchain.libraries)

@@ -1,1 +1,1 @@
-"""The command line. Each command is a module with `configure(parser)` and `execute(args)`."""
+"""The command line. It parses the words, calls one of the layers below, and prints."""

@@ -1,5 +1,6 @@
 """The user's terminal, or the pipe in its place."""
 
+import importlib
 import io
 import os
 import re
@@ -75,12 +76,16 @@ def quote(word: str) -> str:
     return shlex.quote(word)
 
 
-def require_free(path: Path, force: bool) -> None:
-    """Checked before long work starts, for a file that it will write."""
+def require_free(path: Path | None, force: bool, *libraries: str) -> None:
+    """Before long work starts, check a file that it will write, and what writing it needs."""
+    if path is None:
+        return
     if path.is_dir():
         raise UserError(f"{path} is a folder; give a file name")
     if path.exists() and not force:
         raise UserError(f"{path} exists; choose another name, or add --force to replace it")
+    for library in libraries:
+        importlib.import_module(library)
 
 
 def save(path: Path, content: bytes) -> None:

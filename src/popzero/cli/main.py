@@ -22,8 +22,7 @@ def execute(words: Sequence[str], script: str | None) -> int:
     prog = f"{_PYTHON} {console.quote(script)}" if script else "popzero"
     console.prepare()
     try:
-        args = parsing.parse(words, prog, Path(script).resolve().parent if script else None)
-        status: int = args.execute(args)
+        status = parsing.parse(words, prog, Path(script).resolve().parent if script else None)()
         sys.stdout.flush()
         return status
     except BrokenPipeError:  # as in `popzero | head`

@@ -1,11 +1,13 @@
-"""The options that several commands share, defined once so that they mean the same in each."""
+"""Declaring options as the fields of a dataclass, and the options that commands share."""
 
 import argparse
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from popzero.cli.console import quote
 from popzero.config import settings, values
@@ -17,16 +19,31 @@ from popzero.targets import Catalog, Selection
 
 T = TypeVar("T")
 
-TARGET_HELP = "a problem, problem/variant, or the path of a source file or an executable"
-# Each of these stands in for the key of the same name in problem.toml.
-_SETTINGS = (
-    *("time_limit", "memory_limit", "compare", "tolerance", "convention", "python"),
-    *("checker", "interactor", "generator", "validator"),
-)
+
+def option(
+    metavar: str | None, help: str | None, type: Callable[[str], object] = str, **more: Any
+) -> Any:
+    """A field `max_size` is typed as --max-size. Argparse gets `more`, less `short` and `group`."""
+    return field(metadata={"metavar": metavar, "help": help, "type": _reporting(type), **more})
 
 
-def argument(reader: Callable[[str], T]) -> Callable[[str], T]:
-    """A settings reader as an argparse type."""
+def flag(help: str, **more: Any) -> Any:
+    return field(metadata={"action": "store_true", "help": help, **more})
+
+
+def positional(
+    metavar: str | None, help: str | None = None, type: Callable[[str], object] = str, **more: Any
+) -> Any:
+    return option(metavar, help, type, positional=True, **more)
+
+
+def nested() -> Any:
+    """For a field that is itself a dataclass of options."""
+    return field()
+
+
+def _reporting(reader: Callable[[str], T]) -> Callable[[str], T]:
+    """argparse shows the message of this error only."""
 
     def read(text: str) -> T:
         try:
@@ -42,9 +59,7 @@ def at_least(lowest: int) -> Callable[[str], int]:
         match = re.fullmatch(r"(\d{1,18})(?:e(\d))?", text)  # limits are often written 2e5
         number: int = int(match[1]) * 10 ** int(match[2] or 0) if match else -1
         if number < lowest:
-            raise argparse.ArgumentTypeError(
-                f"expected a whole number from {lowest}, found {text!r}"
-            )
+            raise UserError(f"expected a whole number from {lowest}, found {text!r}")
         return number
 
     return read
@@ -52,107 +67,113 @@ def at_least(lowest: int) -> Callable[[str], int]:
 
 def existing(text: str) -> str:
     if not os.path.exists(text):
-        raise argparse.ArgumentTypeError(f"no file '{text}'")
+        raise UserError(f"no file '{text}'")
     return os.path.abspath(text)
 
 
-def add_judging(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("judging (these beat problem.toml)").add_argument
-    add("--cases", metavar="DIR", help="take the cases from this folder, or problem")
-    add("--time-limit", metavar="SECONDS", type=argument(values.seconds), help="CPU time (2)")
-    add("--memory-limit", metavar="MIB", type=argument(values.mebibytes), help="peak memory (1024)")
-    add(
-        "--compare",
-        metavar="MODE",
-        type=argument(settings.comparison),
-        help='lines (the default), tokens, exact, or "kattis FLAG..."',
-    )
-    add(
-        "--tolerance",
-        metavar="EPS",
-        type=argument(values.tolerance),
-        help="let decimal numbers differ by this absolute or relative error",
-    )
-    add(
-        "--checker",
-        metavar="FILE",
-        type=existing,
-        help="called with INPUT OUTPUT ANSWER; exits 0 to accept, 1 to reject",
-    )
-    add(
-        "--interactor",
-        metavar="FILE",
-        type=existing,
-        help="called with INPUT, and talks to the solution; exits likewise",
-    )
-    add(
-        "--convention",
-        metavar="NAME",
-        type=argument(values.one_of(Convention)),
-        help="how those two are called: testlib (the default) or kattis",
-    )
-    add("--python", metavar="NAME", help="the interpreter for Python solutions, such as pypy3")
-
-
-def add_jobs_and_json(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "-j",
-        "--jobs",
-        metavar="N",
-        type=at_least(1),
-        default=core_count(),
-        help="programs to judge at once (one for each core)",
-    )
-    parser.add_argument(
-        "--json", action="store_true", help="print one JSON document, and nothing else"
+def targets_option() -> Any:
+    return positional(
+        "TARGET",
+        "a problem, problem/variant, or the path of a source file or an executable",
+        nargs="*",
     )
 
 
-def add_case(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--case",
-        metavar="NAME",
-        action="append",
-        default=[],
-        help="only this case, group or pattern, such as 'sample*'; may be repeated",
+def case_option() -> Any:
+    help = "only this case, group or pattern, such as 'sample*'; may be repeated"
+    return option("NAME", help, action="append", default=[])
+
+
+def jobs_option() -> Any:
+    help = "programs to judge at once (one for each core)"
+    return option("N", help, at_least(1), short="-j", default=core_count())
+
+
+def json_option() -> Any:
+    return flag("print one JSON document, and nothing else")
+
+
+def html_option() -> Any:
+    return option("FILE", "write a self-contained page", Path)
+
+
+def force_option() -> Any:
+    return flag("replace output files that exist")
+
+
+def language_option() -> Any:
+    return option("NAME", "start from the template in this language, such as cpp")
+
+
+_judging = partial(option, group="judging (these beat problem.toml)")
+
+
+@dataclass(frozen=True)
+class Judging:
+    """Each but the first stands in for the key of the same name in problem.toml."""
+
+    cases: str | None = _judging("DIR", "take the cases from this folder, or problem")
+    time_limit: float | None = _judging("SECONDS", "CPU time (2)", values.seconds)
+    memory_limit: float | None = _judging("MIB", "peak memory (1024)", values.mebibytes)
+    compare: str | None = _judging(
+        "MODE", 'lines (the default), tokens, exact, or "kattis FLAG..."', settings.comparison
     )
+    tolerance: float | None = _judging(
+        "EPS", "let decimal numbers differ by this absolute or relative error", values.tolerance
+    )
+    checker: str | None = _judging(
+        "FILE", "called with INPUT OUTPUT ANSWER; exits 0 to accept, 1 to reject", existing
+    )
+    interactor: str | None = _judging(
+        "FILE", "called with INPUT, and talks to the solution; exits likewise", existing
+    )
+    convention: Convention | None = _judging(
+        "NAME",
+        "how those two are called: testlib (the default) or kattis",
+        values.one_of(Convention),
+    )
+    python: str | None = _judging("NAME", "the interpreter for Python solutions, such as pypy3")
 
 
-def add_force(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--force", action="store_true", help="replace output files that exist")
+class Context(NamedTuple):
+    """How popzero was started."""
 
+    prog: str  # the words that start it, as the user would type them
+    home: Path | None  # the folder of judge.py, which is the workspace when no other is found
 
-def workspace_of(args: argparse.Namespace) -> Workspace:
-    return open_workspace(Path.cwd(), args.home)
+    def workspace(self) -> Workspace:
+        return open_workspace(Path.cwd(), self.home)
 
+    def catalog(
+        self, case_patterns: Sequence[str] = (), cases: str | None = None, **flags: object
+    ) -> Catalog:
+        workspace = self.workspace()
+        given = {key: value for key, value in flags.items() if value is not None}
+        return Catalog(
+            workspace, Selection(given, _cases_folder(cases, workspace), tuple(case_patterns))
+        )
 
-def catalog_of(args: argparse.Namespace) -> Catalog:
-    workspace = workspace_of(args)
-    folder = _cases_folder(getattr(args, "cases", None), workspace)
-    return Catalog(workspace, Selection(_flags(args), folder, tuple(getattr(args, "case", ()))))
+    def command(self, *words: str, **options: object) -> str:
+        """A command for the user to copy."""
+        typed = list(words)
+        for key, value in options.items():
+            name, text = (
+                f"--{key.replace('_', '-')}",
+                f"{value:g}" if isinstance(value, float) else str(value),
+            )
+            if value is True:
+                typed.append(name)
+            elif value is not None and value is not False:
+                text = text.removeprefix(os.getcwd() + os.sep)
+                typed += [f"{name}={text}"] if text.startswith("-") else [name, text]
+        return " ".join([self.prog, *map(quote, typed)])
 
-
-def judging_words(args: argparse.Namespace) -> list[str]:
-    """The judging options that were given, to be typed again."""
-    given = {"cases": getattr(args, "cases", None), **_flags(args)}
-    words = []
-    for key, value in given.items():
-        if value is not None:
-            text = f"{value:g}" if isinstance(value, float) else str(value)
-            words += [f"--{key.replace('_', '-')}", text.removeprefix(os.getcwd() + os.sep)]
-    return words
-
-
-def rerun_command(args: argparse.Namespace, solution: Solution, case: str) -> str:
-    picked = [f"--case={case}"] if case.startswith("-") else ["--case", case]
-    if args.python:  # `bench` takes several
-        args = argparse.Namespace(**vars(args) | {"python": solution.python})
-    words = ["run", solution.target, *picked, *judging_words(args), *["--debug"] * solution.debug]
-    return " ".join([args.prog, *map(quote, words)])
-
-
-def _flags(args: argparse.Namespace) -> settings.Settings:
-    return {key: value for key in _SETTINGS if (value := getattr(args, key, None)) is not None}
+    def rerun(self, judging: Judging, solution: Solution, case: str) -> str:
+        """The command that judges one case again."""
+        given = vars(judging) | {
+            "python": judging.python and solution.python
+        }  # `bench` has several
+        return self.command("run", solution.target, case=case, **given, debug=solution.debug)
 
 
 def _cases_folder(name: str | None, workspace: Workspace) -> Path | None:

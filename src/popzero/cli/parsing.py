@@ -5,9 +5,10 @@ import importlib
 import os
 import shutil
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from popzero import __version__
 from popzero.errors import UserError, suggest
@@ -57,9 +58,12 @@ def command_of(words: Sequence[str]) -> str:
     return words[0] if words and words[0] in COMMANDS else "run"
 
 
-def parse(words: Sequence[str], prog: str, home: Path | None) -> argparse.Namespace:
+def parse(words: Sequence[str], prog: str, home: Path | None) -> Callable[[], int]:
+    """The command, ready to be called with its options."""
+    from popzero.cli.options import Context
+
     if "_ARGCOMPLETE" in os.environ:  # the shell asks what Tab should offer
-        from popzero.cli.completion import complete
+        from popzero.cli.commands.completion import complete
 
         whole, commands = _build(prog, list(COMMANDS))
         complete(whole, list(commands.values()))
@@ -72,9 +76,9 @@ def parse(words: Sequence[str], prog: str, home: Path | None) -> argparse.Namesp
     if first != name:
         _catch_mistyped_command(first, home)
     if unknown:
-        parser.error(_complaint(unknown[0], name, prog))
-    args.prog, args.home = prog, home
-    return args
+        parser.error(_unknown_word_error(unknown[0], name, prog))
+    module = _module(name)
+    return partial(module.execute, _filled(module.Options, vars(args)), Context(prog, home))
 
 
 def _build(prog: str, commands: Sequence[str]) -> tuple[Parser, dict[str, Parser]]:
@@ -100,18 +104,49 @@ def _build(prog: str, commands: Sequence[str]) -> tuple[Parser, dict[str, Parser
 
 
 def _configure(command: Parser, name: str, prog: str) -> None:
-    module = importlib.import_module(f"popzero.cli.{'import_' if name == 'import' else name}")
+    module = _module(name)
     description, _, examples = (module.__doc__ or "").partition("\n\nexamples:")
     width = max(shutil.get_terminal_size().columns - 2, 20)
     command.description = "\n\n".join(
         textwrap.fill(one, width) for one in description.split("\n\n")
     )
     command.epilog = "examples:" + examples.replace("popzero ", f"{prog} ")
-    command.set_defaults(execute=module.execute)
-    module.configure(command)
+    groups: dict[str, Any] = {"": command}
+    for key, declared in _declared(module.Options):
+        group, short = declared.pop("group", ""), declared.pop("short", None)
+        if group not in groups:
+            exclusive = group == "exclusive"
+            groups[group] = (
+                command.add_mutually_exclusive_group()
+                if exclusive
+                else command.add_argument_group(group)
+            )
+        names = (
+            [key] if declared.pop("positional", False) else [short, f"--{key.replace('_', '-')}"]
+        )
+        groups[group].add_argument(*filter(None, names), **declared)
 
 
-def _complaint(word: str, name: str, prog: str) -> str:
+def _module(name: str) -> Any:
+    return importlib.import_module(
+        f"popzero.cli.commands.{'import_' if name == 'import' else name}"
+    )
+
+
+def _declared(options: Any) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each option's name, and what `options.option` was told about it."""
+    for one in options.__dataclass_fields__.values():
+        yield from [(one.name, dict(one.metadata))] if one.metadata else _declared(one.type)
+
+
+def _filled(options: Any, values: Mapping[str, object]) -> Any:
+    fields = options.__dataclass_fields__.values()
+    return options(
+        *(values[one.name] if one.metadata else _filled(one.type, values) for one in fields)
+    )
+
+
+def _unknown_word_error(word: str, name: str, prog: str) -> str:
     if not word.startswith("-"):
         piped = f"; pipe it in with < {word}" if name == "add" and os.path.isfile(word) else ""
         return f"{name} takes no argument '{word}'{piped}"

@@ -4,6 +4,7 @@ import os
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from popzero.config.settings import Settings, read_workspace_settings
 from popzero.errors import UserError
@@ -34,12 +35,14 @@ class Workspace:
         folders = self.solutions / name, self.cases / name
         return self.exists and plain and any(map(os.path.isdir, folders))
 
-    def require(self) -> None:
-        if not self.exists:
-            raise UserError(
-                "no workspace here: no folder above holds solutions/ and cases/; make one with "
-                "`popzero init DIR`, or judge a loose file with `popzero run FILE --cases DIR`"
-            )
+    def require(self, to_write: bool = False) -> Self:
+        if self.exists:
+            return self
+        remedy = "make one with `popzero init DIR`, "
+        remedy += "or judge a loose file with `popzero run FILE --cases DIR`"
+        if to_write:
+            remedy = "make this folder one with `popzero init . --empty`"
+        raise UserError(f"no workspace here: no folder above holds solutions/ and cases/; {remedy}")
 
 
 def is_workspace(folder: Path) -> bool:

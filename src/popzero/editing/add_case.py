@@ -1,19 +1,71 @@
 """Adding a case to a problem's folder, without disturbing those that are there."""
 
 import itertools
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from popzero import files
+from popzero.errors import UserError
+from popzero.judge import testdata
+from popzero.judge.scheduler import Scheduler
+from popzero.languages.toolchain import Toolchain
 from popzero.layouts.pairing import find_cases
-from popzero.model import Case, CaseFiles
+from popzero.model import Case, CaseFiles, InlineCase, Problem
+
+
+class AddedCase(NamedTuple):
+    name: str
+    is_new: bool  # False if a case had this input already
+    answer: Path | None  # the answer's file, if one was written
+    author: Path | None  # the reference, if the answer is its output
+
+
+def add_case(
+    problem: Problem, toolchain: Toolchain, text: bytes, ask_answer: Callable[[], bytes | None]
+) -> AddedCase:
+    """Asks for the answer once the input is known to be valid. None leaves it to the reference."""
+    with Scheduler(toolchain) as scheduler:
+        worker = scheduler.worker
+        testdata.prepare_input(problem, Case("added", InlineCase(text)), worker)
+        given = ask_answer()
+        ready = testdata.prepare(
+            problem, Case("added", InlineCase(text, given)), worker, validate=False
+        )
+        ready = testdata.cleaned(ready, problem.grading, worker)
+        input, answer = (
+            ready.input.read_bytes(),
+            ready.answer.read_bytes() if ready.answer else None,
+        )
+    name, is_new = store_case(problem.folder, "added", input, answer)
+    path = problem.folder / f"{name}.out"
+    is_written = answer is not None and (is_new or _add_answer(problem, name, path, answer))
+    return AddedCase(
+        name,
+        is_new,
+        path if is_written else None,
+        problem.programs.reference if given is None else None,
+    )
+
+
+def _add_answer(problem: Problem, name: str, path: Path, answer: bytes) -> bool:
+    """A stored case may be given the answer that it lacks, but its answer is never replaced."""
+    stored = next((case.source for case in problem.cases if case.name == name), None)
+    if not isinstance(stored, CaseFiles):
+        return False
+    if stored.answer and stored.answer.read_bytes().split() != answer.split():
+        raise UserError(
+            f"{files.shown(stored.answer)} holds another answer, and is kept; edit it there"
+        )
+    return stored.answer is None and files.create(path, answer)
 
 
 def store_case(folder: Path, stem: str, input: bytes, answer: bytes | None) -> tuple[str, bool]:
     """Returns the case's name, and False if a case with this input was there already."""
     folder.mkdir(parents=True, exist_ok=True)
     cases = find_cases(folder)
-    if twin := _with_input(cases, input):
-        return twin.name, False
+    if same := _with_input(cases, input):
+        return same.name, False
     taken = {case.name.casefold() for case in cases}
     for number in itertools.count(1):
         name = f"{stem}_{number}"

@@ -1,12 +1,17 @@
-"""The file that a new solution starts from."""
+"""Starting a problem, with a solution file made from a template."""
 
 import os
 from dataclasses import dataclass
+from pathlib import Path
 
+from popzero import files
 from popzero.config.workspace import Workspace
+from popzero.editing.write_problem import write_problem
 from popzero.errors import UserError, suggest
 from popzero.files import shown
 from popzero.languages.table import Language, language_of
+from popzero.layouts.description import ProblemDescription
+from popzero.layouts.load import find_variants
 
 _PYTHON = b"""\
 def main():
@@ -56,6 +61,25 @@ _BUILT_IN = {
 class Template:
     file_name: str
     content: bytes
+
+
+def new_problem(
+    workspace: Workspace, name: str, url: str | None, template: Template
+) -> ProblemDescription | Path:
+    """Returns what was written: the problem, or only a first solution for cases that were there."""
+    if url or not workspace.has_problem(name):
+        problem = ProblemDescription(
+            name, {"url": url}, solutions={template.file_name: template.content}
+        )
+        write_problem(workspace, problem)
+        return problem
+    folder = workspace.solutions / name
+    path = folder / template.file_name
+    if find_variants(folder, workspace.toolchain.languages) or not files.create(
+        path, template.content
+    ):
+        raise UserError(f"the problem {name} exists already, in {shown(folder)}; pick another name")
+    return path
 
 
 def find_template(workspace: Workspace, language: str | None = None) -> Template:

@@ -3,17 +3,38 @@
 import contextlib
 import os
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+from popzero.config.workspace import Workspace
 from popzero.errors import UserError
 from popzero.importers.archive import unpack
+from popzero.importers.receive import save_problem
 from popzero.languages.table import Language
 from popzero.layouts import cph, loose
 from popzero.layouts.description import ProblemDescription
+from popzero.layouts.names import is_taken, name_for
 from popzero.layouts.package import Package, SizeLimit, list_folder
 from popzero.layouts.parts import listed
 from popzero.layouts.table import layout_of
+
+
+def import_path(
+    path: Path, workspace: Workspace, name: str | None, mebibytes: float, reserved: Collection[str]
+) -> Iterator[ProblemDescription]:
+    """Save each problem in it, and yield it as saved. No problem gets a name in `reserved`."""
+    with read_problems(path, workspace.toolchain.languages, mebibytes) as found:
+        if name and len(found) > 1:
+            raise UserError(f"{path} holds {len(found)} problems, so --name cannot name them")
+        named = [replace(one, name=name or name_for(one.name, reserved)) for one in found]
+        for one in named:
+            if is_taken(workspace, one.name):
+                remedy = (
+                    "choose another --name" if len(named) == 1 else "import the others one by one"
+                )
+                raise UserError(f"the problem {one.name} exists already, and is kept; {remedy}")
+        yield from (save_problem(one, workspace) for one in named)
 
 
 @contextlib.contextmanager

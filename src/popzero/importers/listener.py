@@ -6,7 +6,9 @@ Origin, or its Host if the page's name was pointed at this machine, so both are 
 
 import contextlib
 import errno
+import queue
 import re
+import signal
 import socket
 import socketserver
 import sys
@@ -34,8 +36,27 @@ class _Refusal(Exception):
         self.status = status
 
 
+def listen(port: int, on_start: Callable[[int], None]) -> Iterator[SentProblem | str]:
+    """Yield each problem that arrives, or why a request was refused, until Ctrl-C."""
+    events: queue.SimpleQueue[SentProblem | str | None] = queue.SimpleQueue()
+    # An interrupt waits its turn, so that every problem that was acknowledged is saved.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: events.put(None))
+    with _serving(port, events.put) as port_in_use:
+        on_start(port_in_use)
+        while True:
+            with contextlib.suppress(queue.Empty):
+                event = events.get(timeout=0.2)  # on Windows an endless wait ignores Ctrl-C
+                if event is None:
+                    break
+                yield event
+    while not events.empty():  # these were acknowledged after the interrupt
+        if late := events.get():
+            yield late
+
+
 @contextlib.contextmanager
-def listening(port: int, on_request: OnRequest) -> Iterator[int]:
+def _serving(port: int, on_request: OnRequest) -> Iterator[int]:
     """Serve on both of localhost's addresses, and yield the port. Port 0 means any free one."""
     with contextlib.ExitStack() as stack:
         for family, host in ((socket.AF_INET, "127.0.0.1"), (socket.AF_INET6, "::1")):

@@ -17,7 +17,7 @@ from popzero.layouts.description import Pair, ProblemDescription, one_line
 from popzero.layouts.package import Package
 from popzero.layouts.pairing import is_role_folder
 from popzero.layouts.parts import (
-    Submission,
+    PackageSolution,
     can_run,
     listed,
     sources_in,
@@ -340,7 +340,7 @@ def _with_expectations(
         holding = [rule for pattern, rule in rules.items() if _matches(path, pattern)]
         allowed = _allowed(holding)
         verdicts = tuple(ours for verdict in allowed for ours in _OURS[verdict])
-        submissions.append(Submission(f"submissions/{path}", verdicts))
+        submissions.append(PackageSolution(f"submissions/{path}", verdicts))
         if any(verdict not in rule.required.split() for rule in holding for verdict in allowed):
             loose.append(path)
     problem = with_submissions(problem, package, submissions)

@@ -6,7 +6,12 @@ from popzero.config import values
 from popzero.errors import UserError
 from popzero.layouts.description import ProblemDescription, one_line
 from popzero.layouts.package import Package
-from popzero.layouts.parts import Submission, paired_cases, with_submissions, with_testlib_program
+from popzero.layouts.parts import (
+    PackageSolution,
+    paired_cases,
+    with_submissions,
+    with_testlib_program,
+)
 
 _REFERENCE = "sol/correct.cpp"
 
@@ -31,5 +36,5 @@ def read(package: Package) -> list[ProblemDescription]:
         problem = with_testlib_program(problem, "checker", package, "checker.cpp")
     else:
         problem = problem.warned("it has no checker.cpp, so only the stored answers are accepted")
-    known = [Submission(_REFERENCE, ("AC",))] if _REFERENCE in package.files else []
+    known = [PackageSolution(_REFERENCE, ("AC",))] if _REFERENCE in package.files else []
     return [with_submissions(problem, package, known)]

@@ -92,13 +92,13 @@ def _looks_like_cases(paths: Iterable[str]) -> bool:
 
 
 @dataclass(frozen=True)
-class Submission:
+class PackageSolution:
     path: str  # of a file, or of a folder that holds one
     verdicts: tuple[str, ...]  # those allowed; none if that is not known
 
 
 def with_submissions(
-    problem: ProblemDescription, package: Package, submissions: Sequence[Submission]
+    problem: ProblemDescription, package: Package, submissions: Sequence[PackageSolution]
 ) -> ProblemDescription:
     """The first one that must be accepted becomes the reference."""
     solutions: dict[str, Path] = {}
@@ -121,7 +121,7 @@ def with_submissions(
     )
 
 
-def _reason_to_leave_out(submission: Submission, program: Package) -> str | None:
+def _reason_to_leave_out(submission: PackageSolution, program: Package) -> str | None:
     if not program.files:
         return "missing from the package"
     if not submission.verdicts:

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 from popzero.errors import UserError
 from popzero.layouts.description import Pair, ProblemDescription, one_line
 from popzero.layouts.package import MOST_FILES, Package
-from popzero.layouts.parts import Submission, listed, with_submissions, with_testlib_program
+from popzero.layouts.parts import PackageSolution, listed, with_submissions, with_testlib_program
 
 _VERDICTS = {
     "main": ("AC",),
@@ -49,7 +49,7 @@ def read(package: Package) -> list[ProblemDescription]:
         problem = problem.warned("it names no checker, so only the stored answers are accepted")
     solutions = xml.findall("assets/solutions/solution")
     submissions = [
-        Submission(_attribute(one, "source", "path"), _VERDICTS.get(one.get("tag", ""), ()))
+        PackageSolution(_attribute(one, "source", "path"), _VERDICTS.get(one.get("tag", ""), ()))
         for one in sorted(solutions, key=lambda one: one.get("tag") != "main")
     ]
     return [with_submissions(problem, package, submissions)]

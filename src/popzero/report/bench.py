@@ -1,13 +1,11 @@
 """What `bench` measured, as JSON and as tables for the terminal, Markdown and HTML."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from popzero import stats
-from popzero.bench.history import Change
-from popzero.bench.race import Race, Timing
+from popzero.bench.rounds import Benchmark, Change, Timing
 from popzero.bench.scale import Growth, Scaling
-from popzero.bench.startup import Startup
-from popzero.model import CaseResult, Problem, Solution, Verdict
+from popzero.model import CaseResult, Problem, Verdict
 from popzero.report.run_json import FORMAT, Document
 from popzero.report.text import Cell, Section, duration, size, times
 from popzero.report.verdict_table import tone_of
@@ -16,14 +14,15 @@ NOISY = 0.1
 STARTUP_DOMINATES = 0.5
 
 
-def race_section(race: Race, startups: Mapping[Solution, Startup]) -> Section:
+def benchmark_section(benchmark: Benchmark) -> Section:
     header = ["variant", "median", "spread", "memory", "ratio", "95% interval", ""]
     rows = [[Cell(name, "bold") for name in header]]
-    rows += [_row(timing, race) for timing in race.timings]
-    return Section(f"{race.problem.name} on {race.case}", rows, _notes(race, startups))
+    rows += [_row(timing, benchmark) for timing in benchmark.timings]
+    notes = _notes(benchmark) + ([_change_note(benchmark.change)] if benchmark.change else [])
+    return Section(f"{benchmark.problem.name} on {benchmark.case}", rows, notes)
 
 
-def change_note(change: Change, revision: str) -> Cell:
+def _change_note(change: Change) -> Cell:
     if change.ratio is None:
         what = "it passed then, and is over a limit now" if change.is_slowdown else "no comparison"
     elif change.ratio.low <= 1 <= change.ratio.high:
@@ -32,8 +31,8 @@ def change_note(change: Change, revision: str) -> Cell:
         ratio = change.ratio
         what = f"it takes {times(ratio.value)} the time ({ratio.low:.2f} to {ratio.high:.2f})"
     if change.is_slowdown:
-        return Cell(f"SLOWER than at {revision}: {what}", "bad")
-    return Cell(f"against {revision}: {what}")
+        return Cell(f"SLOWER than at {change.revision}: {what}", "bad")
+    return Cell(f"against {change.revision}: {what}")
 
 
 def ruled_out(result: CaseResult, problem: Problem) -> str:
@@ -47,13 +46,13 @@ def ruled_out(result: CaseResult, problem: Problem) -> str:
     }.get(result.verdict, result.verdict)
 
 
-def _row(timing: Timing, race: Race) -> list[Cell]:
+def _row(timing: Timing, benchmark: Benchmark) -> list[Cell]:
     name = Cell(timing.solution.name)
     if not timing.ratio:
         result = timing.result
-        why = Cell(ruled_out(result, race.problem), tone_of(timing.solution, result.verdict))
+        why = Cell(ruled_out(result, benchmark.problem), tone_of(timing.solution, result.verdict))
         return [name, why, *[Cell("")] * 5]
-    fastest, ratio = timing is race.timings[0], timing.ratio
+    fastest, ratio = timing is benchmark.timings[0], timing.ratio
     return [
         name,
         Cell(duration(timing.median_s)),
@@ -61,12 +60,12 @@ def _row(timing: Timing, race: Race) -> list[Cell]:
         Cell(size(timing.memory_mib)),
         Cell(times(ratio.value), "bold"),
         Cell("" if fastest else f"{times(ratio.low)[:-1]} to {times(ratio.high)[:-1]}"),
-        _remark(timing, race),
+        _remark(timing, benchmark),
     ]
 
 
-def _remark(timing: Timing, race: Race) -> Cell:
-    ranked = race.ranked
+def _remark(timing: Timing, benchmark: Benchmark) -> Cell:
+    ranked = benchmark.ranked
     place = ranked.index(timing)
     if place == 0:
         ahead = ranked[1:] and not any(one.ratio and one.ratio.is_tie for one in ranked[1:])
@@ -79,23 +78,26 @@ def _remark(timing: Timing, race: Race) -> Cell:
     return Cell("")
 
 
-def _notes(race: Race, startups: Mapping[Solution, Startup]) -> list[Cell]:
-    elsewhere = [one for one in race.timings if one.result.case not in ("", race.case)]
+def _notes(benchmark: Benchmark) -> list[Cell]:
+    elsewhere = [one for one in benchmark.timings if one.result.case not in ("", benchmark.case)]
     notes = [
         Cell(f"{one.solution.name} was ruled out on {one.result.case}", "dim") for one in elsewhere
     ]
-    if not race.ranked:
+    if not benchmark.ranked:
         return [*notes, Cell("no variant was accepted, so none was timed", "warn")]
-    timed = [(one, startups[one.solution]) for one in race.ranked if one.solution in startups]
+    timed = [(one, one.startup) for one in benchmark.ranked if one.startup]
     costs = {f"{startup.runtime} starts in {duration(startup.cpu_s)}": 0 for _, startup in timed}
-    rounds = f"CPU time over {len(race.ranked[0].samples_s)} checked rounds"
+    rounds = f"CPU time over {len(benchmark.ranked[0].samples_s)} checked rounds"
     notes.append(Cell("; ".join([rounds, *costs]), "dim"))
     if light := [one for one, start in timed if start.cpu_s > STARTUP_DOMINATES * one.median_s]:
         names = ", ".join(one.solution.name for one in light)
         notes.append(Cell(f"start-up is most of the time of {names}", "warn"))
-    if not race.is_settled and max(stats.spread(one.samples_s) for one in race.ranked) > NOISY:
+    if (
+        not benchmark.is_settled
+        and max(stats.spread(one.samples_s) for one in benchmark.ranked) > NOISY
+    ):
         notes.append(Cell("the machine was noisy: close other programs, or raise --budget", "warn"))
-    elif not race.is_settled:
+    elif not benchmark.is_settled:
         notes.append(Cell("noise kept some intervals wide: a larger --budget narrows them", "dim"))
     return notes
 
@@ -116,6 +118,7 @@ def scaling_section(scaling: Scaling) -> Section:
         notes.append(
             Cell("there is no reference, so variants were checked only against each other", "warn")
         )
+    notes += [Cell(f"{name}: left out, because it is wrong", "dim") for name in scaling.left_out]
     return Section(scaling_title(scaling), rows, notes)
 
 
@@ -154,18 +157,17 @@ def _growth_notes(growth: Growth) -> list[Cell]:
     return notes
 
 
-def races_document(
-    races: Sequence[Race], startups: Mapping[Solution, Startup], changes: Sequence[Change]
-) -> Document:
+def benchmarks_document(benchmarks: Sequence[Benchmark]) -> Document:
     groups = [
         {
-            "problem": race.problem.name,
-            "case": race.case,
-            "variants": [_variant(one, startups.get(one.solution)) for one in race.timings],
+            "problem": benchmark.problem.name,
+            "case": benchmark.case,
+            "variants": [_variant(one) for one in benchmark.timings],
         }
-        for race in races
+        for benchmark in benchmarks
     ]
-    return {"format": FORMAT, "groups": groups, "changes": [_change(one) for one in changes]}
+    changes = [_change(one.change, one.case) for one in benchmarks if one.change]
+    return {"format": FORMAT, "groups": groups, "changes": changes}
 
 
 def scaling_document(scalings: Sequence[Scaling]) -> Document:
@@ -181,7 +183,7 @@ def scaling_document(scalings: Sequence[Scaling]) -> Document:
     return {"format": FORMAT, "groups": [], "scaling": found}
 
 
-def _variant(timing: Timing, startup: Startup | None) -> Document:
+def _variant(timing: Timing) -> Document:
     return {
         "solution": timing.solution.name,
         "verdict": timing.result.verdict,
@@ -190,16 +192,16 @@ def _variant(timing: Timing, startup: Startup | None) -> Document:
         **_ratio(timing.ratio),
         "tied": bool(timing.ratio and timing.ratio.is_tie),
         "memory_mib": round(timing.memory_mib, 1) if timing.ratio else None,
-        "startup_s": startup.cpu_s if startup else None,
+        "startup_s": timing.startup.cpu_s if timing.startup else None,
         "message": timing.result.message,
     }
 
 
-def _change(change: Change) -> Document:
+def _change(change: Change, case: str) -> Document:
     return {
         "problem": change.solution.problem.name,
         "solution": change.solution.name,
-        "case": change.case,
+        "case": case,
         **_ratio(change.ratio),
         "slower": change.is_slowdown,
     }

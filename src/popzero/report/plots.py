@@ -1,4 +1,4 @@
-"""Plots, with matplotlib: bars for races and runs, and log-log curves for growth."""
+"""Plots, with matplotlib: bars for timings, and log-log curves for growth."""
 
 import io
 import math
@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from popzero.bench.race import Race
+from popzero.bench.rounds import Benchmark
 from popzero.bench.scale import Scaling
 from popzero.model import SolutionResult, Verdict
 from popzero.report.bench import ruled_out, scaling_title
@@ -53,18 +53,18 @@ def render(panels: Sequence[Panel], format: str) -> bytes:
     return picture.getvalue()
 
 
-def race_panel(race: Race) -> Panel:
+def benchmark_panel(benchmark: Benchmark) -> Panel:
     bars = []
-    for timing in race.timings:
+    for timing in benchmark.timings:
         if ratio := timing.ratio:
-            unit_s = race.timings[0].median_s
+            unit_s = benchmark.timings[0].median_s
             interval = (ratio.low * unit_s, ratio.high * unit_s) if ratio.high > ratio.low else None
             label = f"{duration(timing.median_s)}, {times(ratio.value)}"
             bars.append(_Bar(timing.solution.name, label, timing.median_s, interval, ratio.is_tie))
         else:
-            bars.append(_Bar(timing.solution.name, ruled_out(timing.result, race.problem)))
+            bars.append(_Bar(timing.solution.name, ruled_out(timing.result, benchmark.problem)))
     axis = "median CPU seconds, with the 95% interval of the ratio to the fastest"
-    return _bars_panel(f"{race.problem.name} on {race.case}", axis, bars)
+    return _bars_panel(f"{benchmark.problem.name} on {benchmark.case}", axis, bars)
 
 
 def totals_panel(results: Sequence[SolutionResult]) -> Panel:

@@ -1,23 +1,16 @@
 """What will be sent where, and what the online judge made of it."""
 
-from pathlib import Path
-
 from popzero.files import shown
 from popzero.report.text import Screen, Tone, printable
-from popzero.submit.destination import Destination
-from popzero.submit.model import Account, Status, Upload, VerdictKind
+from popzero.submit.model import Account, Status, VerdictKind
+from popzero.submit.prepare import Submission
 
 _TONES: dict[VerdictKind, Tone] = {VerdictKind.ACCEPTED: "good", VerdictKind.REJECTED: "bad"}
 _MOST_DETAILS = 40
 
 
-def plan(
-    upload: Upload,
-    sources: list[Path],
-    destination: Destination,
-    account: Account | None,
-    screen: Screen,
-) -> list[str]:
+def plan(submission: Submission, account: Account | None, screen: Screen) -> list[str]:
+    upload, sources, destination = submission.upload, submission.sources, submission.destination
     remote, limit = destination.remote, destination.judge.size_limit
     size = f"{max(len(upload.content) / 1024, 0.1):.1f} KiB" + (
         f" of the {limit} KiB allowed" if limit else ""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from popzero.files import shown
 from popzero.model import CaseResult, Solution, SolutionResult, Verdict
 from popzero.report.failure import explain_case
-from popzero.report.text import Screen, count, duration, printable
+from popzero.report.text import Screen, count, duration
 
 Rerun = Callable[[Solution, str], str]  # the command that judges one case again
 _MOST_SHOWN = 5
@@ -37,8 +37,7 @@ def explain_solution(result: SolutionResult, rerun: Rerun, screen: Screen) -> li
         names = ", ".join(f"{case.case} ({case.verdict})" for case in others[:_MOST_NAMED])
         rest = f" and {len(others) - _MOST_NAMED} more" if len(others) > _MOST_NAMED else ""
         lines += screen.wrap(f"also: {names}{rest}", "dim", indent=2)
-    # Never wrapped, so that it can be copied.
-    return [*lines, screen.paint("  rerun: ", "dim") + printable(rerun(solution, detailed[0].case))]
+    return [*lines, screen.labelled("rerun", rerun(solution, detailed[0].case))]
 
 
 def unmet_expectation(result: SolutionResult) -> str:

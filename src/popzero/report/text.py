@@ -39,6 +39,10 @@ class Screen:
         )
         return [self.paint(line, tone) for line in lines]
 
+    def labelled(self, label: str, text: str) -> str:
+        """One line that is never wrapped, so that it can be copied."""
+        return self.paint(f"  {label}: ", "dim") + printable(text)
+
     def table(self, rows: Sequence[Sequence[Cell]], left: int = 1) -> list[str]:
         """The first `left` columns lean left. Columns that do not fit go in a block below."""
         widths = [min(width, max(self.width // 2 - _GAP, 8)) for width in _widths(rows)]

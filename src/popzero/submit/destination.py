@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import SplitResult
 
-from popzero.model import Problem
+from popzero.config.settings import Settings
+from popzero.errors import UserError
+from popzero.files import shown
+from popzero.model import Problem, Solution
 from popzero.submit import logins
 from popzero.submit.addresses import covers, home, origin, parse_url
 from popzero.submit.model import RemoteProblem
-from popzero.submit.table import OnlineJudge
+from popzero.submit.table import OnlineJudge, configured
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,16 @@ class Destination:
     @property
     def title(self) -> str:
         return self.judge.title if self.judge.urls else parse_url(self.page).netloc
+
+
+def find_destination(solution: Solution, url: str | None, settings: Settings) -> Destination:
+    problem = solution.problem
+    if not (url := url or problem.url):
+        raise UserError(
+            f"{solution.target} has no url, so its judge is not known; add --url URL, "
+            f'or put url = "..." in {shown(problem.folder / "problem.toml")}'
+        )
+    return destination_of(problem, url, configured(settings))
 
 
 def destination_of(problem: Problem, address: str, judges: Sequence[OnlineJudge]) -> Destination:

@@ -2,12 +2,14 @@
 
 import json
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from popzero import files
 from popzero.config.workspace import user_folder
 from popzero.errors import UserError
 from popzero.submit.addresses import covers, home
+from popzero.submit.connection import Connection
 from popzero.submit.model import Account
 from popzero.submit.table import OnlineJudge
 
@@ -34,7 +36,36 @@ def find(judge: OnlineJudge, site: str) -> Account | None:
     return judge.api.own_login(site) if judge.api else None
 
 
-def remember(judge: OnlineJudge, account: Account) -> None:
+def log_in(
+    judge: OnlineJudge,
+    site: str,
+    ask: Callable[[], tuple[str, str]],
+    visit: Callable[[str, str], None],
+) -> Account:
+    """Check a login, and store it. `visit` gets an address, and the words that may show it."""
+    assert judge.api
+    stored(judge)  # a damaged file should fail before the password is typed
+    link = store_path().with_name("login_address.txt")
+
+    def visit_privately(url: str, secret: str) -> None:
+        if secret in url:  # it would stay in the terminal's history
+            _write_privately(link, url + "\n")
+        visit(url, f"the address in {link}" if secret in url else url)
+
+    with Connection(Account(site, "", "")) as connection, connection.reading():
+        if judge.api.authorize:
+            try:
+                account = judge.api.authorize(connection, visit_privately)
+            finally:
+                link.unlink(missing_ok=True)
+        else:
+            account = connection.account = Account(site, *ask())
+            judge.api.sign_in(connection)
+    _remember(judge, account)
+    return account
+
+
+def _remember(judge: OnlineJudge, account: Account) -> None:
     entry = dict(zip(_KEYS, (judge.name, account.site, account.user, account.secret), strict=True))
     _write([entry, *_others(judge, account.site)])
 
@@ -46,7 +77,7 @@ def forget(judge: OnlineJudge, site: str) -> None:
     _write(others)
 
 
-def write_privately(path: Path, text: str) -> None:
+def _write_privately(path: Path, text: str) -> None:
     """Nobody else can read it, not even while it is being written."""
     with files.staged(path) as temporary:
         descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
@@ -75,4 +106,4 @@ def _read() -> list[dict[str, str]]:
 
 def _write(entries: list[dict[str, str]]) -> None:
     document = {"format": FORMAT, "logins": entries}
-    write_privately(store_path(), json.dumps(document, indent=2) + "\n")
+    _write_privately(store_path(), json.dumps(document, indent=2) + "\n")

@@ -1,19 +1,62 @@
-"""The bundle as a judge gets it: a file name, a language, and the content."""
+"""Getting a solution ready to send: its bundle, its file name, and what the judge may refuse."""
 
 import re
 import sys
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from popzero import files
+from popzero.bundle.make import make_bundle
 from popzero.bundle.model import Bundle, is_python
 from popzero.errors import UserError
 from popzero.languages import java
-from popzero.model import Solution
+from popzero.languages.toolchain import Toolchain
+from popzero.model import Solution, Verdict
 from popzero.submit.destination import Destination
 from popzero.submit.model import Upload
+from popzero.submit.python_version import too_new
 
 
-def upload_of(solution: Solution, bundle: Bundle, destination: Destination) -> Upload:
+@dataclass(frozen=True)
+class Submission:
+    destination: Destination
+    upload: Upload
+    bundled: Solution  # the upload as a file of its own, which must pass whatever [expect] says
+    toolchain: Toolchain  # for judging that file without the libraries
+    sources: tuple[Path, ...]
+    warnings: tuple[str, ...]
+
+    @property
+    def size_error(self) -> str | None:
+        size, limit = len(self.upload.content), self.destination.judge.size_limit
+        if not limit or size <= limit * 1024:
+            return None
+        return f"it has {size:,} bytes, over the limit of {limit} KiB at {self.destination.title}"
+
+
+def prepare_submission(
+    solution: Solution, destination: Destination, toolchain: Toolchain
+) -> Submission:
+    bundle = make_bundle(solution, toolchain)
+    upload = _upload_of(solution, bundle, destination)
+    path, sources = (
+        _keep(upload, solution.path.suffix, toolchain.cache),
+        (solution.path, *bundle.inlined),
+    )
+    version = destination.judge.python_version
+    too_new_here = (
+        f"{files.shown(source)}:{line}: {remark}, and {destination.title} may have only {version}"
+        for source in (sources if is_python(bundle.language) else ())
+        for line, remark in too_new(source.read_bytes(), version)
+    )
+    bundled = replace(solution, path=path, expected=(Verdict.AC,))
+    warnings = (*bundle.warnings, *too_new_here)
+    return Submission(
+        destination, upload, bundled, replace(toolchain, alone=path), sources, warnings
+    )
+
+
+def _upload_of(solution: Solution, bundle: Bundle, destination: Destination) -> Upload:
     path, judge, language = solution.path, destination.judge, bundle.language.name
     if is_python(bundle.language) and "pypy" in Path(solution.python or "").name:
         language = "pypy"
@@ -27,7 +70,7 @@ def upload_of(solution: Solution, bundle: Bundle, destination: Destination) -> U
     return Upload(name, bundle.content, judge.languages.get(language, ""), main_class)
 
 
-def keep(upload: Upload, suffix: str, cache: Path) -> Path:
+def _keep(upload: Upload, suffix: str, cache: Path) -> Path:
     """Write it to a folder of its own, where nothing else can be imported."""
     folder = cache / "bundles" / files.fingerprint(upload.file_name, upload.content)[:12]
     path = (folder / upload.file_name).with_suffix(suffix)

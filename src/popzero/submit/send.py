@@ -1,13 +1,15 @@
 """One submission, from the login to the verdict. Only asking for its status is repeated."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from popzero.errors import UserError
 from popzero.submit.connection import Connection
+from popzero.submit.destination import Destination
 from popzero.submit.judges import Api
 from popzero.submit.model import (
+    Account,
     BadLogin,
     RateLimit,
     Refusal,
@@ -22,6 +24,29 @@ from popzero.submit.model import (
 _FIRST_PAUSE_S = 0.1
 _LONGEST_PAUSE_S = 2.0
 _FAILURES_IN_A_ROW = 4
+
+
+def submit(
+    upload: Upload,
+    destination: Destination,
+    account: Account,
+    wait_s: float,
+    warn: Callable[[str], None],
+) -> Iterator[tuple[SubmissionId, Status | None]]:
+    """Yields once it is sent, and then with each status. The last one is the verdict."""
+    api, remote = destination.judge.api, destination.remote
+    assert api and remote
+    with Connection(account) as connection:
+        try:
+            submitted = send_upload(api, connection, remote, upload, destination.page)
+        except KeyboardInterrupt:
+            if connection.has_submitted:
+                warn(f"it may have been submitted: look at {destination.page}")
+            raise
+        yield submitted, None
+        yield from (
+            (submitted, status) for status in poll_verdict(api, connection, submitted, wait_s)
+        )
 
 
 def send_upload(

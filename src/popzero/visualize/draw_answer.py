@@ -7,11 +7,14 @@ from popzero import files
 from popzero.encoding import clean_copy
 from popzero.errors import JudgeError, UserError, suggest
 from popzero.judge import testdata
+from popzero.judge.execute import judge_case
 from popzero.judge.programs import PROGRAM_LIMITS, output_of
+from popzero.judge.scheduler import Scheduler
 from popzero.judge.worker import Worker
-from popzero.model import Case, CaseFiles, InlineCase, Problem
+from popzero.model import Case, CaseFiles, CaseResult, InlineCase, Problem, Solution, Verdict
+from popzero.targets import Catalog
 from popzero.visualize.parse import parse_scene
-from popzero.visualize.scene import Scene
+from popzero.visualize.scene import Drawing, Scene
 
 # The output limit bounds the judge's memory, since the description is read whole.
 DRAWER_LIMITS = replace(PROGRAM_LIMITS, output_mib=32)
@@ -19,7 +22,29 @@ _ANSWER_SUFFIXES = (".out", ".ans")
 _LONGEST_COMPLAINT = 200
 
 
-def require_drawer(problem: Problem) -> None:
+def draw_answer(
+    catalog: Catalog, target: str, case_name: str
+) -> Drawing | tuple[Solution, CaseResult]:
+    """The drawing, or the solution and its compile error. A whole problem means its reference."""
+    found = catalog.solutions([target])
+    _require_drawer(problem := found[0].problem)
+    references = [one for one in found if one.path == one.problem.programs.reference]
+    solution = references[0] if len(references) == 1 else catalog.solution(target)
+    case = _find_case(problem, case_name)
+    with Scheduler(catalog.workspace.toolchain) as scheduler:
+        result = judge_case(
+            solution, case, scheduler.worker, int(problem.limits.output_mib * 2**20)
+        )
+        if result.verdict is Verdict.JE:
+            raise JudgeError(result.message)
+        if result.verdict is Verdict.CE:
+            return solution, result
+        return Drawing(
+            solution, result, _scene_of(problem, case, result.output or b"", scheduler.worker)
+        )
+
+
+def _require_drawer(problem: Problem) -> None:
     if not problem.task.uses_answers:
         raise UserError(
             f"{problem.name} is {problem.task.name}, so there is no printed answer to draw"
@@ -31,7 +56,7 @@ def require_drawer(problem: Problem) -> None:
         )
 
 
-def find_case(problem: Problem, name: str) -> Case:
+def _find_case(problem: Problem, name: str) -> Case:
     """One of the problem's cases, or else an input file."""
     path = Path(name).absolute()
     for case in problem.cases:
@@ -46,7 +71,7 @@ def find_case(problem: Problem, name: str) -> Case:
     return Case(path.name, InlineCase(path.read_bytes(), label=files.shown(path)))
 
 
-def scene_of(problem: Problem, case: Case, output: bytes, worker: Worker) -> Scene:
+def _scene_of(problem: Problem, case: Case, output: bytes, worker: Worker) -> Scene:
     """What the problem's drawer makes of a solution's output."""
     assert problem.programs.drawer
     runner, input = worker.runner, testdata.prepare_input(problem, case, worker, validate=False)

@@ -1,54 +1,43 @@
-"""`run --watch`: judge, wait for a save, and judge what it affects."""
+"""`run --watch`: waiting for a save, and finding the solutions that it affects."""
 
-import argparse
-import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from typing import NoReturn
 
 import watchfiles
 
-from popzero.cli import console, options
-from popzero.errors import UserError, explain
-from popzero.languages.toolchain import Toolchain
 from popzero.model import Solution
 from popzero.targets import Catalog
 
-Run = Callable[[Sequence[Solution], Toolchain, argparse.Namespace], int]
+Selected = tuple[Catalog, Sequence[Solution]]
 _SUFFIXES = {".toml", ".h", ".hpp", ".in", ".out", ".ans"}  # besides those of the languages
 
 
-def watch(args: argparse.Namespace, run: Run) -> NoReturn:
-    if args.json:
-        raise UserError("--json prints one document, and --watch never ends; use one of them")
-    catalog = options.catalog_of(args)
-    solutions = catalog.solutions(args.targets)
+def watch(
+    open_catalog: Callable[[], Catalog], targets: Sequence[str]
+) -> Iterator[Callable[[], Selected]]:
+    """Yields at the start and after each save. Call what it yields to read the settings again."""
+    catalog = open_catalog()
+    solutions = catalog.solutions(targets)
+
+    def select(saved: set[Path]) -> Selected:
+        nonlocal catalog, solutions
+        catalog = open_catalog()
+        solutions = catalog.solutions(targets)
+        return catalog, _affected(solutions, saved) if saved else solutions
+
     started = False
     # The first, empty batch comes once the watcher is ready, so that no save can be missed.
     for batch in watchfiles.watch(
-        *_folders(catalog, solutions, everything=not args.targets),
+        *_folders(catalog, solutions, everything=not targets),
         yield_on_timeout=True,
         rust_timeout=100,
         ignore_permission_denied=True,
     ):
         saved = {Path(path) for _, path in batch if _matters(Path(path), catalog, solutions)}
-        if started and not saved:
-            continue
-        if console.is_terminal(sys.stdout):
-            print("\x1b[H\x1b[2J", end="", flush=True)
-        try:
-            catalog = options.catalog_of(args)
-            solutions = catalog.solutions(args.targets)
-            run(
-                _affected(solutions, saved) if started else solutions,
-                catalog.workspace.toolchain,
-                args,
-            )
-        except (UserError, OSError) as error:  # the next save may mend it
-            console.fail(explain(error))
-        console.show([console.screen().paint("waiting for a save; Ctrl-C ends", "dim")])
+        if saved or not started:
+            yield partial(select, saved if started else set())
         started = True
-    raise KeyboardInterrupt
 
 
 def _folders(catalog: Catalog, solutions: Sequence[Solution], everything: bool) -> set[Path]:

@@ -5,9 +5,17 @@ import math
 from collections.abc import Callable, Sequence
 
 from popzero.judge.scheduler import Scheduler
-from popzero.model import CaseResult, Solution, SolutionResult, Verdict
-
-Progress = Callable[[float, str], None]  # the share that is done, and what is going on
+from popzero.model import (
+    OVER_A_LIMIT,
+    Case,
+    CaseFiles,
+    CaseResult,
+    GeneratorArgs,
+    OnProgress,
+    Solution,
+    SolutionResult,
+    Verdict,
+)
 
 _WRONG = (Verdict.CE, Verdict.RE, Verdict.WA, Verdict.JE)
 _NOISE_S = 0.03  # added to both sides of a ratio, so that tiny cases tell nothing apart
@@ -15,8 +23,8 @@ _WITHIN_NOISE = math.log(1.3)
 _WORTH_A_CASE = math.log(2)
 
 
-def survey(
-    solutions: Sequence[Solution], scheduler: Scheduler, progress: Progress
+def warm_up(
+    solutions: Sequence[Solution], scheduler: Scheduler, progress: OnProgress
 ) -> list[SolutionResult]:
     done, total = itertools.count(1), sum(len(one.problem.cases) for one in solutions)
     return scheduler.judge(
@@ -24,7 +32,7 @@ def survey(
     )
 
 
-def disqualification(result: SolutionResult) -> CaseResult | None:
+def wrong_result(result: SolutionResult) -> CaseResult | None:
     """A variant that is wrong anywhere is ranked nowhere, however fast it is."""
     wrong = next((case for case in result.cases if case.verdict in _WRONG), None)
     if not wrong and Verdict.WA in result.solution.expected:
@@ -32,16 +40,16 @@ def disqualification(result: SolutionResult) -> CaseResult | None:
     return wrong
 
 
-def telling_cases(
-    results: Sequence[SolutionResult], most: int, heft: Callable[[str], float] = lambda _: 0
+def select_cases(
+    results: Sequence[SolutionResult], most: int, size_of: Callable[[str], float] = lambda _: 0
 ) -> list[str]:
     """The few cases that put the most distance between pairs of correct variants.
 
-    Where noise alone would choose, `heft` does, so that the choice is the same each time.
+    Where noise alone would choose, `size_of` does, so that the choice is the same each time.
     """
     times: dict[str, dict[Solution, float]] = {}
     for result in results:
-        for case in () if disqualification(result) else result.cases:
+        for case in () if wrong_result(result) else result.cases:
             if case.verdict is Verdict.AC:
                 times.setdefault(case.case, {})[result.solution] = case.cpu_s + _NOISE_S
     if not times:
@@ -61,10 +69,26 @@ def telling_cases(
 
     best_weight = max(map(weight, times))
     leaders = [case for case in times if weight(case) > best_weight - _WITHIN_NOISE]
-    chosen = [max(sorted(leaders, key=weight, reverse=True), key=heft)]
+    chosen = [max(sorted(leaders, key=weight, reverse=True), key=size_of)]
     while len(chosen) < most:
         best = max(times, key=lambda case: distance([*chosen, case]))
         if distance([*chosen, best]) - distance(chosen) < _WORTH_A_CASE:
             break
         chosen.append(best)
     return [case for case in times if case in chosen]
+
+
+def warm_up_result(variant: SolutionResult, case: Case) -> CaseResult:
+    """Its result on this case, or the result on another case that keeps it from being timed."""
+    found = next(result for result in variant.cases if result.case == case.name)
+    if found.verdict is Verdict.SKIPPED:
+        found = next(result for result in variant.cases if result.verdict in OVER_A_LIMIT)
+    return wrong_result(variant) or found
+
+
+def input_size(case: Case) -> float:
+    """A generated case counts as larger than any that is stored."""
+    source = case.source
+    if isinstance(source, CaseFiles):
+        return source.input.stat().st_size if source.input.exists() else 0
+    return 2**40 + source.size if isinstance(source, GeneratorArgs) else len(source.input)

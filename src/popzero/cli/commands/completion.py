@@ -6,9 +6,11 @@ examples:
 """
 
 import argparse
+from dataclasses import dataclass
 from pathlib import Path
 
 from popzero.cli import console
+from popzero.cli.options import Context, positional
 from popzero.config.workspace import open_workspace
 from popzero.errors import UserError
 from popzero.languages.table import BUILT_IN
@@ -17,14 +19,15 @@ from popzero.layouts.load import find_variants
 from popzero.targets import Catalog
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("shell", choices=("bash", "zsh", "fish", "powershell"))
+@dataclass(frozen=True)
+class Options:
+    shell: str = positional(None, choices=("bash", "zsh", "fish", "powershell"))
 
 
-def execute(args: argparse.Namespace) -> int:
+def execute(options: Options, context: Context) -> int:
     from argcomplete.shell_integration import shellcode
 
-    console.show([shellcode(["popzero"], shell=args.shell)])
+    console.show([shellcode(["popzero"], shell=options.shell)])
     return 0
 
 

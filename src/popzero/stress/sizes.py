@@ -17,31 +17,33 @@ def full_size(problem: Problem, asked: int | None) -> int:
     return asked or max((args.size for args in problem.generated), default=DEFAULT_MAX_SIZE) or 1
 
 
-def draw(*key: object) -> int:
+def seeded_number(*key: object) -> int:
     """A number that depends only on the key, and that fits any language's int."""
     return int(files.fingerprint(*key), 16) % 2**31
 
 
 def args_of_round(seed: int, index: int, max_size: int) -> GeneratorArgs:
-    """Small sizes come into play one by one. After that a few rounds are large, and ever larger."""
-    luck = draw("size", seed, index)
+    """Small sizes are added one by one. After that a few rounds are large, and ever larger."""
+    number = seeded_number("size", seed, index)
     if index % _LARGE_ONE_IN or index < 3 * SMALL or max_size <= SMALL:
-        size = 1 + luck % min(1 + index // 3, SMALL, max_size)
+        size = 1 + number % min(1 + index // 3, SMALL, max_size)
     else:
         # Reaching past the largest size gives it a share of its own: many bugs live only there.
         reach = min(SMALL * 2 ** min(index / _ROUNDS_PER_DOUBLING, 64), 1.5 * max_size)
-        size = min(round(SMALL * (reach / SMALL) ** (luck / 2**31)), max_size)
-    return GeneratorArgs("", size, draw("seed", seed, index))
+        size = min(round(SMALL * (reach / SMALL) ** (number / 2**31)), max_size)
+    return GeneratorArgs("", size, seeded_number("seed", seed, index))
 
 
 def smaller_args(found: GeneratorArgs) -> Iterator[GeneratorArgs]:
     """Where to look for a smaller failure. Small sizes have few inputs, and so get few tries."""
     size = found.size
     steps = [size >> shift for shift in range(size.bit_length())]
-    ladder = sorted({*range(min(size, SMALL + 1)), *steps, *(size - step for step in steps)} - {0})
+    steps_down = sorted(
+        {*range(min(size, SMALL + 1)), *steps, *(size - step for step in steps)} - {0}
+    )
     # At the smallest size that can fail, failures are rare: near it, most tries go one step down.
     favoured = [size - 1] * 2 if size <= SMALL else []
-    patiently = (step for rung in itertools.cycle(ladder) for step in (rung, *favoured))
-    sizes = itertools.chain(ladder * 3, patiently)
+    repeated = (step for base in itertools.cycle(steps_down) for step in (base, *favoured))
+    sizes = itertools.chain(steps_down * 3, repeated)
     for index, step in zip(range(min(_TRIES_PER_SIZE * size, _MOST_TRIES)), sizes, strict=False):
-        yield GeneratorArgs("", max(step, 1), draw("smaller", found.seed, index))
+        yield GeneratorArgs("", max(step, 1), seeded_number("smaller", found.seed, index))

@@ -1,4 +1,4 @@
-"""Racing variants on one case, in shuffled rounds, until their ratios are settled."""
+"""Timing variants on one case, in shuffled rounds, until their ratios are known well enough."""
 
 import random
 import statistics
@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from popzero import stats
+from popzero.bench.startup import Startup
 from popzero.model import CaseResult, Problem, Solution, Verdict
 
 MOST_ROUNDS = 200
@@ -21,6 +22,7 @@ class Timing:
     samples_s: tuple[float, ...] = ()
     memory_mib: float = 0.0
     ratio: stats.Ratio | None = None  # to the fastest
+    startup: Startup | None = None
 
     @property
     def median_s(self) -> float:
@@ -28,10 +30,21 @@ class Timing:
 
 
 @dataclass(frozen=True)
-class Race:
+class Change:
+    """How a solution's time has changed since a git revision."""
+
+    solution: Solution
+    revision: str
+    ratio: stats.Ratio | None  # now over then; None if either was not accepted
+    is_slowdown: bool
+
+
+@dataclass(frozen=True)
+class Benchmark:
     problem: Problem
     case: str
     timings: tuple[Timing, ...]  # the fastest first, and those ruled out last
+    change: Change | None = None  # if it compares a solution with its past
 
     @property
     def ranked(self) -> list[Timing]:
@@ -42,12 +55,12 @@ class Race:
         return all(timing.ratio and timing.ratio.is_settled for timing in self.ranked)
 
 
-def race(
+def time_in_rounds(
     case: str,
     warm_ups: Mapping[Solution, CaseResult],
     run: Callable[[Solution], CaseResult],
     out_of_time: Callable[[], bool],
-) -> Race:
+) -> Benchmark:
     """Runs only the variants whose warm-up was accepted, and drops one as soon as a run is not."""
     timings = {solution: Timing(solution, result) for solution, result in warm_ups.items()}
     for rounds in range(1, MOST_ROUNDS + 1):
@@ -69,8 +82,8 @@ def _with_run(timing: Timing, result: CaseResult) -> Timing:
     )
 
 
-def _rank(case: str, timings: Mapping[Solution, Timing]) -> Race:
+def _rank(case: str, timings: Mapping[Solution, Timing]) -> Benchmark:
     timed = sorted((one for one in timings.values() if one.samples_s), key=lambda one: one.median_s)
     ranked = [replace(one, ratio=stats.ratio(one.samples_s, timed[0].samples_s)) for one in timed]
     others = [one for one in timings.values() if not one.samples_s]
-    return Race(next(iter(timings)).problem, case, (*ranked, *others))
+    return Benchmark(next(iter(timings)).problem, case, (*ranked, *others))

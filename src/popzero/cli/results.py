@@ -1,47 +1,31 @@
-"""Judging with the results shown as they arrive, for `run` and the commands that judge first."""
+"""Printing what several commands have in common: verdicts as they arrive, and a new problem."""
 
-import argparse
-import functools
 import sys
 import time
 from collections.abc import Sequence
 
-from popzero.cli import console, options
-from popzero.errors import UserError
+from popzero.cli import console
+from popzero.config.workspace import Workspace
 from popzero.files import shown
 from popzero.judge.scheduler import Scheduler
+from popzero.layouts.description import ProblemDescription
 from popzero.model import CaseResult, Problem, Solution, SolutionResult, Verdict
 from popzero.report import summary
+from popzero.report.text import count
 from popzero.report.verdict_table import verdict_table
 
 
-def judge_and_report(
-    solutions: Sequence[Solution], scheduler: Scheduler, args: argparse.Namespace
+def judge_and_show(
+    solutions: Sequence[Solution], scheduler: Scheduler, rerun: summary.Rerun
 ) -> list[SolutionResult]:
-    require_cases(solutions, args)
-    started = time.perf_counter()
-    if getattr(args, "json", False):
-        return scheduler.judge(solutions)
+    started, screen = time.perf_counter(), console.screen()
     with console.Live() as live:
         results = scheduler.judge(solutions, _Tables(solutions, live).add)
-    screen = console.screen()
-    rerun = functools.partial(options.rerun_command, args)
     console.show(summary.accepted_runs(results, screen))
     console.show(summary.unexpected(results, rerun, screen))
     console.show(summary.close_calls(results, screen))
     console.show(summary.closing_line(results, time.perf_counter() - started, screen))
     return results
-
-
-def require_cases(solutions: Sequence[Solution], args: argparse.Namespace) -> None:
-    if not any(solution.problem.cases for solution in solutions):
-        folder = getattr(args, "cases", None) or shown(solutions[0].problem.folder)
-        problem = solutions[0].problem
-        stored = problem.folder.parent.name == "cases"
-        remedy = f"use `popzero add {problem.name}`" if stored else "name their folder with --cases"
-        raise UserError(
-            f"no cases in {folder}; put pairs such as 1.in and 1.out there, or {remedy}"
-        )
 
 
 def exit_status(results: Sequence[SolutionResult]) -> int:
@@ -53,6 +37,25 @@ def exit_status(results: Sequence[SolutionResult]) -> int:
                     console.fail(case.message)
                 return 2
     return 0 if all(result.ok for result in results) else 1
+
+
+def announce(workspace: Workspace, problem: ProblemDescription) -> None:
+    """The paths are absolute when the workspace is not the current folder."""
+    solutions = workspace.solutions / problem.name
+    folder = shown(workspace.cases / problem.name)
+    parts = [
+        f"{count(len(problem.cases), 'case')} in {folder}" if problem.cases else f"made {folder}"
+    ]
+    if len(problem.solutions) > 1:
+        parts.append(f"{len(problem.solutions)} solutions in {shown(solutions)}")
+    else:
+        parts += [shown(solutions / name) for name in problem.solutions]
+    console.say(f"{problem.name}: {', '.join(parts)}")
+    for key, verb in (("input_file", "reads"), ("output_file", "writes")):
+        if problem.settings.get(key):
+            console.say(f"{problem.name}: the solution {verb} the file {problem.settings[key]}")
+    for warning in problem.warnings:
+        console.warn(f"warning: {problem.name}: {warning}")
 
 
 class _Tables:

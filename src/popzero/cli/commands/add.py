@@ -1,0 +1,77 @@
+"""Store a case: paste its input or pipe it in.
+
+The answer comes from --answer or --answer-file, or else from the problem's reference solution. On a
+terminal you are asked for it first. A case with no answer is run, and its verdict is UNCHECKED.
+
+examples:
+  popzero add red_knight
+  popzero add red_knight < input.txt
+  echo 20 22 | popzero add sum --answer 42
+"""
+
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from popzero.cli import console
+from popzero.cli.options import Context, existing, option, positional
+from popzero.editing.add_case import add_case
+from popzero.errors import UserError
+from popzero.files import shown
+from popzero.model import Problem
+
+_END_KEY = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
+
+
+@dataclass(frozen=True)
+class Options:
+    problem: str = positional("PROBLEM")
+    answer: str | None = option("TEXT", "the expected output", group="exclusive")
+    answer_file: str | None = option("FILE", "a file that holds it", existing, group="exclusive")
+
+
+def execute(options: Options, context: Context) -> int:
+    catalog = context.catalog()
+    problem = catalog.problem(options.problem.rstrip("/"))
+    if not (pasted := _read("paste the input")):
+        raise UserError("the input is empty, so nothing was stored; paste it or pipe it in")
+    added = add_case(
+        problem, catalog.workspace.toolchain, pasted, lambda: _answer(options, problem)
+    )
+    stem = shown(problem.folder / added.name)
+    if not added.is_new:
+        console.say(f"{problem.name} has this input already, as the case {added.name}")
+        if added.answer:
+            console.say(f"stored its answer, {shown(added.answer)}")
+    elif added.answer:
+        source = f"answered by {added.author.name}" if added.author else "with your answer"
+        console.say(f"stored {stem}.in, {source}")
+    else:
+        console.say(f"stored {stem}.in")
+        if problem.task.uses_answers:
+            console.warn(
+                f"warning: it has no answer, so it is UNCHECKED until you write {stem}.out"
+            )
+    return 0
+
+
+def _answer(options: Options, problem: Problem) -> bytes | None:
+    if options.answer is not None:
+        return os.fsencode(options.answer).removesuffix(b"\n") + b"\n"
+    if options.answer_file:
+        return Path(options.answer_file).read_bytes()
+    if not sys.stdin.isatty() or not problem.task.uses_answers:
+        return None
+    reference = problem.programs.reference
+    otherwise = f"to ask {reference.name}" if reference else "if you have none"
+    typed = _read(f"paste the answer (or nothing, {otherwise})")
+    return typed if typed.strip() else None
+
+
+def _read(prompt: str) -> bytes:
+    if sys.stdin is None:
+        return b""
+    if sys.stdin.isatty():
+        console.warn(f"{prompt}, then press {_END_KEY} on an empty line:")
+    return sys.stdin.buffer.read()

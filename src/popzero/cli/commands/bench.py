@@ -1,0 +1,161 @@
+"""Compare the timings of correct variants. Every run is checked, and runs one at a time.
+
+examples:
+  popzero bench pawn_exit
+  popzero bench a.py b.py --cases tests --python python3,pypy3
+  popzero bench red_knight --scale --predict 5000 --plot growth.png
+  popzero bench pawn_exit/fast --against HEAD
+"""
+
+import re
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from popzero.bench.rounds import Benchmark
+from popzero.bench.run import BenchPlan, BenchResult, bench
+from popzero.bench.scale import Scaling
+from popzero.cli import console
+from popzero.cli.options import (
+    Context,
+    Judging,
+    at_least,
+    case_option,
+    existing,
+    flag,
+    force_option,
+    html_option,
+    jobs_option,
+    json_option,
+    nested,
+    option,
+    targets_option,
+)
+from popzero.cli.results import exit_status
+from popzero.config import values
+from popzero.errors import UserError
+from popzero.report import bench as report
+from popzero.report import summary
+from popzero.report.text import Section, as_lines, as_markdown, printable
+
+_growth, _history = partial(option, group="growth"), partial(option, group="history")
+
+
+def _percent(text: str) -> float:
+    if not re.fullmatch(r"\d+(\.\d+)?%?", text):
+        raise UserError(f"expected a percentage such as 10, found {text!r}")
+    return float(text.removesuffix("%"))
+
+
+@dataclass(frozen=True)
+class Options:
+    targets: list[str] = targets_option()
+    case: list[str] = case_option()
+    budget: float | None = option(
+        "SECONDS",
+        "start no extra round after this long (20 for each case, 60 at most)",
+        values.seconds,
+    )
+    jobs: int = jobs_option()
+    json: bool = json_option()
+    markdown: Path | None = option("FILE", "write the tables", Path)
+    plot: Path | None = option("FILE", "write a .png or .svg picture", Path)
+    html: Path | None = html_option()
+    force: bool = force_option()
+    scale: bool = flag("fit how each variant's time grows with size", group="growth")
+    family: str | None = _growth(
+        "NAME", "the generator's family (that of the largest [[generate]])"
+    )
+    max_size: int | None = _growth(
+        "N", "the largest size (that under [[generate]], if any)", at_least(1)
+    )
+    predict: int | None = _growth("SIZE", "the size to predict for (4 times the last)", at_least(1))
+    generator: str | None = _growth("FILE", "called as FILE SEED SIZE [FAMILY]", existing)
+    against: str | None = _history("REV", "race each solution with itself at this git revision")
+    threshold: float | None = _history("PERCENT", "the slowdown that fails (10)", _percent)
+    judging: Judging = nested()
+
+
+def execute(options: Options, context: Context) -> int:
+    _check(options)
+    catalog = context.catalog(options.case, generator=options.generator, **vars(options.judging))
+    solutions = catalog.solutions(options.targets)
+    if not options.scale:
+        catalog.require_cases(solutions)
+    plan = BenchPlan(
+        jobs=options.jobs,
+        every_case=bool(options.case),
+        budget_s=options.budget,
+        pythons=[*dict.fromkeys(map(str.strip, (options.judging.python or "").split(",")))],
+        against=options.against,
+        threshold=(10 if options.threshold is None else options.threshold) / 100,
+        scale=options.scale,
+        family=options.family,
+        max_size=options.max_size,
+        predict=options.predict,
+    )
+
+    def show(ready: Benchmark | Scaling | str) -> None:
+        if not options.json:
+            live.clear()
+            lines = (
+                [printable(ready)]
+                if isinstance(ready, str)
+                else [*as_lines(_section(ready), console.screen()), ""]
+            )
+            console.show(lines)
+
+    with console.Live() as live:
+        result = bench(solutions, catalog.workspace.toolchain, plan, live.progress, show)
+    _report(result, options, partial(context.rerun, options.judging))
+    return exit_status(result.verdicts) or int(result.has_slowdown)
+
+
+def _check(options: Options) -> None:
+    if options.scale and options.against:
+        raise UserError("--scale and --against do not go together; use one at a time")
+    needs = dict.fromkeys(("family", "max_size", "predict", "generator"), "scale")
+    for name, mode in (needs | {"threshold": "against"}).items():
+        if getattr(options, name) is not None and not getattr(options, mode):
+            raise UserError(f"--{name.replace('_', '-')} goes with --{mode}; add that too")
+    if options.plot and options.plot.suffix.lower() not in (".png", ".svg"):
+        raise UserError(f"--plot: {options.plot} must end in .png or .svg")
+    console.require_free(options.html, options.force, "jinja2", "matplotlib")
+    console.require_free(options.plot, options.force, "matplotlib")
+    console.require_free(options.markdown, options.force)
+
+
+def _section(measured: Benchmark | Scaling) -> Section:
+    if isinstance(measured, Scaling):
+        return report.scaling_section(measured)
+    return report.benchmark_section(measured)
+
+
+def _report(result: BenchResult, options: Options, rerun: summary.Rerun) -> None:
+    if options.json and options.scale:
+        console.show_json(report.scaling_document(result.scalings))
+    elif options.json:
+        console.show_json(report.benchmarks_document(result.benchmarks))
+    else:
+        if result.cases_left_out:
+            timed, total = len(result.benchmarks), len(result.benchmarks) + result.cases_left_out
+            note = f"{timed} of {total} cases, picked to tell the variants apart"
+            console.show(console.screen().wrap(f"{note}; --case picks others", "dim"))
+        console.show(summary.unexpected(result.verdicts, rerun, console.screen()))
+    sections = [*map(_section, result.benchmarks), *map(_section, result.scalings)]
+    if options.markdown:
+        console.save(options.markdown, "\n".join(map(as_markdown, sections)).encode())
+    if options.plot or options.html:
+        from popzero.report import plots
+
+        panels = [
+            *map(plots.benchmark_panel, result.benchmarks),
+            *map(plots.scaling_panel, result.scalings),
+        ]
+        if options.plot and panels:
+            console.save(options.plot, plots.render(panels, options.plot.suffix[1:].lower()))
+        if options.html:
+            from popzero.report.html_page import render_page
+
+            timings = list(zip(sections, panels, strict=True))
+            console.save(options.html, render_page(result.verdicts, rerun, timings))

@@ -1,0 +1,42 @@
+"""Bring in a problem from a folder, a zip or a file. Nothing in it is run.
+
+It reads Kattis and ICPC packages, Polygon packages, Library Checker problems, CPH's .prob files,
+Competitive Companion's JSON, and cases as oj, HackerRank, AtCoder, USACO and CSES name them.
+
+examples:
+  popzero import ~/Downloads/hello.zip
+  popzero import test --name abc300_a
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from popzero.cli import console
+from popzero.cli.options import Context, option, positional
+from popzero.cli.parsing import COMMANDS
+from popzero.cli.results import announce
+from popzero.config import values
+from popzero.importers.import_path import import_path
+from popzero.layouts.names import typed_name
+from popzero.layouts.package import LARGEST_MIB
+
+
+@dataclass(frozen=True)
+class Options:
+    path: Path = positional("PATH", "a folder, .zip, .kpp, .json or .prob", Path)
+    name: str | None = option(None, "the problem's name in the workspace", typed_name)
+    size_limit: float = option(
+        "MIB",
+        f"refuse what expands past this ({LARGEST_MIB})",
+        values.mebibytes,
+        default=LARGEST_MIB,
+    )
+
+
+def execute(options: Options, context: Context) -> int:
+    workspace = context.workspace().require(to_write=True)
+    for saved in import_path(options.path, workspace, options.name, options.size_limit, COMMANDS):
+        announce(workspace, saved)
+    if not saved.solutions:
+        console.say(f"next: start a solution with `{context.prog} new {saved.name}`")
+    return 0

@@ -1,0 +1,30 @@
+"""List the languages, and build and run a small program in each.
+
+The exit status is 2 if a language that you name does not work.
+
+examples:
+  popzero languages
+  popzero languages cpp java
+"""
+
+from dataclasses import dataclass
+
+from popzero.cli import console
+from popzero.cli.options import Context, positional
+from popzero.languages.self_test import test_languages
+
+
+@dataclass(frozen=True)
+class Options:
+    names: list[str] = positional("NAME", "only these languages", nargs="*")
+
+
+def execute(options: Options, context: Context) -> int:
+    workspace, status = context.workspace(), 0
+    for language, fault in test_languages(
+        workspace.toolchain, options.names, workspace.settings.get("python")
+    ):
+        state = fault or ("works" if language.self_test else "has no self_test")
+        console.say(f"{language.name:<11} {' '.join(language.suffixes):<19} {state}")
+        status = 2 if fault and options.names else status
+    return status

@@ -1,0 +1,28 @@
+"""Generate each [[generate]] case, and write the hashes of its input and answer to problem.toml.
+
+From then on, an edit to the generator or the reference cannot change those cases unnoticed.
+
+examples:
+  popzero pin red_knight
+"""
+
+from dataclasses import dataclass
+
+from popzero.cli import console
+from popzero.cli.options import Context, positional
+from popzero.editing.pin import pin
+
+
+@dataclass(frozen=True)
+class Options:
+    problem: str = positional("PROBLEM")
+
+
+def execute(options: Options, context: Context) -> int:
+    catalog = context.catalog()
+    pin(catalog.problem(options.problem), catalog.workspace.toolchain, _show)
+    return 0
+
+
+def _show(case: str, changed: list[str]) -> None:
+    console.say(f"{case}: " + (f"pinned its {' and '.join(changed)}" if changed else "unchanged"))

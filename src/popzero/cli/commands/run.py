@@ -1,0 +1,119 @@
+"""Judge solutions on their cases. With no target, judge the whole workspace.
+
+examples:
+  popzero run red_knight
+  popzero run red_knight/deque --case 'sample*' --watch
+  popzero run pawn_exit/naive --profile
+  popzero run a.py --cases tests --tolerance 1e-6
+"""
+
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import NoReturn
+
+from popzero.cli import console
+from popzero.cli.options import (
+    Context,
+    Judging,
+    case_option,
+    flag,
+    force_option,
+    html_option,
+    jobs_option,
+    json_option,
+    nested,
+    targets_option,
+)
+from popzero.cli.results import exit_status, judge_and_show
+from popzero.errors import UserError, explain
+from popzero.judge.scheduler import Scheduler, at_an_expected_limit, never
+from popzero.judge.worker import Worker
+from popzero.model import Solution, SolutionResult
+from popzero.report.run_json import Document, run_document
+from popzero.targets import Catalog
+
+
+@dataclass(frozen=True)
+class Options:
+    targets: list[str] = targets_option()
+    case: list[str] = case_option()
+    all: bool = flag("go on past a limit that was expected to be exceeded")
+    debug: bool = flag("add sanitizers, and show accepted runs' output too")
+    watch: bool = flag("judge again whenever a file is saved")
+    profile: bool = flag("show Python's hottest lines on the slowest case")
+    jobs: int = jobs_option()
+    json: bool = json_option()
+    html: Path | None = html_option()
+    force: bool = force_option()
+    judging: Judging = nested()
+
+
+def execute(options: Options, context: Context) -> int:
+    console.require_free(options.html, options.force, "jinja2", "matplotlib")
+    open_catalog = partial(context.catalog, options.case, **vars(options.judging))
+    if options.watch:
+        _watch(open_catalog, options, context)
+    catalog = open_catalog()
+    return _run(catalog, catalog.solutions(options.targets), options, context)
+
+
+def _run(
+    catalog: Catalog, solutions: Sequence[Solution], options: Options, context: Context
+) -> int:
+    catalog.require_cases(solutions)
+    solutions = [replace(solution, debug=options.debug) for solution in solutions]
+    rerun, stop = (
+        partial(context.rerun, options.judging),
+        never if options.all else at_an_expected_limit,
+    )
+    with Scheduler(catalog.workspace.toolchain, options.jobs, stop) as scheduler:
+        results = (
+            scheduler.judge(solutions)
+            if options.json
+            else judge_and_show(solutions, scheduler, rerun)
+        )
+        profiles = (
+            {"profiles": _profile(results, scheduler.worker, options)} if options.profile else {}
+        )
+    if options.html:
+        from popzero.report.html_page import render_page
+
+        console.save(options.html, render_page(results, rerun))
+    if options.json:
+        console.show_json(run_document(results) | profiles)
+    return exit_status(results)
+
+
+def _watch(open_catalog: Callable[[], Catalog], options: Options, context: Context) -> NoReturn:
+    from popzero.watch import watch
+
+    if options.json:
+        raise UserError("--json prints one document, and --watch never ends; use one of them")
+    for select in watch(open_catalog, options.targets):
+        if console.is_terminal(sys.stdout):
+            print("\x1b[H\x1b[2J", end="", flush=True)
+        try:
+            _run(*select(), options, context)
+        except (UserError, OSError) as error:  # the next save may mend it
+            console.fail(explain(error))
+        console.show([console.screen().paint("waiting for a save; Ctrl-C ends", "dim")])
+    raise KeyboardInterrupt
+
+
+def _profile(results: Sequence[SolutionResult], worker: Worker, options: Options) -> list[Document]:
+    from popzero.profiling import profile_slowest_case
+    from popzero.report.profile import profile_document, profile_lines
+
+    documents = []
+    for index, result in enumerate(results):
+        with console.Live() as live:
+            live.progress(index / len(results), f"profiling {result.solution.target}")
+            profile = profile_slowest_case(result, worker)
+        if profile:
+            documents.append(profile_document(result.solution, profile))
+        if not options.json:
+            console.show(["", *profile_lines(result.solution, profile, console.screen())])
+    return documents

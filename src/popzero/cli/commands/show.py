@@ -1,0 +1,75 @@
+"""Draw what a solution printed on one case: in the terminal, or as a GIF or a PNG.
+
+A wrong answer is drawn up to its first illegal move. The problem needs a draw.py.
+
+examples:
+  popzero show red_knight sample_1
+  popzero show sliding_puzzle/fast sample_1 -o puzzle.gif
+  popzero show pawn_exit/dfs maze.txt -o maze.png
+"""
+
+import functools
+import shutil
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from popzero.cli import console
+from popzero.cli.options import Context, Judging, force_option, nested, option, positional
+from popzero.errors import UserError
+from popzero.report.failure import explain_case
+from popzero.visualize import terminal
+from popzero.visualize.draw_answer import draw_answer
+from popzero.visualize.scene import Drawing
+
+_ANIMATION_S = 5.0
+_QUICKEST_FRAME_S, _SLOWEST_FRAME_S = 0.09, 0.4
+
+
+@dataclass(frozen=True)
+class Options:
+    target: str = positional("TARGET", "problem/variant, a source file, or a problem's reference")
+    input: str = positional("CASE", "the name of a case, or an input file")
+    output: Path | None = option("FILE", "write an animated .gif or a still .png", Path, short="-o")
+    force: bool = force_option()
+    judging: Judging = nested()
+
+
+def execute(options: Options, context: Context) -> int:
+    encode = _encoder(options.output, options.force) if options.output else None
+    drawing = draw_answer(context.catalog(**vars(options.judging)), options.target, options.input)
+    if not isinstance(drawing, Drawing):
+        solution, compile_error = drawing
+        console.show(explain_case(solution.target, compile_error, console.screen()))
+        return 1
+    if encode and options.output:
+        console.save(options.output, encode(drawing))
+        console.show(terminal.summary(drawing, console.screen()))
+    else:
+        _animate(drawing)
+        console.show(terminal.still(drawing, console.screen()))
+    return 0 if drawing.solution.allows(drawing.result.verdict) else 1
+
+
+def _encoder(path: Path, force: bool) -> Callable[[Drawing], bytes]:
+    """Everything that could refuse the file does so here, before any work."""
+    if path.suffix.lower() not in (".gif", ".png"):
+        raise UserError(f"-o {path}: end the name in .gif for an animation, or .png for a still")
+    console.require_free(path, force)
+    from popzero.visualize import picture
+
+    return picture.gif if path.suffix.lower() == ".gif" else picture.png
+
+
+def _animate(drawing: Drawing) -> None:
+    if not (console.is_terminal(sys.stdout) and console.is_terminal(sys.stderr)):
+        return
+    with console.Live() as live:
+        height = shutil.get_terminal_size().lines - 1
+        most = int(_ANIMATION_S / _QUICKEST_FRAME_S)
+        frames = terminal.frames(drawing, live.screen, height, most)
+        for frame in frames:
+            live.update(functools.partial(list, frame))
+            time.sleep(min(_ANIMATION_S / len(frames), _SLOWEST_FRAME_S))

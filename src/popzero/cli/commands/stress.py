@@ -1,0 +1,107 @@
+"""Find an input that a solution fails, and shrink it.
+
+The generator is called as `generate.py SEED SIZE`, with sizes that grow from 1. The reference
+answers each input, and the solution is judged as `run` would judge it.
+
+examples:
+  popzero stress red_knight/wrong_order --save
+  popzero stress a.py --against brute.py --generator gen.py --runs 1000
+  popzero stress pawn_exit/naive --slowest
+"""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from popzero.cli import console
+from popzero.cli.options import (
+    Context,
+    Judging,
+    at_least,
+    existing,
+    flag,
+    jobs_option,
+    json_option,
+    nested,
+    option,
+    positional,
+)
+from popzero.config import values
+from popzero.errors import UserError, explain
+from popzero.files import shown
+from popzero.report import stress as report
+from popzero.report.failure import explain_case
+from popzero.stress.run import save_finding, stress
+from popzero.stress.state import StressPlan, StressState
+
+_BUDGET_S = 20.0
+
+
+@dataclass(frozen=True)
+class Options:
+    target: str = positional("TARGET", "problem/variant, or the path of a solution")
+    against: str | None = option("TARGET", "the solution to trust (the problem's reference)")
+    generator: str | None = option("FILE", "prints one input", existing)
+    validator: str | None = option("FILE", "exits 0 if an input is valid", existing)
+    runs: int | None = option("N", "stop after this many inputs", at_least(1))
+    budget: float | None = option(
+        "SECONDS",
+        f"stop searching after this long ({_BUDGET_S:g}, or no limit with --runs)",
+        values.seconds,
+    )
+    seed: int | None = option("N", "repeat an earlier search", at_least(0))
+    max_size: int | None = option(
+        "N", "the generator's largest SIZE (the largest in problem.toml, or 1000)", at_least(1)
+    )
+    save: bool = flag("store the input and its answer as a case")
+    slowest: bool = flag("look for the slowest input at full size instead")
+    no_fork: bool = flag("start every Python program afresh")
+    jobs: int = jobs_option()
+    json: bool = json_option()
+    judging: Judging = nested()
+
+
+def execute(options: Options, context: Context) -> int:
+    flags = vars(options.judging) | {"generator": options.generator, "validator": options.validator}
+    catalog, screen = context.catalog((), **flags), console.screen()
+    plan = StressPlan(
+        seed=int.from_bytes(os.urandom(3)) % 10**6 if options.seed is None else options.seed,
+        runs=options.runs,
+        budget_s=options.budget or (None if options.runs else _BUDGET_S),
+        max_size=options.max_size,
+        against=options.against,
+        slowest=options.slowest,
+        jobs=options.jobs,
+        fork=not options.no_fork,
+    )
+    with console.Live() as live:
+        state = stress(
+            catalog, options.target, plan, lambda now: live.progress(now.share, report.status(now))
+        )
+    if state.compile_error and not options.json:
+        console.show(explain_case(state.solution.target, state.compile_error, screen))
+    elif not options.json:
+        repeated = {"against": plan.against, "max_size": plan.max_size, "seed": plan.seed}
+        modes = {"runs": state.rounds, "slowest": plan.slowest, "no_fork": options.no_fork}
+        command = context.command("stress", options.target, **repeated, **modes, **flags)
+        console.show(report.explain_finding(state, command, options.save, screen))
+        console.show(report.closing_line(state, screen))
+    must_save, folder = options.save and state.finding, catalog.selection.cases_folder
+    saved = _save(state, folder or state.solution.problem.folder, options) if must_save else None
+    if options.json:
+        console.show_json(report.stress_document(state, saved))
+    if state.interrupted:
+        raise KeyboardInterrupt
+    return 2 if must_save and not saved else int(state.found or bool(state.compile_error))
+
+
+def _save(state: StressState, folder: Path, options: Options) -> str | None:
+    """The case's name. If it cannot be stored, the finding must still be shown."""
+    try:
+        name, is_new = save_finding(state, folder)
+    except (UserError, OSError) as error:
+        console.fail(f"the input was not saved: {explain(error)}")
+        return None
+    if not options.json:
+        console.say(f"{'saved' if is_new else 'already saved'} as case {name} in {shown(folder)}")
+    return name

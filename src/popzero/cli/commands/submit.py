@@ -1,0 +1,151 @@
+"""Bundle a solution, judge the bundle here, and send it to the judge that its problem's url names.
+
+CSES, Aizu, Kattis and DOMjudge are asked for the verdict. For any other judge the source goes
+to the clipboard and the page opens, and you press submit there.
+
+examples:
+  popzero submit cses_labyrinth/fast
+  popzero submit red_knight/fast --dry-run
+  popzero submit a.py --url https://open.kattis.com/problems/hello --yes
+"""
+
+import sys
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from popzero.cli import console
+from popzero.cli.options import Context, Judging, flag, nested, option, positional
+from popzero.cli.results import exit_status, judge_and_show
+from popzero.config import values
+from popzero.errors import UserError
+from popzero.files import shown
+from popzero.judge.scheduler import Scheduler, core_count
+from popzero.report import submission as report
+from popzero.report.text import clip
+from popzero.submit import desktop, logins
+from popzero.submit.addresses import home, origin, require_private
+from popzero.submit.destination import Destination, find_destination
+from popzero.submit.model import Account, BadLogin, Upload, VerdictKind
+from popzero.submit.prepare import Submission, prepare_submission
+from popzero.submit.send import submit
+from popzero.targets import Catalog
+
+
+@dataclass(frozen=True)
+class Options:
+    target: str = positional("TARGET", "problem/variant, or a source file")
+    yes: bool = flag("do not ask first", short="-y")
+    force: bool = flag("send it even if it fails here, or is too large")
+    dry_run: bool = flag("check it and show the plan, but send nothing")
+    url: str | None = option(None, "the problem's page, in place of url in problem.toml")
+    wait: float = option(
+        "SECONDS", "how long to wait for the verdict (180)", values.seconds, default=180.0
+    )
+    judging: Judging = nested()
+
+
+def execute(options: Options, context: Context) -> int:
+    catalog = context.catalog(**vars(options.judging))
+    solution = catalog.solution(options.target)
+    destination = find_destination(solution, options.url, catalog.workspace.settings)
+    account = _account(destination, required=not options.dry_run)
+    if not (options.yes or options.dry_run or (sys.stdin and sys.stdin.isatty())):
+        raise UserError("there is no terminal to ask on; add --yes to submit, or --dry-run to look")
+
+    submission = prepare_submission(solution, destination, catalog.workspace.toolchain)
+    status, path = _judge_here(submission, catalog, options, context), submission.bundled.path
+    if submission.size_error:
+        console.warn(submission.size_error)
+        status = max(status, 1)
+    for warning in submission.warnings:
+        console.warn(f"warning: {warning}")
+    if status and not options.force:
+        console.warn(f"not fit to send; --force goes on anyway (the bundle is {shown(path)})")
+        return status
+
+    console.show(["", *report.plan(submission, account, console.screen()), ""])
+    if options.dry_run:
+        console.say(f"dry run: nothing was sent; the bundle is {shown(path)}")
+        return 0
+    if not options.yes and not _confirmed(
+        "Submit it?" if account else "Copy it and open the page?"
+    ):
+        console.say("not submitted")
+        return 1
+    if account is None:
+        return _hand_over(submission.upload, path, destination)
+    return _send(submission.upload, destination, account, options.wait)
+
+
+def _judge_here(
+    submission: Submission, catalog: Catalog, options: Options, context: Context
+) -> int:
+    try:
+        catalog.require_cases([submission.bundled])
+        with Scheduler(submission.toolchain, core_count()) as scheduler:
+            rerun = partial(context.rerun, options.judging)
+            return exit_status(judge_and_show([submission.bundled], scheduler, rerun))
+    except UserError as error:
+        if not options.force:
+            raise UserError(f"{error}\nadd --force to submit it unjudged") from None
+        console.warn(f"warning: not judged here: {error}")
+        return 2
+
+
+def _send(upload: Upload, destination: Destination, account: Account, wait_s: float) -> int:
+    with console.Live() as live:
+        try:
+            for submitted, status in submit(upload, destination, account, wait_s, console.warn):
+                if status is None:
+                    console.say(
+                        f"submitted{submitted.id and f' as {submitted.id}'}: {submitted.page}"
+                    )
+                else:
+                    line = f"{destination.title}: {report.summary(status)}"
+                    live.update([clip(line, live.screen.width - 1)].copy)
+        except BadLogin as error:
+            raise UserError(f"{error}; {_how_to_log_in(destination, account.site)}") from None
+    assert status
+    console.show(report.verdict(destination.title, status, console.screen()))
+    if status.kind is VerdictKind.JUDGE_ERROR:
+        raise UserError(f"{destination.title} failed to judge it; ask its staff: {submitted.page}")
+    return 0 if status.kind is VerdictKind.ACCEPTED else 1
+
+
+def _hand_over(upload: Upload, path: Path, destination: Destination) -> int:
+    copied = upload.text is not None and desktop.copy(upload.text)
+    opened = desktop.browse(destination.page)
+    console.say(f"copied {shown(path)} to the clipboard" if copied else f"not copied; use {path}")
+    console.say(f"{'opened' if opened else 'no browser; open'} {destination.page}")
+    console.say("not submitted yet: paste the source there, pick the language, and press submit")
+    return 0
+
+
+def _account(destination: Destination, required: bool) -> Account | None:
+    if destination.remote is None:
+        return None
+    site = destination.remote.site
+    try:
+        require_private(site)
+        if account := logins.find(destination.judge, site):
+            return account
+        raise UserError(f"no login for {home(site)}; {_how_to_log_in(destination, site)}")
+    except UserError as error:
+        if required:
+            raise
+        console.warn(f"warning: {error}")
+        return None
+
+
+def _how_to_log_in(destination: Destination, site: str) -> str:
+    judge = destination.judge
+    words = judge.name if site == judge.usual_site else f"{judge.name} {console.quote(site)}"
+    trust = "" if site == judge.usual_site else "if you trust that site, "
+    own = f", or {judge.own_login.format(site=origin(site))}" if judge.own_login else ""
+    return f"{trust}run `popzero login {words}`{own}"
+
+
+def _confirmed(question: str) -> bool:
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")

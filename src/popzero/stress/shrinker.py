@@ -1,0 +1,111 @@
+"""Shrinking a failure: first by the generator's sizes, and then by editing its text."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from popzero.errors import ProgramOverLimit
+from popzero.judge.worker import Worker
+from popzero.model import GeneratorArgs, Verdict
+from popzero.stress import sizes
+from popzero.stress.pool import StressPool
+from popzero.stress.shrink_text import is_smaller, shrink
+from popzero.stress.state import ProgramFailure, StressState, TestedInput
+from popzero.stress.tester import Tester, failure_kind
+
+_MARGIN = 1.25  # an input that is only just over the time limit would not fail every time
+
+
+class _OutOfTime(Exception):
+    pass
+
+
+class Shrinker:
+    """`failures` holds ever smaller inputs that failed in the same way, none of them confirmed."""
+
+    def __init__(
+        self,
+        tester: Tester,
+        failure: TestedInput,
+        pool: StressPool,
+        state: StressState,
+        notify: Callable[[], None],
+    ) -> None:
+        self._tester = _with_margin(tester) if failure.result.verdict is Verdict.TLE else tester
+        self._kind, self._smallest = failure_kind(failure.result), failure.input
+        self._pool, self._state, self._notify = pool, state, notify
+        self._started, self._budget_s = time.monotonic(), 0.0
+        self.failures: list[TestedInput] = []
+
+    def run(self, args: GeneratorArgs, budget_s: float) -> bool:
+        """Returns whether it finished in time."""
+        has_validator = self._tester.problem.programs.validator is not None
+        self._budget_s = budget_s
+        self._search_sizes(args, until=2 / 3 if has_validator else 1)
+        try:
+            if has_validator:
+                shrink(self._smallest, self._still_fails)
+        except _OutOfTime:
+            return False
+        return self._share() < 1
+
+    def _search_sizes(self, args: GeneratorArgs, until: float) -> None:
+        seen: set[int] = set()
+
+        def attempt(smaller: GeneratorArgs, worker: Worker) -> TestedInput | None:
+            try:
+                input = self._tester.generate(smaller, worker)
+            except (ProgramFailure, ProgramOverLimit):
+                return None
+            is_better = len(input) < len(self._smallest) or (
+                smaller.size < args.size and is_smaller(input, self._smallest)
+            )
+            if not is_better or hash(input) in seen:
+                return None
+            # A generator's inputs are nearly always valid, so only a failure is worth the check.
+            failure = self._failure_on(input, worker, validate=False)
+            if failure and self._tester.accepts(input, worker):
+                return failure
+            seen.add(hash(input))
+            return None
+
+        def should_stop(_: GeneratorArgs, failure: TestedInput | None) -> bool:
+            return failure is not None or self._share() >= until
+
+        while self._share() < until:
+            last = self._pool.searchers.run_until(attempt, sizes.smaller_args(args), should_stop)
+            if last is None or last[1] is None:
+                return
+            args = last[0]
+            self._keep(last[1])
+
+    def _still_fails(self, input: bytes) -> bool:
+        if self._share() >= 1:
+            raise _OutOfTime
+        if failure := self._failure_on(input, self._pool.searchers.worker):
+            self._keep(failure)
+        return failure is not None
+
+    def _failure_on(
+        self, input: bytes, worker: Worker, validate: bool = True
+    ) -> TestedInput | None:
+        try:
+            tested = self._tester.test(input, worker, validate)
+        except (ProgramFailure, ProgramOverLimit):  # most often the validator, refusing a guess
+            return None
+        return tested if failure_kind(tested.result) == self._kind else None
+
+    def _keep(self, failure: TestedInput) -> None:
+        self.failures.append(failure)
+        self._smallest = failure.input
+        self._state.smallest_bytes = len(failure.input)
+
+    def _share(self) -> float:
+        self._state.share = (time.monotonic() - self._started) / self._budget_s
+        self._notify()
+        return self._state.share
+
+
+def _with_margin(tester: Tester) -> Tester:
+    limits = replace(tester.problem.limits, cpu_s=tester.problem.limits.cpu_s * _MARGIN)
+    return replace(tester, problem=replace(tester.problem, limits=limits))

@@ -1,0 +1,134 @@
+"""Testing the solution on one input, and repeating a failure to confirm it."""
+
+import re
+import time
+from dataclasses import dataclass
+
+from popzero import files
+from popzero.errors import JudgeError, ProgramOverLimit
+from popzero.judge import testdata
+from popzero.judge.execute import judge_prepared
+from popzero.judge.programs import PROGRAM_LIMITS
+from popzero.judge.worker import Worker
+from popzero.languages.program import Program
+from popzero.model import (
+    Case,
+    CaseResult,
+    GeneratorArgs,
+    InlineCase,
+    Limits,
+    Problem,
+    Verdict,
+)
+from popzero.stress.state import ProgramFailure, TestedInput
+
+CASE_NAME = "stress"
+_KEPT_OUTPUT = 1 << 20  # beyond the answer's length
+_ENOUGH_FAILURES, _MOST_TRIES = 3, 10
+_ENOUGH_S = 1.5  # slow failures are repeated less
+
+
+@dataclass(frozen=True)
+class Tester:
+    """The program under test, and how long the generator and the reference may take."""
+
+    problem: Problem
+    program: Program
+    limits: Limits = PROGRAM_LIMITS
+
+    def generate(self, args: GeneratorArgs, worker: Worker) -> bytes:
+        try:
+            return testdata.generate(self.problem, args, worker, self.limits).read_bytes()
+        except ProgramOverLimit:
+            raise
+        except JudgeError as error:
+            raise ProgramFailure(str(error), None) from None
+
+    def accepts(self, input: bytes, worker: Worker) -> bool:
+        try:
+            testdata.prepare_input(self.problem, Case(CASE_NAME, InlineCase(input)), worker)
+        except JudgeError:
+            return False
+        return True
+
+    def test(self, input: bytes, worker: Worker, validate: bool = True) -> TestedInput:
+        """Raises ProgramOverLimit if the reference is too slow, or else ProgramFailure."""
+        case = Case(CASE_NAME, InlineCase(input, label=self._origin()))
+        try:
+            ready = testdata.prepare(self.problem, case, worker, self.limits, validate)
+        except ProgramOverLimit:
+            raise
+        except JudgeError as error:
+            raise ProgramFailure(str(error), input) from None
+        expected = ready.answer.read_bytes() if ready.answer else None
+        kept = len(expected or b"") + _KEPT_OUTPUT
+        result = judge_prepared(self.problem, self.program, CASE_NAME, ready, worker, kept)
+        if result.verdict is Verdict.JE:
+            raise ProgramFailure(result.message + self._answer_origin(), input)
+        return TestedInput(input, expected, result)
+
+    def _origin(self) -> str:
+        assert self.problem.programs.generator
+        return f"an input from generator {files.shown(self.problem.programs.generator)}"
+
+    def _answer_origin(self) -> str:
+        programs = self.problem.programs
+        if not (programs.checker and programs.reference):
+            return ""
+        return f"; the expected output came from reference {files.shown(programs.reference)}"
+
+
+def cpu_limits(seconds: float) -> Limits:
+    """The usual limits of a problem's own programs, with less time."""
+    return Limits(seconds, 2 * seconds + 1, PROGRAM_LIMITS.memory_mib, PROGRAM_LIMITS.output_mib)
+
+
+def failure_kind(result: CaseResult) -> tuple[Verdict, list[str]]:
+    """Two failures are alike if they share a verdict, and for a crash the signal or exception."""
+    pattern = r"^exit status \d+|\bSIG[A-Z]+\b|\b\w+(?:Error|Exception)\b"
+    causes = re.findall(pattern, result.message) if result.verdict is Verdict.RE else []
+    return result.verdict, causes
+
+
+@dataclass(frozen=True)
+class Repeats:
+    failure: TestedInput | None  # the last run that failed, by choice in the same way
+    steady: bool  # every run failed
+
+
+def repeat(tester: Tester, candidate: TestedInput, worker: Worker) -> Repeats:
+    """Judge it until it has failed a few times, or has both failed and passed."""
+    repeats: list[TestedInput] = []
+    deadline = time.monotonic() + _ENOUGH_S
+    while not repeats or (time.monotonic() < deadline and not _is_clear(repeats)):
+        repeats.append(tester.test(candidate.input, worker, validate=not repeats))
+    failures = [tested for tested in repeats if tested.failed]
+    steady = len(failures) == len(repeats)
+    if not steady:
+        _require_one_answer(tester, [candidate, *repeats])
+    alike = [
+        tested
+        for tested in failures
+        if failure_kind(tested.result) == failure_kind(candidate.result)
+    ]
+    return Repeats((alike or failures)[-1] if failures else None, steady)
+
+
+def _is_clear(repeats: list[TestedInput]) -> bool:
+    failures = sum(tested.failed for tested in repeats)
+    return (
+        failures >= _ENOUGH_FAILURES or 0 < failures < len(repeats) or len(repeats) >= _MOST_TRIES
+    )
+
+
+def _require_one_answer(tester: Tester, repeats: list[TestedInput]) -> None:
+    """When a failure comes and goes, it may be the reference whose answer changes."""
+    problem = tester.problem
+    comparison = problem.grading.comparison
+    many_are_right = problem.programs.checker or comparison.absolute or comparison.relative
+    reference = problem.programs.reference
+    if reference and not many_are_right and len({tested.answer for tested in repeats}) > 1:
+        raise ProgramFailure(
+            f"reference {files.shown(reference)} gives different answers to one input",
+            repeats[0].input,
+        )
