@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 from popzero.errors import UserError
-from popzero.importers.import_path import read_problems
+from popzero.importers.folder_or_zip import read_problems
 from popzero.languages.table import BUILT_IN
 from support import SUM, needs
 

@@ -5,7 +5,6 @@ import signal
 import subprocess
 import sys
 import textwrap
-from dataclasses import replace
 from unittest import mock
 
 import pytest
@@ -37,7 +36,7 @@ def runner(monkeypatch):
 def python(runner, source, role="solution", **limits):
     argv = [sys.executable, "-I", "-S", "-c", PRELUDE + textwrap.dedent(source)]
     streams = runner.scratch / f"{role}.out", runner.scratch / f"{role}.err"
-    return RunRequest(argv, replace(AMPLE, **limits), runner.empty_folder(role), *streams)
+    return RunRequest(argv, AMPLE._replace(**limits), runner.empty_folder(role), *streams)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from popzero.errors import UserError
-from popzero.layouts.companion import read_payload
+from popzero.layouts.cph import read_payload
 from support import SUM, eventually
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="stops the listener with a signal")

@@ -36,3 +36,8 @@ def explain(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return str(error)
+
+
+def joined(*parts: str) -> str:
+    """A cause and its details as one message, without the parts that are empty."""
+    return ": ".join(filter(None, parts))

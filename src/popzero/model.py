@@ -1,7 +1,6 @@
 """The vocabulary: problems, cases, solutions, and the results of judging them."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple, Self, TypeVar
@@ -39,16 +38,14 @@ class Convention(StrEnum):
     KATTIS = "kattis"
 
 
-@dataclass(frozen=True)
-class Limits:
+class Limits(NamedTuple):
     cpu_s: float
     wall_s: float
     memory_mib: float
     output_mib: float
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(NamedTuple):
     """When an output counts as equal to the expected one."""
 
     mode: str = "lines"  # or tokens, exact, kattis
@@ -58,16 +55,14 @@ class Comparison:
     keep_spacing: bool = False
 
 
-@dataclass(frozen=True)
-class Grading:
+class Grading(NamedTuple):
     """What decides a case. Groups of cases in one problem may differ in this."""
 
     comparison: Comparison = Comparison()
     checker_args: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class GeneratorArgs:
+class GeneratorArgs(NamedTuple):
     """The arguments that generate a case, and the hashes that pin the result."""
 
     family: str
@@ -86,14 +81,12 @@ class GeneratorArgs:
         return [str(self.seed), str(self.size), *filter(None, [self.family])]
 
 
-@dataclass(frozen=True)
-class CaseFiles:
+class CaseFiles(NamedTuple):
     input: Path
     answer: Path | None
 
 
-@dataclass(frozen=True)
-class InlineCase:
+class InlineCase(NamedTuple):
     """A case that is not in files of its own. If it has no answer, the reference gives one."""
 
     input: bytes
@@ -101,8 +94,7 @@ class InlineCase:
     label: str = "this input"  # how a message names it
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(NamedTuple):
     name: str
     source: CaseFiles | GeneratorArgs | InlineCase
 
@@ -143,24 +135,30 @@ TASK_TYPES = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Problem:
+class Problem(NamedTuple):
     name: str
     folder: Path
     cases: tuple[Case, ...]
     limits: Limits
     checker_limits: Limits
     grading: Grading = Grading()
-    groups: Mapping[str, Grading] = field(default_factory=dict)
+    groups: Mapping[str, Grading] = {}
     generated: tuple[GeneratorArgs, ...] = ()
     title: str = ""
     url: str = ""
     convention: Convention = Convention.TESTLIB
     task: TaskType = TASK_TYPES[0]
-    programs: Programs = field(default_factory=Programs)
+    programs: Programs = Programs()
     has_default_time: bool = False  # nothing states a time limit, so the judge's may differ
     input_file: str | None = None
     output_file: str | None = None
+
+    # A problem is equal only to itself, so that comparing or hashing one never reads its cases.
+    def __eq__(self, other: object) -> bool:
+        return self is other
+
+    def __hash__(self) -> int:
+        return id(self)
 
     @property
     def missing_program(self) -> Path | None:
@@ -170,7 +168,7 @@ class Problem:
         return self.folder / f"{PROGRAM_NAMES[role][0]}.py" if is_missing else None
 
     def with_reference(self, reference: Path | None) -> Self:
-        return replace(self, programs=self.programs._replace(reference=reference))
+        return self._replace(programs=self.programs._replace(reference=reference))
 
     def grading_of(self, case: str) -> Grading:
         """The grading of the innermost group that holds the case."""
@@ -178,8 +176,7 @@ class Problem:
         return self.groups[max(holding, key=len)] if holding else self.grading
 
 
-@dataclass(frozen=True)
-class Solution:
+class Solution(NamedTuple):
     problem: Problem
     path: Path
     name: str  # distinct among the solutions judged together
@@ -193,8 +190,7 @@ class Solution:
         return verdict in (Verdict.AC, Verdict.SKIPPED) or verdict in self.expected
 
 
-@dataclass(frozen=True)
-class Excerpt:
+class Excerpt(NamedTuple):
     """A place in a file, with a little of what surrounds it."""
 
     line: int
@@ -205,15 +201,13 @@ class Excerpt:
     below: tuple[bytes, ...]
 
 
-@dataclass(frozen=True)
-class Difference:
+class Difference(NamedTuple):
     message: str
     expected: Excerpt
     found: Excerpt
 
 
-@dataclass(frozen=True)
-class FailureDetails:
+class FailureDetails(NamedTuple):
     """What explains a failure. Each part is cut short, so that results stay small."""
 
     input_path: Path | None = None
@@ -224,8 +218,7 @@ class FailureDetails:
     transcript: tuple[tuple[str, bytes], ...] = ()  # (who wrote, what)
 
 
-@dataclass(frozen=True)
-class CaseResult:
+class CaseResult(NamedTuple):
     case: str
     verdict: Verdict
     cpu_s: float = 0.0
@@ -237,8 +230,7 @@ class CaseResult:
     output: bytes | None = None  # the start of it; None if it was not kept, or there is none
 
 
-@dataclass(frozen=True)
-class SolutionResult:
+class SolutionResult(NamedTuple):
     solution: Solution
     cases: tuple[CaseResult, ...]
 

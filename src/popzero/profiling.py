@@ -2,8 +2,8 @@
 
 import json
 import re
-from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from popzero.encoding import read_text
 from popzero.judge import testdata
@@ -16,16 +16,14 @@ _SMALLEST_SHARE = 0.02
 _LAUNCHER = "{guest}/launch.py"
 
 
-@dataclass(frozen=True)
-class HotLine:
+class HotLine(NamedTuple):
     path: Path
     number: int
     share: float
     text: str
 
 
-@dataclass(frozen=True)
-class Profile:
+class Profile(NamedTuple):
     case: str
     lines: tuple[HotLine, ...]
 
@@ -45,14 +43,13 @@ def profile_slowest_case(result: SolutionResult, worker: Worker) -> Profile | No
     seconds = 2 * problem.limits.cpu_s + 2  # tracing slows it down
     at = program.command.index(_LAUNCHER)
     tracer = "{guest}/profile_lines.py", "{report}", str(seconds)
-    traced = replace(
-        program,
+    traced = program._replace(
         command=(*program.command[:at], *tracer, *program.command[at + 1 :]),
         values={**program.values, "report": str(report)},
     )
-    limits = replace(problem.limits, cpu_s=seconds + 1, wall_s=2 * seconds)
+    limits = problem.limits._replace(cpu_s=seconds + 1, wall_s=2 * seconds)
     ready = testdata.prepare(problem, case, worker)
-    run = judge_prepared(replace(problem, limits=limits), traced, name, ready, worker)
+    run = judge_prepared(problem._replace(limits=limits), traced, name, ready, worker)
     times = _read_times(report)
     if run.verdict is Verdict.TLE and (place := _where_it_stuck(report, solution.path)):
         times[place] = times.get(place, 0.0) + max(run.cpu_s - sum(times.values()), 0.0)

@@ -3,15 +3,14 @@
 import math
 import statistics
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 FEWEST_ROUNDS = 6  # with fewer, not even a clean sweep is significant at 95%
 TIE = 1.05  # a variant is slower only when it is shown to be slower by more than this
 _Z_95 = 1.96
 
 
-@dataclass(frozen=True)
-class Ratio:
+class Ratio(NamedTuple):
     value: float
     low: float
     high: float
@@ -50,8 +49,7 @@ def spread(samples: Sequence[float]) -> float:
     return (upper - lower) / 2 / median
 
 
-@dataclass(frozen=True)
-class PowerLaw:
+class PowerLaw(NamedTuple):
     """time = factor * size ** exponent"""
 
     factor: float

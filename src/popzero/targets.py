@@ -5,26 +5,25 @@ import glob
 import os
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from popzero.config.settings import Settings
 from popzero.config.workspace import Workspace
 from popzero.errors import UserError, suggest
 from popzero.files import shown
 from popzero.layouts import loose, native
-from popzero.layouts.description import ProblemDescription
+from popzero.layouts.description import Description
 from popzero.layouts.load import LoadedProblem, load_problem
 from popzero.layouts.package import Package
 from popzero.layouts.table import layout_of
 from popzero.model import Problem, Solution, Verdict, group_by
 
 
-@dataclass(frozen=True)
-class Selection:
+class Selection(NamedTuple):
     """What the command line adds to the stored settings."""
 
-    flags: Settings = field(default_factory=dict)
+    flags: Settings = {}
     cases_folder: Path | None = None
     case_patterns: tuple[str, ...] = ()
 
@@ -36,7 +35,7 @@ class Catalog:
         self.workspace = workspace
         self.selection = selection or Selection()
         self._languages = workspace.toolchain.languages
-        self._described: dict[Path, list[ProblemDescription]] = {}
+        self._described: dict[Path, list[Description]] = {}
         self._loaded: dict[Hashable, LoadedProblem] = {}
 
     def solutions(self, targets: Sequence[str]) -> list[Solution]:
@@ -68,10 +67,9 @@ class Catalog:
     def require_cases(self, solutions: Sequence[Solution]) -> None:
         if not any(solution.problem.cases for solution in solutions):
             problem = solutions[0].problem
-            stored = problem.folder.parent.name == "cases"
-            remedy = (
-                f"use `popzero add {problem.name}`" if stored else "name their folder with --cases"
-            )
+            remedy = "name their folder with --cases"
+            if problem.folder.parent.name == "cases":
+                remedy = f"use `popzero add {problem.name}`"
             raise UserError(
                 f"no cases in {shown(self.selection.cases_folder or problem.folder)}; "
                 f"put pairs such as 1.in and 1.out there, or {remedy}"
@@ -130,7 +128,7 @@ class Catalog:
             return self._load(found).solution(path, target)
         cases = self.selection.cases_folder or loose.cases_beside(path)
         found = self._find_above(cases, lambda one: one.cases_folder == cases)
-        loaded = self._load(found or loose.describe(path, cases))
+        loaded = self._load(found or loose.describe(path.parent, cases))
         if not found and path in (
             loaded.problem.programs.checker,
             loaded.problem.programs.interactor,
@@ -138,24 +136,21 @@ class Catalog:
             raise UserError(f"{target} would be its own judge; rename it, or move the cases")
         return loaded.solution(path, target)
 
-    def _find_above(
-        self, path: Path, fits: Callable[[ProblemDescription], object]
-    ) -> ProblemDescription | None:
+    def _find_above(self, path: Path, fits: Callable[[Description], object]) -> Description | None:
         nearest_first = (found for folder in path.parents for found in self._describe(folder))
         return next(filter(fits, nearest_first), None)
 
-    def _describe(self, folder: Path) -> list[ProblemDescription]:
+    def _describe(self, folder: Path) -> list[Description]:
         if folder not in self._described:
             layout = layout_of(folder)
-            self._described[folder] = (
-                layout.read(Package(folder, self._languages)) if layout else []
-            )
+            package = Package(folder, self._languages)
+            self._described[folder] = layout.read(package) if layout else []
         return self._described[folder]
 
-    def _load(self, found: ProblemDescription) -> LoadedProblem:
+    def _load(self, found: Description) -> LoadedProblem:
         if cases := self.selection.cases_folder:
             folder = cases if (cases / "problem.toml").is_file() else found.folder
-            found = replace(found, cases={}, cases_folder=cases, folder=folder)
+            found = found._replace(cases={}, cases_folder=cases, folder=folder)
         # Loose files from several folders meet in one problem when they share their cases.
         key = found.name, found.folder, found.cases_folder
         if key not in self._loaded:
@@ -175,14 +170,13 @@ class Catalog:
                 cases = [c for c in problem.cases if any(_matches(c.name, p) for p in patterns)]
                 if not cases:
                     continue
-                problem = replace(problem, cases=tuple(cases))
+                problem = problem._replace(cases=tuple(cases))
             partial = patterns or self.selection.cases_folder not in (None, problem.folder)
             for solution in group:
                 # An expected failure may lie among the cases that were left out.
                 expected = (*solution.expected, Verdict.AC) if partial else solution.expected
-                solutions.append(
-                    replace(solution, problem=problem, expected=(*dict.fromkeys(expected),))
-                )
+                expected = tuple(dict.fromkeys(expected))
+                solutions.append(solution._replace(problem=problem, expected=expected))
         return solutions
 
 
@@ -193,5 +187,5 @@ def _matches(name: str, pattern: str) -> bool:
 def _named_apart(solutions: list[Solution]) -> list[Solution]:
     names = Counter(solution.name for solution in solutions)
     return [
-        one if names[one.name] == 1 else replace(one, name=shown(one.path)) for one in solutions
+        one if names[one.name] == 1 else one._replace(name=shown(one.path)) for one in solutions
     ]

@@ -47,11 +47,7 @@ def _folders(catalog: Catalog, solutions: Sequence[Solution], everything: bool) 
     places.add(workspace.root / "pyproject.toml")
     for one in solutions:
         places |= {one.path.parent, one.problem.folder}
-        places |= {
-            path.parent
-            for path in (one.problem.programs.checker, one.problem.programs.interactor)
-            if path
-        }
+        places |= {path.parent for path in one.problem.programs if path}
     return {place for place in places if place and place.exists()}
 
 

@@ -12,7 +12,7 @@ from popzero.submit import send
 from popzero.submit.addresses import parse_url, require_private
 from popzero.submit.connection import Connection
 from popzero.submit.destination import destination_of
-from popzero.submit.model import Account, BadLogin, RemoteProblem, Upload, VerdictKind
+from popzero.submit.model import Account, BadLogin, Outcome, RemoteProblem, Upload
 from popzero.submit.table import JUDGES
 
 SOURCE = "print('é')\r\n# --\n".encode()
@@ -53,19 +53,19 @@ def failure(server, **options):
 
 @each_judge
 @pytest.mark.parametrize(
-    ("scenario", "verdict_kind", "verdict"),
+    ("scenario", "outcome", "verdict"),
     [
-        ("accepted", VerdictKind.ACCEPTED, "Accepted"),
-        ("rejected", VerdictKind.REJECTED, "Wrong Answer"),
-        ("compile error", VerdictKind.REJECTED, "Compile Error"),
+        ("accepted", Outcome.ACCEPTED, "Accepted"),
+        ("rejected", Outcome.REJECTED, "Wrong Answer"),
+        ("compile error", Outcome.REJECTED, "Compile Error"),
     ],
 )
-def test_it_polls_to_the_verdict(serve, kind, scenario, verdict_kind, verdict):
+def test_it_polls_to_the_verdict(serve, kind, scenario, outcome, verdict):
     server = serve(kind, scenario)
     *earlier, last = submit(server)
     assert [content for _, content in server.received] == [SOURCE]
-    assert {status.kind for status in earlier} == {VerdictKind.PENDING}
-    assert (last.kind, last.verdict) == (verdict_kind, verdict)
+    assert {status.outcome for status in earlier} == {Outcome.PENDING}
+    assert (last.outcome, last.verdict) == (outcome, verdict)
     if scenario != "compile error":
         assert "0.25 s" in last.facts
     elif kind in (Kattis, Cses):
@@ -110,7 +110,7 @@ def test_a_verdict_that_never_comes_meets_the_deadline(serve, kind):
 def test_polling_outlasts_a_few_faults_but_not_endless_ones(serve, kind):
     server = serve(kind)
     server.on_polls = [DROP, GARBLED, Reply("", 503), Reply("", 429)]
-    assert submit(server)[-1].kind is VerdictKind.ACCEPTED
+    assert submit(server)[-1].outcome is Outcome.ACCEPTED
     server.on_polls = [Reply({"pending": False, "submissionRecord": {"status": -1}})] * 10
     assert "cannot read\nit was submitted" in str(failure(server))
 
@@ -125,20 +125,20 @@ def test_no_redirect_is_followed(serve, kind):
 
 @pytest.mark.parametrize("kind", [Kattis, Domjudge])
 def test_the_judges_own_failure_is_not_a_rejection(serve, kind):
-    assert submit(serve(kind, "judge error"))[-1].kind is VerdictKind.JUDGE_ERROR
+    assert submit(serve(kind, "judge error"))[-1].outcome is Outcome.JUDGE_ERROR
 
 
 def test_an_endless_number_is_a_garbled_reply(serve):
     server = serve(Kattis)
     server.on_polls = [Reply('{"status_id": 1e999}')]
-    assert submit(server)[-1].kind is VerdictKind.ACCEPTED
+    assert submit(server)[-1].outcome is Outcome.ACCEPTED
 
 
 def test_a_contest_in_the_url_is_passed_on(serve):
     kattis, cses = serve(Kattis), serve(Cses)
     kattis.contest, cses.scope = "ncpc", "contests/314"
-    assert submit(kattis, "/contests/ncpc/problems/hello")[-1].kind is VerdictKind.ACCEPTED
-    assert submit(cses, "/314/task/1193")[-1].kind is VerdictKind.ACCEPTED
+    assert submit(kattis, "/contests/ncpc/problems/hello")[-1].outcome is Outcome.ACCEPTED
+    assert submit(cses, "/314/task/1193")[-1].outcome is Outcome.ACCEPTED
 
 
 def test_domjudge_finds_the_problem_or_refuses_to_guess(serve, monkeypatch):

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 from popzero import files, stats
@@ -63,7 +62,7 @@ def past_version(solution: Solution, revision: str, worker: Worker) -> Solution 
             for file in sources.files_under(old_folder):
                 if not (beside := old.parent / file.relative_to(old_folder)).exists():
                     files.write_atomically(beside, file.read_bytes())
-    return replace(solution, path=old, name=f"{solution.name} at {revision}")
+    return solution._replace(path=old, name=f"{solution.name} at {revision}")
 
 
 def _same(file: Path, other: Path) -> bool:

@@ -3,18 +3,25 @@
 import random
 import statistics
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from popzero import stats
-from popzero.bench.startup import Startup
+from popzero.judge.worker import Worker
 from popzero.model import CaseResult, Problem, Solution, Verdict
 
 MOST_ROUNDS = 200
 SHORTEST_S = 1e-4  # some systems report no CPU time at all for a very short run
+_STARTUP_RUNS = 7
 
 
-@dataclass(frozen=True)
-class Timing:
+class Startup(NamedTuple):
+    """What an interpreter or a virtual machine costs before a solution's first line runs."""
+
+    runtime: str
+    cpu_s: float
+
+
+class Timing(NamedTuple):
     """One variant on one case. It has samples only if every run was accepted."""
 
     solution: Solution
@@ -29,8 +36,7 @@ class Timing:
         return statistics.median(self.samples_s)
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(NamedTuple):
     """How a solution's time has changed since a git revision."""
 
     solution: Solution
@@ -39,8 +45,7 @@ class Change:
     is_slowdown: bool
 
 
-@dataclass(frozen=True)
-class Benchmark:
+class Benchmark(NamedTuple):
     problem: Problem
     case: str
     timings: tuple[Timing, ...]  # the fastest first, and those ruled out last
@@ -75,8 +80,7 @@ def time_in_rounds(
 def _with_run(timing: Timing, result: CaseResult) -> Timing:
     if result.verdict is not Verdict.AC:
         return Timing(timing.solution, result)
-    return replace(
-        timing,
+    return timing._replace(
         samples_s=(*timing.samples_s, max(result.cpu_s, SHORTEST_S)),
         memory_mib=max(timing.memory_mib, result.memory_mib),
     )
@@ -84,6 +88,21 @@ def _with_run(timing: Timing, result: CaseResult) -> Timing:
 
 def _rank(case: str, timings: Mapping[Solution, Timing]) -> Benchmark:
     timed = sorted((one for one in timings.values() if one.samples_s), key=lambda one: one.median_s)
-    ranked = [replace(one, ratio=stats.ratio(one.samples_s, timed[0].samples_s)) for one in timed]
+    ranked = [one._replace(ratio=stats.ratio(one.samples_s, timed[0].samples_s)) for one in timed]
     others = [one for one in timings.values() if not one.samples_s]
     return Benchmark(next(iter(timings)).problem, case, (*ranked, *others))
+
+
+def measure_startup(
+    solution: Solution, worker: Worker, known: dict[str, Startup]
+) -> Startup | None:
+    """`known` remembers each runtime's figure. A native executable has no start-up to speak of."""
+    language = worker.build(solution.path, solution.python).language
+    if not language.self_test or language.run == ("{binary}",):
+        return None
+    runtime = (solution.python if language.name == "python" else None) or language.name
+    if runtime not in known:
+        request = worker.builder.self_test(language, worker.runner, solution.python)
+        times = [worker.runner.run(request).cpu_s for _ in range(_STARTUP_RUNS)]
+        known[runtime] = Startup(runtime, statistics.median(times))
+    return known[runtime]

@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
 
 from popzero.bench.history import change_in, past_version
-from popzero.bench.rounds import Benchmark, time_in_rounds
+from popzero.bench.rounds import Benchmark, measure_startup, time_in_rounds
 from popzero.bench.scale import Scaling, measure_growth
-from popzero.bench.startup import Startup, measure_startup
 from popzero.bench.warm_up import input_size, select_cases, warm_up, warm_up_result, wrong_result
 from popzero.errors import UserError
 from popzero.judge.execute import judge_case
@@ -28,8 +29,7 @@ _BUDGET_S, _BUDGET_PER_CASE_S, _SCALE_BUDGET_S = 60.0, 20.0, 30.0
 Group = Sequence[SolutionResult]  # variants of one problem that are compared with each other
 
 
-@dataclass(frozen=True)
-class BenchPlan:
+class BenchPlan(NamedTuple):
     jobs: int  # for the warm-up; timed runs are always alone
     every_case: bool
     budget_s: float | None
@@ -95,9 +95,9 @@ def _on_each_python(solutions: Sequence[Solution], names: Sequence[str]) -> Sequ
     variants = []
     for one in solutions:
         if one.path.suffix == ".py":
-            variants += [replace(one, python=name, name=f"{one.name} [{name}]") for name in names]
+            variants += [one._replace(python=name, name=f"{one.name} [{name}]") for name in names]
         else:
-            variants.append(replace(one, python=None))
+            variants.append(one._replace(python=None))
     return variants
 
 
@@ -108,7 +108,7 @@ def _benchmarks(
     most = 3 if len(groups) == 1 else 1  # so that a whole workspace fits the default budget
     chosen = [(group, case) for group in groups for case in _cases_to_time(group, plan, most)]
     end = time.monotonic() + (plan.budget_s or min(_BUDGET_S, _BUDGET_PER_CASE_S * len(chosen)))
-    startups: dict[str, Startup] = {}
+    startup_of = partial(measure_startup, worker=worker, known={})
 
     def time_case(index: int, group: Group, case: Case) -> Benchmark:
         started = time.monotonic()
@@ -127,24 +127,19 @@ def _benchmarks(
 
     for index, (group, case) in enumerate(chosen):
         timed = time_case(index, group, case)
-        timings = tuple(
-            replace(one, startup=measure_startup(one.solution, worker, startups))
-            if one.ratio
-            else one
-            for one in timed.timings
-        )
+        timings = [one._replace(startup=startup_of(one.solution)) for one in timed.ranked]
+        timings += timed.timings[len(timings) :]
         past = group[0].solution
         change = change_in(timed, past, plan.against, plan.threshold) if plan.against else None
-        yield replace(timed, timings=timings, change=change)
+        yield timed._replace(timings=tuple(timings), change=change)
 
 
 def _cases_to_time(group: Group, plan: BenchPlan, most: int) -> Sequence[Case]:
     cases = group[0].solution.problem.cases
     if plan.every_case or not cases:
         return cases
-    selected = select_cases(
-        group, most, {case.name: input_size(case) for case in cases}.__getitem__
-    )
+    sizes = {case.name: input_size(case) for case in cases}
+    selected = select_cases(group, most, sizes.__getitem__)
     return [case for case in cases if case.name in selected]
 
 
@@ -177,4 +172,4 @@ def _with_later_failures(warmed: SolutionResult, measured: BenchResult) -> Solut
     for solution, result in later:
         if solution == warmed.solution and result.verdict not in (Verdict.AC, Verdict.SKIPPED):
             cases[result.case] = result
-    return replace(warmed, cases=tuple(cases.values()))
+    return warmed._replace(cases=tuple(cases.values()))

@@ -4,7 +4,8 @@ import random
 import statistics
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from popzero import files, stats
 from popzero.errors import InvalidInput, JudgeError, UserError
@@ -31,8 +32,7 @@ _POINTS = 6
 _FEWEST_ROUNDS, _MOST_ROUNDS = 3, 15
 
 
-@dataclass(frozen=True)
-class Growth:
+class Growth(NamedTuple):
     solution: Solution
     startup_s: float  # its time at the smallest size, imports and all
     points: tuple[tuple[int, float], ...]  # (size, mean CPU seconds)
@@ -55,8 +55,7 @@ class Growth:
         return min(size, self.stop[0] - 1) if self.stop else size
 
 
-@dataclass(frozen=True)
-class Scaling:
+class Scaling(NamedTuple):
     problem: Problem
     family: str
     growths: tuple[Growth, ...]
@@ -110,12 +109,10 @@ def measure_growth(
     cases: dict[int, tuple[Problem, Case]] = {}
 
     def run(series: _Series, size: int) -> None:
-        progress(
-            1 - (end - time.monotonic()) / budget_s,
-            f"timing {series.solution.name} at size {size:,}",
-        )
+        used = 1 - (end - time.monotonic()) / budget_s
+        progress(used, f"timing {series.solution.name} at size {size:,}")
         problem, case = cases[size]
-        result = judge_case(replace(series.solution, problem=problem), case, worker)
+        result = judge_case(series.solution._replace(problem=problem), case, worker)
         if result.verdict is Verdict.JE:
             raise JudgeError(result.message)
         if result.verdict is Verdict.AC:

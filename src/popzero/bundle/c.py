@@ -8,10 +8,10 @@ import codecs
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from popzero.bundle.model import Bundle
+from popzero.bundle import Bundle
 from popzero.errors import UserError
 from popzero.files import shown
 from popzero.languages.table import Language
@@ -34,8 +34,7 @@ OPENS_BRANCH = ("if", "ifdef", "ifndef")
 NEXT_BRANCH = ("else", "elif", "elifdef", "elifndef")
 
 
-@dataclass(frozen=True)
-class Directive:
+class Directive(NamedTuple):
     name: str
     argument: str
     start: int

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from popzero import files
+from popzero.bundle import Bundle, is_python
 from popzero.bundle.c import bundle_c, without_comments
-from popzero.bundle.model import Bundle, is_python
 from popzero.bundle.python import bundle_python
 from popzero.errors import UserError
 from popzero.languages import sources

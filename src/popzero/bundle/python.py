@@ -8,12 +8,11 @@ import os
 import re
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
 from importlib.util import decode_source
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from popzero.bundle.model import Bundle
+from popzero.bundle import Bundle
 from popzero.errors import JudgeError, UserError
 from popzero.files import shown
 from popzero.languages import sources
@@ -55,8 +54,7 @@ __import__("sys").meta_path.insert(0, _Bundled())
 """
 
 
-@dataclass(frozen=True)
-class _Module:
+class _Module(NamedTuple):
     name: str
     path: Path | None  # a namespace package has no file
     is_package: bool
@@ -107,13 +105,8 @@ def _trace(
     python = find_python(runs_with if is_interpreter else solution.python, runner)
     folders = os.pathsep.join(map(str, (solution.path.parent, *libraries)))
     report = runner.scratch / "imports.json"
-    argv = [
-        python,
-        str(PYTHON_SCRIPTS / "trace_imports.py"),
-        folders,
-        str(solution.path),
-        str(report),
-    ]
+    script = PYTHON_SCRIPTS / "trace_imports.py"
+    argv = [python, str(script), folders, str(solution.path), str(report)]
     outcome, message = run_tool(argv, runner.empty_folder("bundle"), runner)
     if not outcome.succeeded:
         raise JudgeError(f"{shown(solution.path)}: cannot follow its imports: {last_line(message)}")

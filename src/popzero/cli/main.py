@@ -1,28 +1,63 @@
-"""Runs a command, and turns whatever goes wrong into a line on stderr and an exit status."""
+"""From the words that were typed to one command, and from any error to a message and a status."""
 
+import argparse
+import importlib
 import os
+import shutil
 import sys
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any, NoReturn
 
-from popzero.cli import parsing
-from popzero.errors import UserError, explain
+from popzero import __version__
+from popzero.errors import UserError, explain, suggest
 from popzero.process import start_supervisor
 
 _PYTHON = "python" if sys.platform == "win32" else "python3"
 _PACKAGES = {"PIL": "Pillow", "yaml": "PyYAML", "jinja2": "Jinja2"}
+COMMANDS = {
+    "run": "judge solutions on their cases (the default)",
+    "bench": "compare the timings of correct variants",
+    "stress": "find a failing input, and shrink it",
+    "show": "draw a solution's answer",
+    "init": "start a workspace, with the example problems",
+    "new": "start a problem from your template",
+    "add": "store a case",
+    "listen": "receive problems from the Competitive Companion browser extension",
+    "import": "bring in a folder or a zip of cases, or a Kattis package",
+    "bundle": "print a solution and its local imports as one file",
+    "submit": "send a solution to its online judge",
+    "login": "store your login for an online judge",
+    "pin": "record the hashes of generated cases",
+    "languages": "list the languages, and test each toolchain",
+    "completion": "print the script for tab completion",
+}
+_SYNONYMS = {"test": "run", "judge": "run", "check": "run", "time": "bench", "download": "listen"}
+_EXAMPLES = """\
+examples:
+  {prog}                          judge the whole workspace
+  {prog} run a.py --cases tests   judge one file, with no workspace
+  {prog} bench --help             each command has its own help
+
+exit status:
+  0    all went as expected
+  1    something did not
+  2    the call, the settings or the problem's own programs are at fault
+  130  interrupted"""
 
 
 def execute(words: Sequence[str], script: str | None) -> int:
     """The folder of `script`, judge.py, is the workspace when the current folder is in none."""
-    if parsing.command_of(words) == "run":
+    if command_of(words) == "run":
         start_supervisor.start_early()
     from popzero.cli import console
 
     prog = f"{_PYTHON} {console.quote(script)}" if script else "popzero"
     console.prepare()
     try:
-        status = parsing.parse(words, prog, Path(script).resolve().parent if script else None)()
+        status = parse(words, prog, Path(script).resolve().parent if script else None)()
         sys.stdout.flush()
         return status
     except BrokenPipeError:  # as in `popzero | head`
@@ -47,3 +82,119 @@ def execute(words: Sequence[str], script: str | None) -> int:
 def _discard_output() -> None:
     """Python flushes stdout as it exits, and a failure there would change the status."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UserError(f"{message.removeprefix('argument ')}\nsee `{self.prog} --help`")
+
+    @property
+    def flags(self) -> list[str]:
+        return [flag for action in self._actions for flag in action.option_strings]
+
+
+def command_of(words: Sequence[str]) -> str:
+    return words[0] if words and words[0] in COMMANDS else "run"
+
+
+def parse(words: Sequence[str], prog: str, home: Path | None) -> Callable[[], int]:
+    """The command, ready to be called with its options."""
+    from popzero.cli.options import Context
+
+    if "_ARGCOMPLETE" in os.environ:  # the shell asks what Tab should offer
+        from popzero.cli.commands.completion import complete
+
+        whole, commands = _build(prog, list(COMMANDS))
+        complete(whole, list(commands.values()))
+    first, name = words[0] if words else "run", command_of(words)
+    if first in ("-h", "--help", "--version", "help"):
+        asked = [*words[1:2], "--help"] if first == "help" else words
+        _build(prog, [word for word in asked[:1] if word in COMMANDS])[0].parse_args(asked)
+    parser = _build(prog, [name])[1][name]
+    args, unknown = parser.parse_known_intermixed_args(words[1:] if first == name else words)
+    if first != name:
+        _catch_mistyped_command(first, home)
+    if unknown:
+        parser.error(_unknown_word_error(unknown[0], name, prog))
+    module = _module(name)
+    return partial(module.execute, _filled(module.Options, vars(args)), Context(prog, home))
+
+
+def _build(prog: str, commands: Sequence[str]) -> tuple[Parser, dict[str, Parser]]:
+    """Only the named commands are set up, because importing the rest would take time."""
+    style = argparse.RawDescriptionHelpFormatter
+    parser = Parser(
+        prog,
+        description="Judge, time, stress and submit competitive-programming solutions.",
+        epilog=_EXAMPLES.format(prog=prog),
+        formatter_class=style,
+    )
+    parser.add_argument("--version", action="version", version=f"popzero {__version__}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
+    configured = {}
+    for name in commands or COMMANDS:
+        command = subparsers.add_parser(
+            name, help=COMMANDS[name], formatter_class=style, allow_abbrev=False
+        )
+        if name in commands:
+            _configure(command, name, prog)
+            configured[name] = command
+    return parser, configured
+
+
+def _configure(command: Parser, name: str, prog: str) -> None:
+    module = _module(name)
+    description, _, examples = (module.__doc__ or "").partition("\n\nexamples:")
+    width = max(shutil.get_terminal_size().columns - 2, 20)
+    command.description = "\n\n".join(
+        textwrap.fill(one, width) for one in description.split("\n\n")
+    )
+    command.epilog = "examples:" + examples.replace("popzero ", f"{prog} ")
+    groups: dict[str, Any] = {"": command}
+    for key, declared in _declared(module.Options):
+        group, short = declared.pop("group", ""), declared.pop("short", None)
+        if group == "exclusive" and group not in groups:
+            groups[group] = command.add_mutually_exclusive_group()
+        elif group not in groups:
+            groups[group] = command.add_argument_group(group)
+        name = key if declared.pop("positional", False) else f"--{key.replace('_', '-')}"
+        groups[group].add_argument(*filter(None, [short, name]), **declared)
+
+
+def _module(name: str) -> Any:
+    return importlib.import_module(f"popzero.cli.commands.{name.replace('import', 'import_')}")
+
+
+def _declared(options: Any) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each option's name, and what `options.option` was told about it."""
+    for key, one in options._field_defaults.items():
+        yield from [(key, dict(one))] if isinstance(one, dict) else _declared(one)
+
+
+def _filled(options: Any, values: Mapping[str, object]) -> Any:
+    return options._make(
+        values[key] if isinstance(one, dict) else _filled(one, values)
+        for key, one in options._field_defaults.items()
+    )
+
+
+def _unknown_word_error(word: str, name: str, prog: str) -> str:
+    if not word.startswith("-"):
+        piped = f"; pipe it in with < {word}" if name == "add" and os.path.isfile(word) else ""
+        return f"{name} takes no argument '{word}'{piped}"
+    flag, commands = word.partition("=")[0], _build(prog, list(COMMANDS))[1]
+    if owners := [other for other, parser in commands.items() if flag in parser.flags]:
+        return f"{name} has no option {flag}; it belongs to {', '.join(owners)}"
+    return f"{name} has no option {flag}; {suggest(flag, commands[name].flags)}"
+
+
+def _catch_mistyped_command(word: str, home: Path | None) -> None:
+    from popzero.config.workspace import open_workspace
+    from popzero.layouts.native import problem_names
+
+    if not word.isalpha() or os.path.exists(word) or any(Path().glob(f"{word}.*")):
+        return
+    workspace = open_workspace(Path.cwd(), home)
+    if not workspace.has_problem(word):
+        hint = suggest(_SYNONYMS.get(word, word), [*COMMANDS, *problem_names(workspace.root)])
+        raise UserError(f"no command or problem '{word}'; {hint}")

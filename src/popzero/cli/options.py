@@ -1,10 +1,9 @@
-"""Declaring options as the fields of a dataclass, and the options that commands share."""
+"""Declaring options as the fields of a named tuple, and the options that commands share."""
 
 import argparse
 import os
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -24,22 +23,17 @@ def option(
     metavar: str | None, help: str | None, type: Callable[[str], object] = str, **more: Any
 ) -> Any:
     """A field `max_size` is typed as --max-size. Argparse gets `more`, less `short` and `group`."""
-    return field(metadata={"metavar": metavar, "help": help, "type": _reporting(type), **more})
+    return {"metavar": metavar, "help": help, "type": _reporting(type), **more}
 
 
 def flag(help: str, **more: Any) -> Any:
-    return field(metadata={"action": "store_true", "help": help, **more})
+    return {"action": "store_true", "help": help, **more}
 
 
 def positional(
     metavar: str | None, help: str | None = None, type: Callable[[str], object] = str, **more: Any
 ) -> Any:
     return option(metavar, help, type, positional=True, **more)
-
-
-def nested() -> Any:
-    """For a field that is itself a dataclass of options."""
-    return field()
 
 
 def _reporting(reader: Callable[[str], T]) -> Callable[[str], T]:
@@ -71,45 +65,10 @@ def existing(text: str) -> str:
     return os.path.abspath(text)
 
 
-def targets_option() -> Any:
-    return positional(
-        "TARGET",
-        "a problem, problem/variant, or the path of a source file or an executable",
-        nargs="*",
-    )
-
-
-def case_option() -> Any:
-    help = "only this case, group or pattern, such as 'sample*'; may be repeated"
-    return option("NAME", help, action="append", default=[])
-
-
-def jobs_option() -> Any:
-    help = "programs to judge at once (one for each core)"
-    return option("N", help, at_least(1), short="-j", default=core_count())
-
-
-def json_option() -> Any:
-    return flag("print one JSON document, and nothing else")
-
-
-def html_option() -> Any:
-    return option("FILE", "write a self-contained page", Path)
-
-
-def force_option() -> Any:
-    return flag("replace output files that exist")
-
-
-def language_option() -> Any:
-    return option("NAME", "start from the template in this language, such as cpp")
-
-
 _judging = partial(option, group="judging (these beat problem.toml)")
 
 
-@dataclass(frozen=True)
-class Judging:
+class Judging(NamedTuple):
     """Each but the first stands in for the key of the same name in problem.toml."""
 
     cases: str | None = _judging("DIR", "take the cases from this folder, or problem")
@@ -135,6 +94,34 @@ class Judging:
     python: str | None = _judging("NAME", "the interpreter for Python solutions, such as pypy3")
 
 
+class Shared:
+    """Options that mean the same in every command that has them."""
+
+    targets = positional(
+        "TARGET",
+        "a problem, problem/variant, or the path of a source file or an executable",
+        nargs="*",
+    )
+    case = option(
+        "NAME",
+        "only this case, group or pattern, such as 'sample*'; may be repeated",
+        action="append",
+        default=[],
+    )
+    jobs = option(
+        "N",
+        "programs to judge at once (one for each core)",
+        at_least(1),
+        short="-j",
+        default=core_count(),
+    )
+    json = flag("print one JSON document, and nothing else")
+    html = option("FILE", "write a self-contained page", Path)
+    force = flag("replace output files that exist")
+    language = option("NAME", "start from the template in this language, such as cpp")
+    judging: Any = Judging  # a field may itself be a named tuple of options
+
+
 class Context(NamedTuple):
     """How popzero was started."""
 
@@ -149,18 +136,15 @@ class Context(NamedTuple):
     ) -> Catalog:
         workspace = self.workspace()
         given = {key: value for key, value in flags.items() if value is not None}
-        return Catalog(
-            workspace, Selection(given, _cases_folder(cases, workspace), tuple(case_patterns))
-        )
+        folder = _cases_folder(cases, workspace)
+        return Catalog(workspace, Selection(given, folder, tuple(case_patterns)))
 
     def command(self, *words: str, **options: object) -> str:
         """A command for the user to copy."""
         typed = list(words)
         for key, value in options.items():
-            name, text = (
-                f"--{key.replace('_', '-')}",
-                f"{value:g}" if isinstance(value, float) else str(value),
-            )
+            name = f"--{key.replace('_', '-')}"
+            text = f"{value:g}" if isinstance(value, float) else str(value)
             if value is True:
                 typed.append(name)
             elif value is not None and value is not False:
@@ -169,10 +153,8 @@ class Context(NamedTuple):
         return " ".join([self.prog, *map(quote, typed)])
 
     def rerun(self, judging: Judging, solution: Solution, case: str) -> str:
-        """The command that judges one case again."""
-        given = vars(judging) | {
-            "python": judging.python and solution.python
-        }  # `bench` has several
+        """The command that judges one case again. Of several Pythons, it names the solution's."""
+        given = judging._asdict() | {"python": judging.python and solution.python}
         return self.command("run", solution.target, case=case, **given, debug=solution.debug)
 
 

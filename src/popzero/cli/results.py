@@ -8,23 +8,25 @@ from popzero.cli import console
 from popzero.config.workspace import Workspace
 from popzero.files import shown
 from popzero.judge.scheduler import Scheduler
-from popzero.layouts.description import ProblemDescription
+from popzero.layouts.description import Description
 from popzero.model import CaseResult, Problem, Solution, SolutionResult, Verdict
-from popzero.report import summary
 from popzero.report.text import count
-from popzero.report.verdict_table import verdict_table
+from popzero.report.verdict_table import Rerun, close_calls, closing_line, verdict_table
 
 
-def judge_and_show(
-    solutions: Sequence[Solution], scheduler: Scheduler, rerun: summary.Rerun
+def judge(
+    solutions: Sequence[Solution], scheduler: Scheduler, rerun: Rerun
 ) -> list[SolutionResult]:
     started, screen = time.perf_counter(), console.screen()
     with console.Live() as live:
         results = scheduler.judge(solutions, _Tables(solutions, live).add)
-    console.show(summary.accepted_runs(results, screen))
-    console.show(summary.unexpected(results, rerun, screen))
-    console.show(summary.close_calls(results, screen))
-    console.show(summary.closing_line(results, time.perf_counter() - started, screen))
+    if any(result.solution.debug or not result.ok for result in results):
+        from popzero.report import failure
+
+        console.show(failure.accepted_runs(results, screen))
+        console.show(failure.unexpected(results, rerun, screen))
+    console.show(close_calls(results, screen))
+    console.show(closing_line(results, time.perf_counter() - started, screen))
     return results
 
 
@@ -39,7 +41,7 @@ def exit_status(results: Sequence[SolutionResult]) -> int:
     return 0 if all(result.ok for result in results) else 1
 
 
-def announce(workspace: Workspace, problem: ProblemDescription) -> None:
+def announce(workspace: Workspace, problem: Description) -> None:
     """The paths are absolute when the workspace is not the current folder."""
     solutions = workspace.solutions / problem.name
     folder = shown(workspace.cases / problem.name)

@@ -2,10 +2,9 @@
 
 import itertools
 import os
-from dataclasses import replace
 from typing import BinaryIO
 
-from popzero.compare import explain, stream
+from popzero.compare import stream
 from popzero.compare.rules import are_close
 from popzero.model import Comparison, Difference
 
@@ -15,13 +14,16 @@ def compare(output: BinaryIO, answer: BinaryIO, comparison: Comparison) -> Diffe
     offset = _first_unequal_byte(output, answer)
     if offset is None:
         return None
-    if comparison.mode == "exact":
-        difference = explain.at_byte(output, answer, offset)
-    elif (index := _first_unequal_token(output, answer, comparison)) is not None:
-        difference = explain.at_token(output, answer, index, comparison)
-    else:
+    index = None if comparison.mode == "exact" else _first_unequal_token(output, answer, comparison)
+    if comparison.mode != "exact" and index is None:
         return None
-    return replace(difference, message=difference.message + _hint(output, answer, comparison))
+    from popzero.compare import explain
+
+    if index is None:
+        difference = explain.at_byte(output, answer, offset)
+    else:
+        difference = explain.at_token(output, answer, index, comparison)
+    return difference._replace(message=difference.message + _hint(output, answer, comparison))
 
 
 def _first_unequal_byte(output: BinaryIO, answer: BinaryIO) -> int | None:
@@ -61,18 +63,18 @@ def _first_unequal_token(output: BinaryIO, answer: BinaryIO, comparison: Compari
 
 def _hint(output: BinaryIO, answer: BinaryIO, strict: Comparison) -> str:
     """Name the nearest looser comparison that would accept the output."""
-    spacing = replace(strict, mode="lines", keep_spacing=False)
-    layout = replace(spacing, mode="tokens")
+    spacing = strict._replace(mode="lines", keep_spacing=False)
+    layout = spacing._replace(mode="tokens")
     looser = []
     if strict.mode == "exact":
         looser.append((spacing, "the spacing differs", "--compare lines"))
     if strict.mode in ("exact", "lines"):
         looser.append((layout, "the line breaks differ", "--compare tokens"))
     if not strict.ignore_case:
-        any_case = replace(layout, ignore_case=True)
+        any_case = layout._replace(ignore_case=True)
         looser.append((any_case, "the letter case differs", "--compare kattis"))
     if strict.mode in ("lines", "tokens") and strict.absolute is None:
-        rounded = replace(strict, absolute=1e-6, relative=1e-6)
+        rounded = strict._replace(absolute=1e-6, relative=1e-6)
         looser.append((rounded, "the way numbers are written differs", "--tolerance 1e-6"))
     for comparison, what, flag in looser:
         if _first_unequal_token(output, answer, comparison) is None:

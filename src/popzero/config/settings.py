@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -83,7 +82,7 @@ def _languages(value: object) -> tuple[Language, ...]:
     }
     rows = {row.name: row for row in BUILT_IN}
     for name, changes in values.table_of(values.table(keys))(value).items():
-        row = rows[name] = replace(rows.pop(name, Language(name)), **changes)
+        row = rows[name] = rows.pop(name, Language(name))._replace(**changes)
         if not row.suffixes or not row.run or (row.run == ("{binary}",) and not row.compile):
             raise UserError(f"{name}: a language needs suffixes, and a compile or run command")
     return tuple(rows.values())

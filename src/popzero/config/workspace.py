@@ -2,9 +2,8 @@
 
 import os
 import sys
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from popzero.config.settings import Settings, read_workspace_settings
 from popzero.errors import UserError
@@ -13,8 +12,7 @@ from popzero.languages.table import BUILT_IN
 from popzero.languages.toolchain import Toolchain
 
 
-@dataclass(frozen=True)
-class Workspace:
+class Workspace(NamedTuple):
     """A folder that holds solutions/ and cases/. Loose files have one that holds neither."""
 
     root: Path

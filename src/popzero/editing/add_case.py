@@ -29,23 +29,16 @@ def add_case(
         worker = scheduler.worker
         testdata.prepare_input(problem, Case("added", InlineCase(text)), worker)
         given = ask_answer()
-        ready = testdata.prepare(
-            problem, Case("added", InlineCase(text, given)), worker, validate=False
-        )
+        case = Case("added", InlineCase(text, given))
+        ready = testdata.prepare(problem, case, worker, validate=False)
         ready = testdata.cleaned(ready, problem.grading, worker)
-        input, answer = (
-            ready.input.read_bytes(),
-            ready.answer.read_bytes() if ready.answer else None,
-        )
+        input = ready.input.read_bytes()
+        answer = ready.answer.read_bytes() if ready.answer else None
     name, is_new = store_case(problem.folder, "added", input, answer)
     path = problem.folder / f"{name}.out"
     is_written = answer is not None and (is_new or _add_answer(problem, name, path, answer))
-    return AddedCase(
-        name,
-        is_new,
-        path if is_written else None,
-        problem.programs.reference if given is None else None,
-    )
+    author = problem.programs.reference if given is None else None
+    return AddedCase(name, is_new, path if is_written else None, author)
 
 
 def _add_answer(problem: Problem, name: str, path: Path, answer: bytes) -> bool:

@@ -1,8 +1,8 @@
 """Starting a problem, with a solution file made from a template."""
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from popzero import files
 from popzero.config.workspace import Workspace
@@ -10,7 +10,7 @@ from popzero.editing.write_problem import write_problem
 from popzero.errors import UserError, suggest
 from popzero.files import shown
 from popzero.languages.table import Language, language_of
-from popzero.layouts.description import ProblemDescription
+from popzero.layouts.description import Description
 from popzero.layouts.load import find_variants
 
 _PYTHON = b"""\
@@ -57,20 +57,17 @@ _BUILT_IN = {
 }
 
 
-@dataclass(frozen=True)
-class Template:
+class Template(NamedTuple):
     file_name: str
     content: bytes
 
 
 def new_problem(
     workspace: Workspace, name: str, url: str | None, template: Template
-) -> ProblemDescription | Path:
+) -> Description | Path:
     """Returns what was written: the problem, or only a first solution for cases that were there."""
     if url or not workspace.has_problem(name):
-        problem = ProblemDescription(
-            name, {"url": url}, solutions={template.file_name: template.content}
-        )
+        problem = Description(name, {"url": url}, solutions={template.file_name: template.content})
         write_problem(workspace, problem)
         return problem
     folder = workspace.solutions / name

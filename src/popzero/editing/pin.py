@@ -1,7 +1,6 @@
 """Writing the hashes of generated cases to problem.toml."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from popzero import files
 from popzero.encoding import read_text
@@ -27,13 +26,11 @@ def pin(problem: Problem, toolchain: Toolchain, on_case: Callable[[str, list[str
         for args, entry in zip(
             problem.generated, entries if isinstance(entries, list) else [entries], strict=True
         ):
-            free = replace(args, input_sha256=None, answer_sha256=None)
+            free = args._replace(input_sha256=None, answer_sha256=None)
             made = testdata.prepare(problem, Case(args.name, free), scheduler.worker)
             pins = {"input_sha256": made.input, "answer_sha256": made.answer}
             hashes = {key: files.sha256(file) for key, file in pins.items() if file}
-            on_case(
-                args.name,
-                [key.partition("_")[0] for key in hashes if entry.get(key) != hashes[key]],
-            )
+            changed = [key.partition("_")[0] for key in hashes if entry.get(key) != hashes[key]]
+            on_case(args.name, changed)
             entry.update(hashes)
     files.write_atomically(path, tomlkit.dumps(document).encode())

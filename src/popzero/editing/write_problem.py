@@ -9,7 +9,8 @@ from popzero import files
 from popzero.config.settings import FORMAT
 from popzero.config.workspace import Workspace
 from popzero.errors import UserError
-from popzero.layouts.description import Content, ProblemDescription, one_line
+from popzero.layouts import loose
+from popzero.layouts.description import Content, Description, one_line
 from popzero.layouts.load import load_problem
 from popzero.layouts.names import is_taken
 
@@ -24,38 +25,28 @@ _GUIDE = """\
 """
 
 
-def write_problem(workspace: Workspace, problem: ProblemDescription) -> None:
+def write_problem(workspace: Workspace, problem: Description) -> None:
     home = workspace.cases / problem.name
     if is_taken(workspace, problem.name):
         raise UserError(f"the problem {problem.name} exists already; choose another name")
-    with (
-        files.staged(workspace.solutions / problem.name) as solutions,
-        files.staged(home) as cases,
-    ):
+    with files.staged(workspace.solutions / problem.name) as solutions, files.staged(home) as cases:
         _write_folder(solutions, problem.solutions)
-        _write_folder(
-            cases, {**problem.extras, **_case_files(problem), "problem.toml": _toml(problem)}
-        )
+        _write_folder(cases, _problem_files(problem))
         try:
-            _read_back(
-                workspace,
-                problem,
-                ProblemDescription(
-                    problem.name, folder=cases, cases_folder=cases, solutions_folder=solutions
-                ),
-            )
+            _read_back(workspace, problem, cases, solutions)
         except UserError as error:
             cause = str(error).replace(files.shown(cases), problem.name)
             raise UserError(f"{cause}; nothing was written") from None
 
 
-def _case_files(problem: ProblemDescription) -> dict[str, Content]:
+def _problem_files(problem: Description) -> dict[str, Content]:
     inputs = {f"{name}.in": pair.input for name, pair in problem.cases.items()}
     answers = {f"{name}.out": pair.answer for name, pair in problem.cases.items()}
-    return inputs | {name: answer for name, answer in answers.items() if answer is not None}
+    stored = inputs | {name: answer for name, answer in answers.items() if answer is not None}
+    return {**problem.extras, **stored, "problem.toml": _toml(problem)}
 
 
-def _toml(problem: ProblemDescription) -> bytes:
+def _toml(problem: Description) -> bytes:
     import tomlkit
 
     document = tomlkit.document()
@@ -78,10 +69,9 @@ def _write_folder(folder: Path, contents: Mapping[str, Content]) -> None:
             (folder / name).write_bytes(content)
 
 
-def _read_back(
-    workspace: Workspace, problem: ProblemDescription, written: ProblemDescription
-) -> None:
+def _read_back(workspace: Workspace, problem: Description, folder: Path, solutions: Path) -> None:
     """A problem that `run` would refuse, or would read otherwise, must not be left behind."""
+    written = loose.describe(solutions, folder)._replace(name=problem.name)
     cases = load_problem(written, workspace, {}).problem.cases
     if strays := {case.name for case in cases} ^ set(problem.cases):
         raise UserError(f"{problem.name}: the case {min(strays)} would be misread; rename it")

@@ -19,7 +19,7 @@ from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 
 from popzero.errors import UserError
-from popzero.layouts.companion import SentProblem, parse_json, read_payload
+from popzero.layouts.cph import SentProblem, parse_json, read_payload
 
 PORTS = (10043, 10042, 10045, 1327, 4244, 6174, 27121)  # the extension posts to all of these
 LARGEST_BODY_MIB = 16

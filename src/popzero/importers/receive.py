@@ -1,8 +1,8 @@
 """Saving a problem that was imported, or sent by the browser, perhaps for the second time."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from popzero.config.settings import read_problem_settings
 from popzero.config.workspace import Workspace
@@ -12,16 +12,15 @@ from popzero.editing.write_problem import write_problem
 from popzero.errors import UserError
 from popzero.languages.table import language_of
 from popzero.layouts import native
-from popzero.layouts.companion import SentProblem
-from popzero.layouts.description import ProblemDescription
+from popzero.layouts.cph import SentProblem
+from popzero.layouts.description import Description
 from popzero.layouts.names import free_name, name_for
 
 _START_UP_MIB = {"python": 16, "pypy": 80, "java": 48, "javascript": 48}  # rounded up
 _COMPILED_MIB = 4
 
 
-@dataclass(frozen=True)
-class KnownProblem:
+class KnownProblem(NamedTuple):
     """A problem that was there already. Only samples that it lacked were added."""
 
     name: str
@@ -31,22 +30,19 @@ class KnownProblem:
 
 def receive(
     sent: SentProblem, workspace: Workspace, template: Template, reserved: Collection[str]
-) -> ProblemDescription | KnownProblem:
+) -> Description | KnownProblem:
     for name in native.problem_names(workspace.root):
         if _holds(workspace.cases / name, sent):
             return _add_missing_samples(workspace.cases / name, sent.problem)
-    name, solutions = (
-        name_for(sent.problem.name, reserved),
-        {template.file_name: template.content},
-    )
-    return save_problem(replace(sent.problem, name=name, solutions=solutions), workspace)
+    name = name_for(sent.problem.name, reserved)
+    solutions = {template.file_name: template.content}
+    return save_problem(sent.problem._replace(name=name, solutions=solutions), workspace)
 
 
-def save_problem(problem: ProblemDescription, workspace: Workspace) -> ProblemDescription:
+def save_problem(problem: Description, workspace: Workspace) -> Description:
     """Write it under a free name, since different problems may share a title."""
-    problem = with_memory_warning(
-        replace(problem, name=free_name(workspace, problem.name)), workspace
-    )
+    name = free_name(workspace, problem.name)
+    problem = with_memory_warning(problem._replace(name=name), workspace)
     write_problem(workspace, problem)
     return problem
 
@@ -67,7 +63,7 @@ def _holds(folder: Path, sent: SentProblem) -> bool:
     return not old or not new or not old.isdisjoint(new)
 
 
-def _add_missing_samples(folder: Path, problem: ProblemDescription) -> KnownProblem:
+def _add_missing_samples(folder: Path, problem: Description) -> KnownProblem:
     added, conflicting = [], []
     for pair in problem.cases.values():
         assert isinstance(pair.input, bytes) and isinstance(pair.answer, bytes)
@@ -80,7 +76,7 @@ def _add_missing_samples(folder: Path, problem: ProblemDescription) -> KnownProb
     return KnownProblem(folder.name, tuple(added), tuple(conflicting))
 
 
-def with_memory_warning(problem: ProblemDescription, workspace: Workspace) -> ProblemDescription:
+def with_memory_warning(problem: Description, workspace: Workspace) -> Description:
     """The limit stays as the judge states it."""
     rows = (language_of(Path(name), workspace.toolchain.languages) for name in problem.solutions)
     names = {row.name for row in rows if row} or {"python"}

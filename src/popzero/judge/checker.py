@@ -1,13 +1,15 @@
-"""Calling a checker or an interactor, in testlib's convention or in Kattis's."""
+"""Calling a checker, an interactor or a validator, in testlib's convention or in Kattis's."""
 
 import os
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from popzero import files
-from popzero.errors import UserError
+from popzero.errors import InvalidInput, JudgeError, UserError, joined
 from popzero.judge.tasks import Judgement, Task
-from popzero.languages.program import Program, last_line, stderr_of
+from popzero.judge.worker import Worker
+from popzero.languages.program import STDERR_TAIL, Program, last_line, stderr_of
 from popzero.model import Convention, Problem, Verdict
 from popzero.process.runner import RunRequest, RunResult
 
@@ -36,18 +38,13 @@ class Checker(NamedTuple):
 
     def request(self, task: Task, output: Path) -> RunRequest:
         """A checker reads `output`. A testlib interactor writes it, for the checker."""
-        runner, limits, extra = (
-            task.worker.runner,
-            self.problem.checker_limits,
-            task.grading.checker_args,
-        )
+        runner, extra = task.worker.runner, task.grading.checker_args
         input, answer = task.files.input, task.files.answer or runner.write_file("no_answer")
+        request = partial(self.program.request, runner, self.role, self.problem.checker_limits)
         if self.problem.convention is Convention.TESTLIB:
-            return self.program.request(runner, self.role, limits, [input, output, answer, *extra])
+            return request([input, output, answer, *extra])
         feedback = f"{runner.scratch / self.role}{os.sep}"  # its working folder
-        return self.program.request(
-            runner, self.role, limits, [input, answer, feedback, *extra], stdin=output
-        )
+        return request([input, answer, feedback, *extra], stdin=output)
 
     def judgement(self, request: RunRequest, result: RunResult) -> Judgement:
         """It is JE unless the program clearly accepted or rejected."""
@@ -60,11 +57,9 @@ class Checker(NamedTuple):
         crashed = convention is Convention.TESTLIB and _crashed(self.program, request)
         if result.exceeded is None and result.status in _REJECTS[convention] and not crashed:
             return Judgement(Verdict.WA, message or f"the {self.role} rejected it")
-        cause = describe_fault(convention, result, request, crashed)
+        cause = _fault(convention, result, request, crashed)
         fault = f"{self.role} {files.shown(self.program.path)} {cause}"
-        return Judgement(
-            Verdict.JE, ": ".join(filter(None, [fault, last_line(stderr) if crashed else message]))
-        )
+        return Judgement(Verdict.JE, joined(fault, last_line(stderr) if crashed else message))
 
 
 def _crashed(program: Program, request: RunRequest) -> bool:
@@ -74,9 +69,7 @@ def _crashed(program: Program, request: RunRequest) -> bool:
     )
 
 
-def describe_fault(
-    convention: Convention, result: RunResult, request: RunRequest, crashed: bool
-) -> str:
+def _fault(convention: Convention, result: RunResult, request: RunRequest, crashed: bool) -> str:
     if result.exceeded or result.status < 0:
         return f"was {result.describe(request.limits)}"
     if crashed:
@@ -100,3 +93,19 @@ def _message(request: RunRequest, stderr: bytes, role: str) -> str:
         texts.append(files.head(request.stdout, _LONGEST_MESSAGE))
     text = next((text for text in texts if text.strip()), b"")
     return " ".join(text.decode(errors="backslashreplace").split())
+
+
+def validate_input(problem: Problem, path: Path, input: Path, label: str, worker: Worker) -> None:
+    """Any exit but the accepting one is a rejection, because validators often use assert."""
+    request = worker.build(path).request(
+        worker.runner, "validator", problem.checker_limits, stdin=input
+    )
+    result = worker.runner.run(request)
+    # Kattis's status for "valid" is never meant as a rejection.
+    if result.exceeded or (result.status == 42 and problem.convention is Convention.TESTLIB):
+        cause = _fault(problem.convention, result, request, crashed=False)
+        raise JudgeError(f"validator {files.shown(path)} {cause}")
+    if result.status != ACCEPTS[problem.convention]:
+        said = last_line(stderr_of(request)) or last_line(files.tail(request.stdout, STDERR_TAIL))
+        reason = said or result.describe(request.limits)
+        raise InvalidInput(f"validator {files.shown(path)} rejects {label}: {reason}")

@@ -6,8 +6,8 @@ from pathlib import Path
 from popzero import files
 from popzero.errors import UserError, explain
 from popzero.judge import testdata
-from popzero.judge.advice import advise
 from popzero.judge.tasks import Task, TaskResult
+from popzero.judge.verdict import advise
 from popzero.judge.worker import Worker
 from popzero.languages.program import CompileError, Program
 from popzero.model import Case, CaseFiles, CaseResult, FailureDetails, Problem, Solution, Verdict

@@ -11,8 +11,7 @@ from pathlib import Path
 from popzero import files
 from popzero.encoding import clean_copy
 from popzero.errors import JudgeError
-from popzero.judge.programs import PROGRAM_LIMITS, output_of, request_with_input
-from popzero.judge.worker import Worker
+from popzero.judge.worker import PROGRAM_LIMITS, Worker, output_of, request_with_input
 from popzero.model import (
     Case,
     CaseFiles,
@@ -58,7 +57,7 @@ def prepare_input(problem: Problem, case: Case, worker: Worker, validate: bool =
         key = worker.build(validator).digest, problem.convention, grading.comparison.mode
         approval = worker.cache / "valid" / files.fingerprint(*key, files.sha256(input))
     if not (approval and approval.exists()):
-        from popzero.judge.validator import validate_input
+        from popzero.judge.checker import validate_input
 
         as_given = cleaned(CaseFiles(input, None), grading, worker).input
         validate_input(problem, validator, as_given, label, worker)
@@ -118,20 +117,17 @@ def _answer(
 
     def ask_reference() -> Path:
         given = cleaned(CaseFiles(input, None), problem.grading_of(case.name), worker).input
-        request = request_with_input(
-            worker.build(reference), "reference", problem, limits, given, runner
-        )
-        return _clean_output(
-            output_of(request, runner, f"reference {files.shown(reference)}"), problem
-        )
+        program, generous = worker.build(reference), problem._replace(limits=limits)
+        request = request_with_input(program, "reference", generous, given, runner)
+        name = f"reference {files.shown(reference)}"
+        return _clean_output(output_of(request, runner, name), problem)
 
     if isinstance(source, InlineCase):
         return ask_reference()
     # A pinned answer stays the truth while the reference is edited, and so can judge it too.
     author = source.answer_sha256 or worker.build(reference).digest
-    path = input.with_name(
-        f"{source.name}.{files.fingerprint(files.sha256(input), author)[:12]}.out"
-    )
+    key = files.fingerprint(files.sha256(input), author)[:12]
+    path = input.with_name(f"{source.name}.{key}.out")
     _cache(path, source.answer_sha256, ask_reference)
     return _check_pin(path, source.answer_sha256, problem, source, reference)
 

@@ -3,13 +3,12 @@
 import os
 import shutil
 import sys
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from popzero import files
-from popzero.errors import JudgeError
-from popzero.languages import java, sources
+from popzero.errors import JudgeError, UserError, suggest
+from popzero.languages import sources
 from popzero.languages.program import CompileError, Program, last_line, sizes, stderr_of
 from popzero.languages.table import EXECUTABLE, Language, expand
 from popzero.languages.toolchain import (
@@ -22,7 +21,7 @@ from popzero.languages.toolchain import (
     run_tool,
 )
 from popzero.once import Once
-from popzero.process.runner import Runner
+from popzero.process.runner import Runner, RunRequest
 
 _BINARY = "main.exe" if sys.platform == "win32" else "main"
 
@@ -41,12 +40,14 @@ class Builder:
         """Raises CompileError if the source is at fault, and JudgeError if the toolchain is."""
 
         def build() -> Program:
-            return replace(self._build(path, runner, python, debug), is_debug=debug)
+            return self._build(path, runner, python, debug)._replace(is_debug=debug)
 
         return self._programs.get((path, python, debug), build)
 
-    def self_test(self, language: Language, runner: Runner, python: str | None = None) -> None:
-        """Raises JudgeError unless a known good program builds and runs in this language."""
+    def self_test(
+        self, language: Language, runner: Runner, python: str | None = None
+    ) -> RunRequest:
+        """Raises JudgeError unless a known good program builds and runs. Returns how to run it."""
         source = runner.empty_folder("self_test_source") / f"sum{language.suffixes[0]}"
         source.write_text(language.self_test + "\n", encoding="utf-8")
         numbers = source.with_name("numbers.txt")
@@ -59,13 +60,14 @@ class Builder:
         request = program.request(runner, "self_test", TOOL_LIMITS, stdin=numbers)
         if not runner.run(request).succeeded or files.head(request.stdout, 100).split() != [b"42"]:
             raise JudgeError(f"{broken}: {last_line(stderr_of(request)) or 'wrong output'}")
+        return request
 
     def _build(self, path: Path, runner: Runner, python: str | None, debug: bool) -> Program:
         if (path / "run").is_file() or (path / "build").is_file():
             return self._build_by_script(path, runner)
         language, members = sources.identify(path, self.toolchain.languages)
         if debug:
-            language = replace(language, compile=language.compile + language.debug)
+            language = language._replace(compile=language.compile + language.debug)
         try:
             return self._compile(path, language, members, runner, python, cached=True)
         except CompileError:
@@ -111,11 +113,15 @@ class Builder:
             "sources": [str(member) for member in members],
             "includes": [f"-I{folder}" for folder in libraries],
             "folders": os.pathsep.join(map(str, (members[0].parent, *libraries))),
-            "main": java.main_class(members) if members[0].suffix == ".java" else members[0].stem,
+            "main": members[0].stem,
             "guest": str(PYTHON_SCRIPTS),
             **sizes(TOOL_LIMITS),
             **_places(members[0].parent),
         }
+        if members[0].suffix == ".java":
+            from popzero.languages import java
+
+            values["main"] = java.main_class(members)
         if "{python}" in " ".join(language.compile + language.run):
             values["python"] = self._facts.get(python, lambda: find_python(python, runner))
         return values
@@ -171,6 +177,8 @@ def _run_compiler(
 ) -> None:
     renamed = None
     if members == [path] and path.suffix == ".java":
+        from popzero.languages import java
+
         renamed = runner.empty_folder("java") / java.file_name(path)
         renamed.write_bytes(path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
         values = values | {"source": str(renamed), "sources": [str(renamed)]}
@@ -196,3 +204,22 @@ def _make_once(folder: Path, make: Callable[[Path], None]) -> None:
     except OSError:
         if not folder.is_dir():
             raise
+
+
+def test_languages(
+    toolchain: Toolchain, names: Sequence[str], python: str | None
+) -> Iterator[tuple[Language, str]]:
+    """Each language that is named, or else every one, with its fault. That is empty if it works."""
+    known = {language.name: language for language in toolchain.languages}
+    for name in names:
+        if name not in known:
+            raise UserError(f"no language '{name}'; {suggest(name, known)}")
+    with Runner() as runner:
+        for language in (known[name] for name in names or known):
+            try:
+                if language.self_test:
+                    Builder(toolchain).self_test(language, runner, python)
+            except UserError as error:
+                yield language, str(error)
+            else:
+                yield language, ""

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from popzero import files
 from popzero.errors import JudgeError
@@ -29,8 +29,7 @@ class CompileError(JudgeError):
         super().__init__(f"{files.shown(source)} does not compile: {self.summary}")
 
 
-@dataclass(frozen=True)
-class Program:
+class Program(NamedTuple):
     path: Path
     language: Language
     command: tuple[str, ...]

@@ -3,8 +3,8 @@
 import re
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from popzero.errors import UserError, suggest
 
@@ -24,8 +24,7 @@ PLACEHOLDERS = {
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
-@dataclass(frozen=True)
-class Language:
+class Language(NamedTuple):
     name: str
     suffixes: tuple[str, ...] = ()
     compile: tuple[str, ...] = ()

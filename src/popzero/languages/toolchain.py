@@ -4,8 +4,8 @@ import os
 import shutil
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from popzero import files
 from popzero.errors import JudgeError
@@ -18,8 +18,7 @@ LONGEST_MESSAGE = 8192
 PYTHON_SCRIPTS = Path(__file__).parent / "python"  # they run in the solution's interpreter
 
 
-@dataclass(frozen=True)
-class Toolchain:
+class Toolchain(NamedTuple):
     """What a workspace says about building its programs."""
 
     cache: Path

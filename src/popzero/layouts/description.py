@@ -1,7 +1,6 @@
 """What a layout finds. `load` makes a problem of it, and `import` writes it to a workspace."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -15,15 +14,14 @@ class Pair(NamedTuple):
     answer: Content | None
 
 
-@dataclass(frozen=True)
-class ProblemDescription:
+class Description(NamedTuple):
     """Cases and solutions may be listed, or be left in a folder that is read when needed."""
 
     name: str
-    settings: Settings = field(default_factory=dict)  # keys of problem.toml; None is left out
-    cases: Mapping[str, Pair] = field(default_factory=dict)
-    solutions: Mapping[str, Content] = field(default_factory=dict)
-    extras: Mapping[str, Content] = field(default_factory=dict)  # `import` copies these too
+    settings: Settings = {}  # keys of problem.toml; None is left out
+    cases: Mapping[str, Pair] = {}
+    solutions: Mapping[str, Content] = {}
+    extras: Mapping[str, Content] = {}  # `import` copies these too
     warnings: tuple[str, ...] = ()
     folder: Path = Path()  # holds its own programs, and a problem.toml that beats `settings`
     cases_folder: Path | None = None
@@ -40,7 +38,7 @@ class ProblemDescription:
         return next((name for name, path in self.solutions.items() if path == solution), None)
 
     def warned(self, *warnings: str) -> Self:
-        return replace(self, warnings=(*self.warnings, *warnings))
+        return self._replace(warnings=(*self.warnings, *warnings))
 
 
 def one_line(text: str) -> str:

@@ -8,12 +8,12 @@ import fnmatch
 import re
 import statistics
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from popzero.config import values
 from popzero.errors import UserError, suggest
-from popzero.layouts.description import Pair, ProblemDescription, one_line
+from popzero.layouts.description import Description, Pair, one_line
 from popzero.layouts.package import Package
 from popzero.layouts.pairing import is_role_folder
 from popzero.layouts.parts import (
@@ -47,8 +47,7 @@ _NOT_SUBMISSIONS = (".md", ".txt", ".yaml")
 _HARMLESS_KEYS = {"authors", "model_solution", "use_for_time_limit", "language", "entrypoint"}
 
 
-@dataclass(frozen=True)
-class Config:
+class Config(NamedTuple):
     """A YAML file. Values are kept as text, so that flags stay as they were written."""
 
     place: str
@@ -75,8 +74,7 @@ class Config:
         return _config(f"{self.place}: {key}", self.entries[key] if self.has(key) else {})
 
 
-@dataclass(frozen=True)
-class _Rule:
+class _Rule(NamedTuple):
     permitted: str = _ANY  # every case gets one of these
     required: str = _ANY  # and some case gets one of these
 
@@ -97,7 +95,7 @@ _LEGACY = _CURRENT | {
 }
 
 
-def read(package: Package) -> list[ProblemDescription]:
+def read(package: Package) -> list[Description]:
     config = _load(package, "problem.yaml")
     version = config.text("problem_format_version", "legacy")
     if version not in _VERSIONS:
@@ -111,7 +109,7 @@ def read(package: Package) -> list[ProblemDescription]:
     settings = {"title": _title(config), **_limits(package, config), "convention": "kattis"}
     settings |= _grading(config, _validator_flags(package, configs), bool(validator))
     warnings = _warnings(package, types, bool(validator), configs.values())
-    problem = ProblemDescription(package.name, settings, cases, warnings=tuple(warnings))
+    problem = Description(package.name, settings, cases, warnings=tuple(warnings))
     if not settings["time_limit"]:
         problem = problem.warned(_how_to_find_the_time_limit(config.section("limits"), is_legacy))
     if validator:
@@ -208,8 +206,8 @@ def _grading(config: Config, flags: Mapping[str, Flags], is_custom: bool) -> dic
 
 
 def _with_input_validator(
-    problem: ProblemDescription, package: Package, configs: Iterable[Config]
-) -> ProblemDescription:
+    problem: Description, package: Package, configs: Iterable[Config]
+) -> Description:
     """It is run on every case before judging, so one that might not work is better left out."""
     found = _programs(package.only("input_validators")) + _programs(
         package.only("input_format_validators")
@@ -328,9 +326,7 @@ def _case_name(stem: str) -> str:
     return "/".join([*(f"{name}_group" if is_role_folder(name) else name for name in groups), case])
 
 
-def _with_expectations(
-    problem: ProblemDescription, package: Package, is_legacy: bool
-) -> ProblemDescription:
+def _with_expectations(problem: Description, package: Package, is_legacy: bool) -> Description:
     stated = _load(package, "submissions/submissions.yaml")
     rules = dict(_LEGACY if is_legacy else _CURRENT)
     for pattern in stated.entries:

@@ -4,7 +4,7 @@ import tomllib
 
 from popzero.config import values
 from popzero.errors import UserError
-from popzero.layouts.description import ProblemDescription, one_line
+from popzero.layouts.description import Description, one_line
 from popzero.layouts.package import Package
 from popzero.layouts.parts import (
     PackageSolution,
@@ -16,7 +16,7 @@ from popzero.layouts.parts import (
 _REFERENCE = "sol/correct.cpp"
 
 
-def read(package: Package) -> list[ProblemDescription]:
+def read(package: Package) -> list[Description]:
     try:
         info = tomllib.loads(package.text("info.toml"))
     except tomllib.TOMLDecodeError as error:
@@ -24,7 +24,7 @@ def read(package: Package) -> list[ProblemDescription]:
     generated = [path for path in package.files if path.startswith(("in/", "out/"))]
     if not generated:
         raise UserError("it has no in/ folder; make its cases with Library Checker's generate.py")
-    problem = ProblemDescription(
+    problem = Description(
         package.name,
         {
             "title": one_line(str(info.get("title", ""))),

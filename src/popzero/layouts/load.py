@@ -21,7 +21,7 @@ from popzero.errors import UserError, suggest
 from popzero.files import shown
 from popzero.languages import sources
 from popzero.languages.table import Language, language_of
-from popzero.layouts.description import Pair, ProblemDescription
+from popzero.layouts.description import Description, Pair
 from popzero.layouts.pairing import JUNK, case_order, find_cases
 from popzero.model import (
     PROGRAM_NAMES,
@@ -51,31 +51,24 @@ class LoadedProblem(NamedTuple):
     """A problem, with what its settings say about solutions."""
 
     problem: Problem
-    description: ProblemDescription
+    description: Description
     settings: Settings
 
     def solution(self, path: Path, target: str) -> Solution:
-        expected = self.settings.get("expect", {}).get(
-            self.description.name_of(path), (Verdict.AC,)
-        )
-        return Solution(
-            self.problem, path, path.name, target, expected, self.settings.get("python")
-        )
+        expect, python = self.settings.get("expect", {}), self.settings.get("python")
+        expected = expect.get(self.description.name_of(path), (Verdict.AC,))
+        return Solution(self.problem, path, path.name, target, expected, python)
 
     def solutions(self, languages: Sequence[Language]) -> list[Solution]:
         folder = self.description.solutions_folder
         paths = [path for path in self.description.solutions.values() if isinstance(path, Path)]
         paths += find_variants(folder, languages) if folder else []
         stems = Counter(path.stem for path in paths)
-        return [
-            self.solution(
-                path, f"{self.problem.name}/{path.stem if stems[path.stem] == 1 else path.name}"
-            )
-            for path in paths
-        ]
+        names = {path: path.stem if stems[path.stem] == 1 else path.name for path in paths}
+        return [self.solution(path, f"{self.problem.name}/{name}") for path, name in names.items()]
 
 
-def load_problem(found: ProblemDescription, workspace: Workspace, flags: Settings) -> LoadedProblem:
+def load_problem(found: Description, workspace: Workspace, flags: Settings) -> LoadedProblem:
     """Flags beat problem.toml, which beats the layout's own files, which beat the workspace's."""
     file = found.folder / "problem.toml"
     own = check_problem_settings(shown(found.folder), found.stated_settings)
@@ -193,7 +186,7 @@ def _find_programs(
     return programs
 
 
-def _existing(key: str, name: str, found: ProblemDescription) -> Path:
+def _existing(key: str, name: str, found: Description) -> Path:
     home = found.solutions_folder or found.folder
     for path in (found.solutions.get(name), home / name, found.folder / name):
         if isinstance(path, Path) and path.is_file():
@@ -205,7 +198,7 @@ def _existing(key: str, name: str, found: ProblemDescription) -> Path:
     raise UserError(f"{key}: no file '{name}' in {shown(home)}; {suggest(name, there)}")
 
 
-def _check(problem: Problem, settings: Settings, found: ProblemDescription) -> None:
+def _check(problem: Problem, settings: Settings, found: Description) -> None:
     if problem.folder.is_dir() and not (problem.folder / "problem.toml").is_file():
         for name in filter(_MISNAMED_SETTINGS.fullmatch, os.listdir(problem.folder)):
             raise UserError(f"{name} would not be read; settings go in a file named problem.toml")

@@ -6,7 +6,7 @@ from pathlib import Path
 from popzero.config.workspace import is_workspace
 from popzero.errors import UserError
 from popzero.files import shown
-from popzero.layouts.description import ProblemDescription
+from popzero.layouts.description import Description
 from popzero.layouts.package import Package
 from popzero.model import PROGRAM_NAMES
 
@@ -14,10 +14,8 @@ _USUAL_CASE_FOLDERS = ("tests", "test", "cases", "samples")
 _ROLES = {name: role for role in ("checker", "interactor") for name in PROGRAM_NAMES[role]}
 
 
-def describe(solution: Path, cases: Path) -> ProblemDescription:
-    return ProblemDescription(
-        cases.name, folder=cases, cases_folder=cases, solutions_folder=solution.parent
-    )
+def describe(solutions: Path, cases: Path) -> Description:
+    return Description(cases.name, folder=cases, cases_folder=cases, solutions_folder=solutions)
 
 
 def cases_beside(solution: Path) -> Path:
@@ -28,7 +26,7 @@ def cases_beside(solution: Path) -> Path:
     return next(filter(os.path.isdir, beside), solution.parent / _USUAL_CASE_FOLDERS[0])
 
 
-def read(package: Package) -> list[ProblemDescription]:
+def read(package: Package) -> list[Description]:
     from popzero.layouts.parts import paired_cases, sources_in, with_testlib_program
 
     # a.out is far more often what the compiler made than the answer to a.in.
@@ -39,7 +37,7 @@ def read(package: Package) -> list[ProblemDescription]:
     ]
     if not (cases := paired_cases(package, paths)):
         raise UserError("it holds no cases; expected pairs such as 1.in and 1.out, or a package")
-    problem = ProblemDescription(package.name, cases=cases)
+    problem = Description(package.name, cases=cases)
     problem = problem.warned("it states no limits, so the defaults apply; set time_limit")
     for source in sources_in(package):
         if (role := _ROLES.get(Path(source).stem)) and role not in problem.settings:

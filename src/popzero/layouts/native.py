@@ -4,18 +4,18 @@ import os
 from pathlib import Path
 
 from popzero.config.workspace import is_workspace
-from popzero.layouts.description import ProblemDescription
+from popzero.layouts.description import Description
 from popzero.layouts.package import Package
 from popzero.layouts.pairing import case_order
 
 
-def read(package: Package) -> list[ProblemDescription]:
+def read(package: Package) -> list[Description]:
     return [describe(package.root, name) for name in problem_names(package.root)]
 
 
-def describe(root: Path, name: str) -> ProblemDescription:
+def describe(root: Path, name: str) -> Description:
     cases, solutions = root / "cases" / name, root / "solutions" / name
-    return ProblemDescription(name, folder=cases, cases_folder=cases, solutions_folder=solutions)
+    return Description(name, folder=cases, cases_folder=cases, solutions_folder=solutions)
 
 
 def problem_names(root: Path) -> list[str]:

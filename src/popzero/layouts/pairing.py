@@ -3,8 +3,8 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from popzero.errors import UserError
 from popzero.files import shown
@@ -31,8 +31,7 @@ JUNK = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class _Member:
+class _Member(NamedTuple):
     case: str
     is_input: bool
     path: str

@@ -3,13 +3,13 @@
 import os
 import re
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from popzero import files
 from popzero.errors import UserError
 from popzero.languages.table import language_of
-from popzero.layouts.description import Pair, ProblemDescription
+from popzero.layouts.description import Description, Pair
 from popzero.layouts.package import Package
 from popzero.layouts.pairing import pair
 
@@ -43,13 +43,13 @@ def can_run(program: Package) -> bool:
     return bool(starts) and not any(map(_PYTHON_2.match, starts))
 
 
-def with_program(problem: ProblemDescription, role: str, program: Package) -> ProblemDescription:
+def with_program(problem: Description, role: str, program: Package) -> Description:
     """Put a checker, an interactor or a validator in a folder of its own."""
     # Cases are not looked for in hidden folders.
     folder = f".{role}" if _looks_like_cases(program.files) else role
     extras = {f"{folder}/{path}": file for path, file in program.files.items()}
-    problem = replace(
-        problem, settings={**problem.settings, role: folder}, extras={**problem.extras, **extras}
+    problem = problem._replace(
+        settings={**problem.settings, role: folder}, extras={**problem.extras, **extras}
     )
     if can_run(program):
         return problem
@@ -57,8 +57,8 @@ def with_program(problem: ProblemDescription, role: str, program: Package) -> Pr
 
 
 def with_testlib_program(
-    problem: ProblemDescription, role: str, package: Package, source: str
-) -> ProblemDescription:
+    problem: Description, role: str, package: Package, source: str
+) -> Description:
     """One source file, with the headers that it includes from anywhere in the package."""
     if source not in package.files:
         raise UserError(f"its {role}, {source}, is missing; get the whole package")
@@ -74,13 +74,13 @@ def with_testlib_program(
                 queue.append(members[header])
     contents = {name: package.files[path] for name, path in members.items()}
     program = Package(package.root, package.languages, role, contents)
-    problem = replace(problem, settings={**problem.settings, "convention": "testlib"})
+    problem = problem._replace(settings={**problem.settings, "convention": "testlib"})
     problem = with_program(problem, role, program)
     if not missing:
         return problem
     return problem.warned(
         f"its {role} includes {listed(sorted(missing))}, which the package lacks; cases will be JE "
-        f"until that is in the {role} folder or in one of your libraries",
+        f"until that is in the {role} folder or in one of your libraries"
     )
 
 
@@ -91,15 +91,14 @@ def _looks_like_cases(paths: Iterable[str]) -> bool:
         return True
 
 
-@dataclass(frozen=True)
-class PackageSolution:
+class PackageSolution(NamedTuple):
     path: str  # of a file, or of a folder that holds one
     verdicts: tuple[str, ...]  # those allowed; none if that is not known
 
 
 def with_submissions(
-    problem: ProblemDescription, package: Package, submissions: Sequence[PackageSolution]
-) -> ProblemDescription:
+    problem: Description, package: Package, submissions: Sequence[PackageSolution]
+) -> Description:
     """The first one that must be accepted becomes the reference."""
     solutions: dict[str, Path] = {}
     verdicts: dict[str, list[str]] = {}
@@ -116,8 +115,8 @@ def with_submissions(
         "reference": next((name for name in verdicts if verdicts[name] == ["AC"]), None),
         "expect": {name: allowed for name, allowed in verdicts.items() if allowed != ["AC"]},
     }
-    return replace(problem, settings={**problem.settings, **settings}, solutions=solutions).warned(
-        *(f"solutions left out, {reason}: {listed(paths)}" for reason, paths in left_out.items()),
+    return problem._replace(settings={**problem.settings, **settings}, solutions=solutions).warned(
+        *(f"solutions left out, {reason}: {listed(paths)}" for reason, paths in left_out.items())
     )
 
 

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from popzero.errors import UserError
-from popzero.layouts.description import Pair, ProblemDescription, one_line
+from popzero.layouts.description import Description, Pair, one_line
 from popzero.layouts.package import MOST_FILES, Package
 from popzero.layouts.parts import PackageSolution, listed, with_submissions, with_testlib_program
 
@@ -23,7 +23,7 @@ _VERDICTS = {
 }
 
 
-def read(package: Package) -> list[ProblemDescription]:
+def read(package: Package) -> list[Description]:
     try:
         xml = ElementTree.parse(package.files["problem.xml"]).getroot()
     except (ElementTree.ParseError, ValueError, LookupError) as error:
@@ -35,7 +35,7 @@ def read(package: Package) -> list[ProblemDescription]:
         raise UserError("it is multi-pass (run-count), which popzero cannot judge")
     testset = next((one for one in testsets if one.get("name") == "tests"), testsets[0])
     cases, missing = _cases(package, testset)
-    problem = ProblemDescription(
+    problem = Description(
         xml.get("short-name") or package.name,
         _settings(xml, testset),
         cases,

@@ -5,7 +5,7 @@ import importlib
 from pathlib import Path
 from typing import NamedTuple
 
-from popzero.layouts.description import ProblemDescription
+from popzero.layouts.description import Description
 from popzero.layouts.package import Package
 
 
@@ -15,7 +15,7 @@ class Layout(NamedTuple):
     in_place: bool = True  # whether its problems are judged where they are
     importable: bool = True
 
-    def read(self, package: Package) -> list[ProblemDescription]:
+    def read(self, package: Package) -> list[Description]:
         return list(importlib.import_module(f"popzero.layouts.{self.name}").read(package))
 
 
@@ -40,6 +40,5 @@ def layout_of(folder: Path, for_import: bool = False) -> Layout | None:
 
 
 def _has(folder: Path, marker: str) -> bool:
-    return all(
-        any(glob.iglob(pattern, root_dir=folder, recursive=True)) for pattern in marker.split(" & ")
-    )
+    patterns = marker.split(" & ")
+    return all(any(glob.iglob(one, root_dir=folder, recursive=True)) for one in patterns)

@@ -10,12 +10,11 @@ import pytest
 
 from popzero.config.workspace import open_workspace
 from popzero.errors import UserError, explain
-from popzero.judge.programs import PROGRAM_LIMITS
 from popzero.judge.scheduler import Scheduler
+from popzero.judge.worker import PROGRAM_LIMITS
 from popzero.languages.toolchain import TOOL_LIMITS
 from popzero.model import Case, CaseResult, Solution, SolutionResult, Verdict
-from popzero.report.failure import explain_case
-from popzero.report.summary import unmet_expectation
+from popzero.report.failure import explain_case, unmet_expectation
 from popzero.report.text import Screen, printable
 from popzero.targets import Catalog
 

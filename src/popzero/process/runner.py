@@ -6,9 +6,8 @@ import stat
 import sys
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from popzero import files
 from popzero.errors import JudgeError
@@ -23,8 +22,7 @@ _WINDOWS_CRASHES = {
 }
 
 
-@dataclass(frozen=True)
-class RunRequest:
+class RunRequest(NamedTuple):
     """One program to run. Its streams are files, so that neither side ever waits for the other."""
 
     argv: Sequence[str]
@@ -40,8 +38,7 @@ class RunRequest:
         return self.output_file or self.stdout
 
 
-@dataclass(frozen=True)
-class RunResult:
+class RunResult(NamedTuple):
     status: int  # negative for a signal
     cpu_s: float
     wall_s: float
@@ -70,8 +67,7 @@ class RunResult:
         return f"killed by {names.get(-self.status, f'signal {-self.status}')}"
 
 
-@dataclass(frozen=True)
-class InteractiveResult:
+class InteractiveResult(NamedTuple):
     solution: RunResult
     interactor: RunResult
     interactor_ended_first: bool  # the interactor ended before it saw the end of its input
@@ -101,12 +97,9 @@ class Runner:
     ) -> InteractiveResult:
         """Run both, each reading what the other writes."""
         messages = _message(solution), _message(interactor)
-        first, second, interactor_ended_first, transcript = self._ask(
-            "interact", *messages, accepting_status
-        )
-        return InteractiveResult(
-            RunResult(**first), RunResult(**second), interactor_ended_first, tuple(transcript)
-        )
+        first, second, ended_first, transcript = self._ask("interact", *messages, accepting_status)
+        results = RunResult(**first), RunResult(**second)
+        return InteractiveResult(*results, ended_first, tuple(transcript))
 
     def empty_folder(self, name: str) -> Path:
         """A folder in the scratch space, cleared of what the last run left there."""
@@ -154,9 +147,8 @@ class Runner:
                 raise Stopped from None
             assert self._supervisor.stderr
             self._supervisor.stdin.close()
-            said = (
-                self._supervisor.stderr.read().decode(errors="replace").strip().rpartition("\n")[2]
-            )
+            stderr = self._supervisor.stderr.read().decode(errors="replace")
+            said = stderr.strip().rpartition("\n")[2]
             self._restart()
             cause = f"failed: {said}" if said else "was killed; run again"
             raise JudgeError(f"the process that supervises runs {cause}") from None

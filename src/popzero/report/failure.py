@@ -1,13 +1,15 @@
-"""Explaining a failed case: what went in, what differed, and what the program said."""
+"""Explaining what was not expected: what went in, what differed, and what the program said."""
 
 import re
 from collections.abc import Sequence
 
 from popzero.files import shown
-from popzero.model import CaseResult, Excerpt, FailureDetails, Verdict
+from popzero.model import CaseResult, Excerpt, FailureDetails, SolutionResult, Verdict
 from popzero.report.text import Screen, Tone, clip, printable, width_of
+from popzero.report.verdict_table import MOST_NAMED, Rerun
 
 HEAD_LINES = 8
+_MOST_SHOWN = 5
 STDERR_LINES = 12
 _COMPILER_LINES = 14
 _TRANSCRIPT_LINES = 12
@@ -17,6 +19,60 @@ _TONES: dict[Verdict, Tone] = {Verdict.AC: "good", Verdict.UNCHECKED: "warn"}
 _SPEAKERS = {"solution": b"solution   > ", "interactor": b"interactor < "}
 _TURN_LINES = 3
 _GCC_NOTE = re.compile(rb"\S.*: note: |In file included|\s+from \S+:\d+|\S+: In ")
+
+
+def unexpected(results: Sequence[SolutionResult], rerun: Rerun, screen: Screen) -> list[str]:
+    lines: list[str] = []
+    told: set[str] = set()  # a broken checker or generator is every variant's JE: say it once
+    for result in results:
+        if result.verdict is Verdict.JE:
+            message = _worst_cases(result)[0].message
+            if message in told:
+                continue
+            told.add(message)
+        if not result.ok:
+            lines += [*explain_solution(result, rerun, screen), ""]
+    return lines
+
+
+def explain_solution(result: SolutionResult, rerun: Rerun, screen: Screen) -> list[str]:
+    solution = result.solution
+    if not result.unexpected:
+        return screen.wrap(f"{solution.target}: {unmet_expectation(result)}", "bad")
+    detailed = _worst_cases(result)[: _MOST_SHOWN if result.verdict is Verdict.UNCHECKED else 1]
+    lines = [line for case in detailed for line in explain_case(solution.target, case, screen)]
+    others = [case for case in result.unexpected if case not in detailed]
+    if others and result.verdict is not Verdict.CE:
+        names = ", ".join(f"{case.case} ({case.verdict})" for case in others[:MOST_NAMED])
+        rest = f" and {len(others) - MOST_NAMED} more" if len(others) > MOST_NAMED else ""
+        lines += screen.wrap(f"also: {names}{rest}", "dim", indent=2)
+    return [*lines, screen.labelled("rerun", rerun(solution, detailed[0].case))]
+
+
+def unmet_expectation(result: SolutionResult) -> str:
+    solution = result.solution
+    if not result.cases:
+        return f"UNCHECKED: there are no cases in {shown(solution.problem.folder)}"
+    settings = shown(solution.problem.folder / "problem.toml")
+    return (
+        f"expected {' or '.join(solution.expected)}, but it passed every case; "
+        f"add a case that it fails, or change [expect] in {settings}"
+    )
+
+
+def accepted_runs(results: Sequence[SolutionResult], screen: Screen) -> list[str]:
+    """What the first few accepted runs printed, when that was kept for `--debug`."""
+    kept = [
+        (result.solution.target, case)
+        for result in results
+        for case in result.cases
+        if case.verdict is Verdict.AC and case.details
+    ]
+    return [line for run in kept[:_MOST_SHOWN] for line in (*explain_case(*run, screen), "")]
+
+
+def _worst_cases(result: SolutionResult) -> list[CaseResult]:
+    return [case for case in result.unexpected if case.verdict is result.verdict]
 
 
 def explain_case(

@@ -7,13 +7,15 @@ from pathlib import Path
 import jinja2
 
 from popzero.model import SolutionResult, by_problem
-from popzero.report import plots, summary, verdict_table
+from popzero.report import plots, verdict_table
+from popzero.report.failure import explain_solution
 from popzero.report.text import Screen, Section, printable
+from popzero.report.verdict_table import Rerun
 
 
 def render_page(
     results: Sequence[SolutionResult],
-    rerun: summary.Rerun,
+    rerun: Rerun,
     timings: Sequence[tuple[Section, plots.Panel]] = (),
 ) -> bytes:
     """With no timings of its own, the page plots each variant's total time."""
@@ -29,7 +31,7 @@ def render_page(
         failed=sum(not result.ok for result in results),
         total=len(results),
         failures=[
-            "\n".join(summary.explain_solution(result, rerun, Screen()))
+            "\n".join(explain_solution(result, rerun, Screen()))
             for result in results
             if not result.ok
         ],

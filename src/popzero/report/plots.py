@@ -4,8 +4,8 @@ import io
 import math
 import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -22,14 +22,12 @@ _BEST, _REST, _FAINT = "#1a9e77", "#5b84b1", "#777777"
 _WIDTH_INCHES = 7.5
 
 
-@dataclass(frozen=True)
-class Panel:
+class Panel(NamedTuple):
     height_inches: float
     draw: Callable[[Axes], None]
 
 
-@dataclass(frozen=True)
-class _Bar:
+class _Bar(NamedTuple):
     name: str
     label: str
     seconds: float = 0.0

@@ -8,7 +8,7 @@ FORMAT = 1
 Document = dict[str, object]
 
 
-def run_document(results: Sequence[SolutionResult]) -> Document:
+def run_document(results: Sequence[SolutionResult], profiles: list[Document] | None) -> Document:
     solutions = [
         {
             "problem": result.solution.problem.name,
@@ -19,7 +19,8 @@ def run_document(results: Sequence[SolutionResult]) -> Document:
         }
         for result in results
     ]
-    return {"format": FORMAT, "ok": all(result.ok for result in results), "solutions": solutions}
+    document = {"format": FORMAT, "ok": all(one.ok for one in results), "solutions": solutions}
+    return document if profiles is None else document | {"profiles": profiles}
 
 
 def error_document(message: str) -> Document:

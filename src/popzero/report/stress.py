@@ -1,7 +1,6 @@
 """What a stress test found, for the screen and as JSON."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from popzero.files import shown
 from popzero.model import Verdict
@@ -41,9 +40,9 @@ def explain_finding(state: StressState, command: str, is_saved: bool, screen: Sc
 
 
 def _failure(state: StressState, tested: TestedInput, screen: Screen) -> list[str]:
-    result = replace(tested.result, case=f"an input of {_extent(tested.input)}")
+    result = tested.result._replace(case=f"an input of {_extent(tested.input)}")
     if result.details:
-        result = replace(result, details=replace(result.details, input_path=state.kept))
+        result = result._replace(details=result.details._replace(input_path=state.kept))
     return explain_case(state.solution.target, result, screen, _INPUT_LINES)
 
 
@@ -96,7 +95,7 @@ def _warnings(state: StressState) -> Iterator[str]:
 
 
 def closing_line(state: StressState, screen: Screen) -> list[str]:
-    work = f"{count(state.runs, 'run')} in {duration(state.elapsed_s)}, seed {state.seed}"
+    work = f"{count(state.runs, 'run')} in {duration(state.elapsed_s)}, seed {state.plan.seed}"
     if not state.found:
         sizes = "size" if state.timings else "sizes up to"
         summary = f"no failure at {sizes} {state.largest:,}; {work}"
@@ -121,7 +120,7 @@ def stress_document(state: StressState, saved: str | None) -> Document:
         "expected": _text(tested.answer) if tested else None,
         "output": _text(tested.result.output) if tested and tested.failed else None,
         "message": tested.result.message if tested else "",
-        "seed": state.seed,
+        "seed": state.plan.seed,
         "flaky": state.flaky,
         "saved": saved,
     }

@@ -2,10 +2,10 @@
 
 from popzero.files import shown
 from popzero.report.text import Screen, Tone, printable
-from popzero.submit.model import Account, Status, VerdictKind
+from popzero.submit.model import Account, Outcome, Status
 from popzero.submit.prepare import Submission
 
-_TONES: dict[VerdictKind, Tone] = {VerdictKind.ACCEPTED: "good", VerdictKind.REJECTED: "bad"}
+_TONES: dict[Outcome, Tone] = {Outcome.ACCEPTED: "good", Outcome.REJECTED: "bad"}
 _MOST_DETAILS = 40
 
 
@@ -37,5 +37,5 @@ def verdict(title: str, status: Status, screen: Screen) -> list[str]:
     details = status.details.strip("\n").expandtabs(4).splitlines()
     if len(details) > _MOST_DETAILS:
         details[_MOST_DETAILS:] = ["..."]
-    headline = screen.paint(f"{title}: {summary(status)}", _TONES.get(status.kind, "warn"))
+    headline = screen.paint(f"{title}: {summary(status)}", _TONES.get(status.outcome, "warn"))
     return [headline, *(f"  {printable(line[:500])}" for line in details)]

@@ -4,22 +4,19 @@ import re
 import textwrap
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Tone = Literal["plain", "good", "bad", "warn", "dim", "bold", "mark"]
 _CODES = {"good": "32", "bad": "1;31", "warn": "33", "dim": "2", "bold": "1", "mark": "1;7"}
 _GAP = 2
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
     text: str
     tone: Tone = "plain"
 
 
-@dataclass(frozen=True)
-class Screen:
+class Screen(NamedTuple):
     width: int = 100
     colour: bool = False
 
@@ -126,8 +123,7 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(NamedTuple):
     title: str
     rows: Sequence[Sequence[Cell]]  # the first is the header
     notes: Sequence[Cell] = ()

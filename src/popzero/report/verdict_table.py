@@ -1,4 +1,4 @@
-"""One problem's results as a table: a row for each case, a column for each variant."""
+"""What `run` always prints: a table of verdicts for each problem, and a closing line."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -9,6 +9,8 @@ MOST_ROWS = 40
 _FOLDED_ROWS = 15
 
 Results = Mapping[Solution, Mapping[str, CaseResult]]
+Rerun = Callable[[Solution, str], str]  # the command that judges one case again
+MOST_NAMED = 8
 
 
 def verdict_table(results: Results, screen: Screen) -> list[str]:
@@ -129,3 +131,27 @@ def _verdict(result: SolutionResult) -> Cell:
     return (
         Cell("AC", "good") if result.verdict is Verdict.AC else Cell(f"({result.verdict})", "dim")
     )
+
+
+def close_calls(results: Sequence[SolutionResult], screen: Screen) -> list[str]:
+    """Advice for solutions that must pass and only just did."""
+    lines: list[str] = []
+    for result in results:
+        advised = [case for case in result.cases if case.advice]
+        if advised and result.verdict is Verdict.AC and len(result.solution.expected) == 1:
+            case = max(advised, key=lambda case: case.cpu_s)
+            lines += screen.wrap(f"{result.solution.target} on {case.case}: {case.advice}", "warn")
+    return lines
+
+
+def closing_line(results: Sequence[SolutionResult], elapsed_s: float, screen: Screen) -> list[str]:
+    runs = sum(case.verdict is not Verdict.SKIPPED for result in results for case in result.cases)
+    work = f"{count(runs, 'run')} in {duration(elapsed_s)}"
+    if failed := [f"{one.solution.target} {one.verdict}" for one in results if not one.ok]:
+        names = ", ".join(failed[:MOST_NAMED] + ["..."] * (len(failed) > MOST_NAMED))
+        share = f"{len(failed)} of {count(len(results), 'solution')}"
+        return screen.wrap(f"FAILED: {share} ({names}); {work}", "bad")
+    planned = sum(result.verdict is not Verdict.AC for result in results)
+    as_expected = f", {planned} failed as expected (in brackets)" if planned else ""
+    accepted = count(len(results) - planned, "solution")
+    return screen.wrap(f"OK: {accepted} accepted{as_expected}; {work}", "good")

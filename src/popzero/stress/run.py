@@ -1,9 +1,9 @@
 """`stress` from start to end: choose the reference, build every program, search, and save."""
 
+import contextlib
 import os
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 from popzero import files
@@ -15,10 +15,9 @@ from popzero.judge.worker import Worker
 from popzero.languages.program import CompileError
 from popzero.model import CaseResult, Solution
 from popzero.stress import sizes
-from popzero.stress.find_failure import stress_test
-from popzero.stress.pool import open_pool
+from popzero.stress.search import stress_test
 from popzero.stress.slowest import find_slowest
-from popzero.stress.state import ProgramFailure, StressPlan, StressState
+from popzero.stress.state import ProgramFailure, StressPlan, StressPool, StressState
 from popzero.stress.tester import CASE_NAME, Tester
 from popzero.targets import Catalog
 
@@ -28,14 +27,16 @@ def stress(
 ) -> StressState:
     solution = _with_reference(catalog, target, plan.against, needed=not plan.slowest)
     toolchain, started = catalog.workspace.toolchain, time.perf_counter()
-    state, search = StressState(solution, plan.seed), find_slowest if plan.slowest else stress_test
-    with open_pool(toolchain, plan.jobs, plan.fork and not plan.slowest) as pool:
+    pool = StressPool(toolchain, plan.jobs, plan.fork and not plan.slowest)
+    state = StressState(solution, plan, pool, on_change)
+    with contextlib.closing(pool):
         tester = _build(solution, pool.searchers.worker)
         if isinstance(tester, CaseResult):
-            return replace(state, compile_error=tester)
+            state.compile_error = tester
+            return state
         try:
-            on_change(state)
-            search(tester, plan, pool, state, lambda: on_change(state))
+            state.notify()
+            (find_slowest if plan.slowest else stress_test)(tester, state)
         except KeyboardInterrupt:
             state.interrupted = True
         except JudgeError as error:
@@ -50,7 +51,7 @@ def save_finding(state: StressState, folder: Path) -> tuple[str, bool]:
     assert state.finding
     if state.finding.answer is None and state.solution.problem.task.uses_answers:
         raise UserError("no reference has answered it; name one with --against TARGET")
-    stem = "slowest" if state.timings else "stress"
+    stem = "slowest" if state.plan.slowest else "stress"
     return store_case(folder, stem, state.finding.input, state.finding.answer)
 
 
@@ -77,7 +78,7 @@ def _with_reference(catalog: Catalog, target: str, against: str | None, needed: 
         raise UserError(
             f"{target} is itself the reference; name another solution with --against TARGET"
         )
-    return replace(solution, problem=problem.with_reference(reference))
+    return solution._replace(problem=problem.with_reference(reference))
 
 
 def _build(solution: Solution, worker: Worker) -> Tester | CaseResult:
@@ -102,7 +103,7 @@ def _for_loose_files(catalog: Catalog, target: str) -> Catalog:
     at_top = workspace.exists and Path(os.path.abspath(target)).parent == workspace.root
     if at_top and os.path.isfile(target) and "generator" in selection.flags:
         folder = selection.cases_folder or workspace.root / "tests"
-        return Catalog(workspace, replace(selection, cases_folder=folder))
+        return Catalog(workspace, selection._replace(cases_folder=folder))
     return catalog
 
 
@@ -122,8 +123,8 @@ def _located(error: JudgeError, state: StressState, cache: Path) -> JudgeError:
     """The same error, with a second line that says how to get it again."""
     if not state.args:
         return error
-    place = f"in run {state.runs:,} of --seed {state.seed}, on {state.generator_call}"
-    if isinstance(error, ProgramFailure) and error.input is not None:
+    place = f"in run {state.runs:,} of --seed {state.plan.seed}, on {state.generator_call}"
+    if isinstance(error, ProgramFailure):
         place += f", kept as {shown(_keep(error.input, cache))}"
     if state.args.size > sizes.SMALL:
         place += "; if that size is beyond the problem's limits, set --max-size"

@@ -1,36 +1,110 @@
-"""Running rounds, from small inputs to large, until one fails."""
+"""A stress test: try ever larger inputs, confirm the first failure, and shrink it."""
 
 import itertools
 import threading
 import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from popzero.errors import ProgramOverLimit
+from popzero.errors import JudgeError, ProgramOverLimit
 from popzero.judge.worker import Worker
 from popzero.model import GeneratorArgs
 from popzero.stress import sizes
-from popzero.stress.pool import StressPool
-from popzero.stress.state import ProgramFailure, StressPlan, StressState, TestedInput
-from popzero.stress.tester import Tester, cpu_limits
+from popzero.stress.shrinker import Shrinker
+from popzero.stress.state import ProgramFailure, StressPlan, StressPool, StressState, TestedInput
+from popzero.stress.tester import Tester, cpu_limits, failure_kind, repeat
 
+SHRINKING_S = 30.0
 _SHORT_LIMIT_S = 0.5  # for the generator and the reference, beyond twice the first round's time
 _LONG_LIMIT_S = 10.0  # at size 1, and when the user chose the size
 _COLD_ONE_IN = 100  # a fork server keeps one hash seed, which could hide a bug for good
 
-RoundResult = TestedInput | ProgramFailure | ProgramOverLimit
+RoundResult = TestedInput | JudgeError
 
 
-@dataclass(frozen=True)
-class Round:
-    index: int
+class Round(NamedTuple):
+    number: int
     args: GeneratorArgs
+
+
+def stress_test(tester: Tester, state: StressState) -> None:
+    """Fills in `state`, and notifies its listener after each change."""
+    search, tester = Search(tester, state), with_long_limits(tester)
+    while failure := search.next_failure():
+        args, result = failure
+        state.phase, state.args = "confirming", args
+        state.notify()
+        if _confirm(tester, args, result, state):
+            break
+        state.pool.stop_forking()
+        search.repeat_last_round()
+        state.phase, state.args, state.stopped_forking = "searching", None, True
+    if state.phase == "shrinking":
+        assert state.finding and state.args
+        shrinker = Shrinker(search.tester_at(args.size), state.finding, state)
+        state.cut_short = True
+        try:
+            state.cut_short = not shrinker.run(args, max(SHRINKING_S, state.plan.budget_s or 0))
+        except KeyboardInterrupt:  # what it has reached is worth one more run
+            state.interrupted = True
+        _confirm_smallest(shrinker.failures, tester, state)
+
+
+def _confirm(tester: Tester, args: GeneratorArgs, result: RoundResult, state: StressState) -> bool:
+    """False if the fork server is to blame. It records a failure, or raises a JudgeError."""
+    pool = state.pool
+    if not isinstance(result, TestedInput):
+        again = _run_again(tester, args, result, pool.confirmer) if pool.is_forking else result
+        if isinstance(again, TestedInput):
+            return False
+        raise again
+    cold = repeat(tester, result, pool.confirmer)
+    forked = not cold.failure and pool.is_forking and repeat(tester, result, pool.searchers.worker)
+    if forked and forked.steady:
+        return False  # it depends on the hash seed, say, or on a thread's default stack
+    state.original = state.finding = cold.failure or result
+    state.smallest_bytes = len(result.input)
+    state.flaky = not cold.steady
+    state.reproducible = _regenerates(tester, args, result.input, pool)
+    if cold.failure:
+        state.phase = "shrinking"
+    return True
+
+
+def _run_again(
+    tester: Tester, args: GeneratorArgs, error: JudgeError, worker: Worker
+) -> RoundResult:
+    if not isinstance(error, ProgramFailure):
+        return run_round(tester, args, worker)
+    return tester.test(error.input, worker)  # the generator may not print it twice
+
+
+def _regenerates(tester: Tester, args: GeneratorArgs, input: bytes, pool: StressPool) -> bool:
+    try:
+        # A tiny input may come out the same by chance.
+        return all(tester.generate(args, pool.confirmer) == input for _ in range(2))
+    except JudgeError:
+        return False
+
+
+def _confirm_smallest(failures: list[TestedInput], tester: Tester, state: StressState) -> None:
+    """Take the smallest input that fails cold too."""
+    state.phase = "confirming"
+    for candidate in reversed(failures):
+        try:
+            cold = repeat(tester, candidate, state.pool.confirmer)
+        except JudgeError:
+            continue
+        if cold.failure and failure_kind(cold.failure.result) == failure_kind(candidate.result):
+            state.finding = cold.failure
+            state.flaky |= not cold.steady
+            return
 
 
 def run_round(tester: Tester, args: GeneratorArgs, worker: Worker) -> RoundResult:
     try:
         return tester.test(tester.generate(args, worker), worker)
-    except (ProgramFailure, ProgramOverLimit) as error:
+    except JudgeError as error:
         return error
 
 
@@ -42,23 +116,16 @@ def used_share(plan: StressPlan, runs: int, started: float) -> float:
 
 def with_long_limits(tester: Tester) -> Tester:
     seconds = max(_LONG_LIMIT_S, 5 * tester.problem.limits.cpu_s)
-    return replace(tester, limits=cpu_limits(min(seconds, tester.limits.cpu_s)))
+    return tester._replace(limits=cpu_limits(min(seconds, tester.limits.cpu_s)))
 
 
 class Search:
     """If the generator or the reference is too slow at a size, later rounds stay below it."""
 
-    def __init__(
-        self,
-        tester: Tester,
-        plan: StressPlan,
-        pool: StressPool,
-        state: StressState,
-        notify: Callable[[], None],
-    ) -> None:
-        self._plan, self._pool, self._state, self._notify = plan, pool, state, notify
+    def __init__(self, tester: Tester, state: StressState) -> None:
+        self._plan, self._pool, self._state = state.plan, state.pool, state
         self._long = self._short = with_long_limits(tester)
-        self._max_size = self._size_limit = sizes.full_size(tester.problem, plan.max_size)
+        self._max_size = self._size_limit = sizes.full_size(tester.problem, state.plan.max_size)
         self._started = time.monotonic()
         self._confirmer_in_use = threading.Lock()
 
@@ -82,12 +149,11 @@ class Search:
     def _run_first_round(self) -> tuple[Round, RoundResult] | None:
         """Alone, to learn what the programs cost on the smallest input: a JVM's start, say."""
         started = time.monotonic()
-        last = self._pool.searchers.run_until(
-            self._run, itertools.islice(self._rounds(), 1), self._should_stop
-        )
+        first = itertools.islice(self._rounds(), 1)
+        last = self._pool.searchers.run_until(self._run, first, self._should_stop)
         if not self._plan.max_size:
             seconds = round(_SHORT_LIMIT_S + 2 * (time.monotonic() - started), 1)
-            self._short = replace(self._long, limits=cpu_limits(seconds))
+            self._short = self._long._replace(limits=cpu_limits(seconds))
         return last
 
     def _rounds(self) -> Iterator[Round]:
@@ -98,7 +164,7 @@ class Search:
 
     def _run(self, round: Round, worker: Worker) -> RoundResult:
         tester = self.tester_at(round.args.size)
-        is_cold_turn = self._pool.is_forking and (round.index + 1) % _COLD_ONE_IN == 0
+        is_cold_turn = self._pool.is_forking and (round.number + 1) % _COLD_ONE_IN == 0
         if not is_cold_turn or self._confirmer_in_use.locked():
             return run_round(tester, round.args, worker)
         with self._confirmer_in_use:
@@ -108,7 +174,7 @@ class Search:
         state, size = self._state, round.args.size
         if size > self._size_limit:  # a lone worker would not have started it
             return False
-        state.rounds = round.index + 1
+        state.rounds = round.number + 1
         if isinstance(result, ProgramOverLimit) and size > 1:
             self._size_limit = size - 1 if size <= sizes.SMALL else size * 3 // 4
             state.too_slow = f"at size {size}, {result}"
@@ -116,11 +182,11 @@ class Search:
             state.runs += 1
             state.largest = max(state.largest, size)
         state.share = used_share(self._plan, state.runs, self._started)
-        self._notify()
+        self._state.notify()
         return _is_failure(round, result) or state.share >= 1
 
 
 def _is_failure(round: Round, result: RoundResult) -> bool:
     if isinstance(result, ProgramOverLimit):
         return round.args.size == 1
-    return isinstance(result, ProgramFailure) or result.failed
+    return isinstance(result, JudgeError) or result.failed

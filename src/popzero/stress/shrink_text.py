@@ -7,8 +7,8 @@ problem's validator, so a wrong guess costs one run and never gives an invalid i
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from math import isqrt
+from typing import NamedTuple
 
 Line = list[bytes]
 Lines = list[Line]  # edits make new lists, and share the lines that they leave alone
@@ -163,8 +163,7 @@ def _heights_from(lines: Lines, row: int) -> list[int]:
     return sorted(height for height in heights if 2 <= height <= len(lines) - row)
 
 
-@dataclass(frozen=True)
-class _Cells:
+class _Cells(NamedTuple):
     """What a line is made of: its tokens, or the characters of one of them."""
 
     token: int | None = None

@@ -1,16 +1,13 @@
 """Shrinking a failure: first by the generator's sizes, and then by editing its text."""
 
 import time
-from collections.abc import Callable
-from dataclasses import replace
 
-from popzero.errors import ProgramOverLimit
+from popzero.errors import JudgeError
 from popzero.judge.worker import Worker
 from popzero.model import GeneratorArgs, Verdict
 from popzero.stress import sizes
-from popzero.stress.pool import StressPool
 from popzero.stress.shrink_text import is_smaller, shrink
-from popzero.stress.state import ProgramFailure, StressState, TestedInput
+from popzero.stress.state import StressState, TestedInput
 from popzero.stress.tester import Tester, failure_kind
 
 _MARGIN = 1.25  # an input that is only just over the time limit would not fail every time
@@ -23,17 +20,10 @@ class _OutOfTime(Exception):
 class Shrinker:
     """`failures` holds ever smaller inputs that failed in the same way, none of them confirmed."""
 
-    def __init__(
-        self,
-        tester: Tester,
-        failure: TestedInput,
-        pool: StressPool,
-        state: StressState,
-        notify: Callable[[], None],
-    ) -> None:
+    def __init__(self, tester: Tester, failure: TestedInput, state: StressState) -> None:
         self._tester = _with_margin(tester) if failure.result.verdict is Verdict.TLE else tester
         self._kind, self._smallest = failure_kind(failure.result), failure.input
-        self._pool, self._state, self._notify = pool, state, notify
+        self._pool, self._state = state.pool, state
         self._started, self._budget_s = time.monotonic(), 0.0
         self.failures: list[TestedInput] = []
 
@@ -55,7 +45,7 @@ class Shrinker:
         def attempt(smaller: GeneratorArgs, worker: Worker) -> TestedInput | None:
             try:
                 input = self._tester.generate(smaller, worker)
-            except (ProgramFailure, ProgramOverLimit):
+            except JudgeError:
                 return None
             is_better = len(input) < len(self._smallest) or (
                 smaller.size < args.size and is_smaller(input, self._smallest)
@@ -91,7 +81,7 @@ class Shrinker:
     ) -> TestedInput | None:
         try:
             tested = self._tester.test(input, worker, validate)
-        except (ProgramFailure, ProgramOverLimit):  # most often the validator, refusing a guess
+        except JudgeError:  # most often the validator, refusing a guess
             return None
         return tested if failure_kind(tested.result) == self._kind else None
 
@@ -102,10 +92,10 @@ class Shrinker:
 
     def _share(self) -> float:
         self._state.share = (time.monotonic() - self._started) / self._budget_s
-        self._notify()
+        self._state.notify()
         return self._state.share
 
 
 def _with_margin(tester: Tester) -> Tester:
-    limits = replace(tester.problem.limits, cpu_s=tester.problem.limits.cpu_s * _MARGIN)
-    return replace(tester, problem=replace(tester.problem, limits=limits))
+    limits = tester.problem.limits._replace(cpu_s=tester.problem.limits.cpu_s * _MARGIN)
+    return tester._replace(problem=tester.problem._replace(limits=limits))

@@ -38,12 +38,10 @@ def smaller_args(found: GeneratorArgs) -> Iterator[GeneratorArgs]:
     """Where to look for a smaller failure. Small sizes have few inputs, and so get few tries."""
     size = found.size
     steps = [size >> shift for shift in range(size.bit_length())]
-    steps_down = sorted(
-        {*range(min(size, SMALL + 1)), *steps, *(size - step for step in steps)} - {0}
-    )
+    smaller = sorted({*range(min(size, SMALL + 1)), *steps, *(size - step for step in steps)} - {0})
     # At the smallest size that can fail, failures are rare: near it, most tries go one step down.
     favoured = [size - 1] * 2 if size <= SMALL else []
-    repeated = (step for base in itertools.cycle(steps_down) for step in (base, *favoured))
-    sizes = itertools.chain(steps_down * 3, repeated)
+    repeated = (step for base in itertools.cycle(smaller) for step in (base, *favoured))
+    sizes = itertools.chain(smaller * 3, repeated)
     for index, step in zip(range(min(_TRIES_PER_SIZE * size, _MOST_TRIES)), sizes, strict=False):
         yield GeneratorArgs("", max(step, 1), seeded_number("smaller", found.seed, index))

@@ -1,18 +1,22 @@
-"""What a search is asked, and what it gives."""
+"""What a search is asked, the workers that do it, and what it has found so far."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from popzero.errors import JudgeError
+from popzero.judge.scheduler import Scheduler
+from popzero.judge.worker import Worker
+from popzero.languages.toolchain import Toolchain
 from popzero.model import OVER_A_LIMIT, CaseResult, GeneratorArgs, Solution, Verdict
+from popzero.process.start_supervisor import uses_linux_backend
 
 FAILURES = frozenset({Verdict.WA, Verdict.RE, *OVER_A_LIMIT})
 Phase = Literal["searching", "confirming", "shrinking"]
 
 
-@dataclass(frozen=True)
-class StressPlan:
+class StressPlan(NamedTuple):
     seed: int
     runs: int | None
     budget_s: float | None
@@ -23,8 +27,7 @@ class StressPlan:
     fork: bool
 
 
-@dataclass(frozen=True)
-class TestedInput:
+class TestedInput(NamedTuple):
     """The solution's result on one input."""
 
     input: bytes
@@ -36,18 +39,42 @@ class TestedInput:
         return self.result.verdict in FAILURES
 
 
-@dataclass(frozen=True)
-class SlowestInput:
+class SlowestInput(NamedTuple):
     args: GeneratorArgs
     result: CaseResult
 
 
 class ProgramFailure(JudgeError):
-    """One of the problem's own programs failed, on this input if it got as far as one."""
+    """One of the problem's own programs failed on this input."""
 
-    def __init__(self, message: str, input: bytes | None) -> None:
+    def __init__(self, message: str, input: bytes) -> None:
         super().__init__(message)
         self.input = input
+
+
+class StressPool:
+    """The workers of one search. A cold one starts each program afresh, with no fork server."""
+
+    def __init__(self, toolchain: Toolchain, jobs: int, fork: bool) -> None:
+        self._confirmers, self._cold = Scheduler(toolchain), Scheduler(toolchain, jobs)
+        self._forking = Scheduler(toolchain, jobs, fork=True)
+        self.searchers = self._forking if fork and uses_linux_backend() else self._cold
+
+    @property
+    def is_forking(self) -> bool:
+        return self.searchers is self._forking
+
+    @property
+    def confirmer(self) -> Worker:
+        """It is always cold, and it confirms what the searchers find."""
+        return self._confirmers.worker
+
+    def stop_forking(self) -> None:
+        self.searchers = self._cold
+
+    def close(self) -> None:
+        for scheduler in (self._forking, self._cold, self._confirmers):
+            scheduler.close()
 
 
 @dataclass
@@ -55,7 +82,9 @@ class StressState:
     """What is known so far. It is filled in step by step, so that Ctrl-C loses nothing."""
 
     solution: Solution
-    seed: int
+    plan: StressPlan
+    pool: StressPool
+    on_change: Callable[["StressState"], None]
     elapsed_s: float = 0.0
     compile_error: CaseResult | None = None
     kept: Path | None = None  # a file that holds the finding's input
@@ -75,6 +104,9 @@ class StressState:
     cut_short: bool = False  # shrinking had not finished
     interrupted: bool = False
     timings: dict[str, SlowestInput] = field(default_factory=dict)  # each family's slowest
+
+    def notify(self) -> None:
+        self.on_change(self)
 
     @property
     def generator_call(self) -> str:

@@ -2,24 +2,15 @@
 
 import re
 import time
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from popzero import files
 from popzero.errors import JudgeError, ProgramOverLimit
 from popzero.judge import testdata
 from popzero.judge.execute import judge_prepared
-from popzero.judge.programs import PROGRAM_LIMITS
-from popzero.judge.worker import Worker
+from popzero.judge.worker import PROGRAM_LIMITS, Worker
 from popzero.languages.program import Program
-from popzero.model import (
-    Case,
-    CaseResult,
-    GeneratorArgs,
-    InlineCase,
-    Limits,
-    Problem,
-    Verdict,
-)
+from popzero.model import Case, CaseResult, GeneratorArgs, InlineCase, Limits, Problem, Verdict
 from popzero.stress.state import ProgramFailure, TestedInput
 
 CASE_NAME = "stress"
@@ -28,8 +19,7 @@ _ENOUGH_FAILURES, _MOST_TRIES = 3, 10
 _ENOUGH_S = 1.5  # slow failures are repeated less
 
 
-@dataclass(frozen=True)
-class Tester:
+class Tester(NamedTuple):
     """The program under test, and how long the generator and the reference may take."""
 
     problem: Problem
@@ -37,12 +27,7 @@ class Tester:
     limits: Limits = PROGRAM_LIMITS
 
     def generate(self, args: GeneratorArgs, worker: Worker) -> bytes:
-        try:
-            return testdata.generate(self.problem, args, worker, self.limits).read_bytes()
-        except ProgramOverLimit:
-            raise
-        except JudgeError as error:
-            raise ProgramFailure(str(error), None) from None
+        return testdata.generate(self.problem, args, worker, self.limits).read_bytes()
 
     def accepts(self, input: bytes, worker: Worker) -> bool:
         try:
@@ -90,8 +75,7 @@ def failure_kind(result: CaseResult) -> tuple[Verdict, list[str]]:
     return result.verdict, causes
 
 
-@dataclass(frozen=True)
-class Repeats:
+class Repeats(NamedTuple):
     failure: TestedInput | None  # the last run that failed, by choice in the same way
     steady: bool  # every run failed
 
@@ -106,19 +90,15 @@ def repeat(tester: Tester, candidate: TestedInput, worker: Worker) -> Repeats:
     steady = len(failures) == len(repeats)
     if not steady:
         _require_one_answer(tester, [candidate, *repeats])
-    alike = [
-        tested
-        for tested in failures
-        if failure_kind(tested.result) == failure_kind(candidate.result)
-    ]
+    kind = failure_kind(candidate.result)
+    alike = [tested for tested in failures if failure_kind(tested.result) == kind]
     return Repeats((alike or failures)[-1] if failures else None, steady)
 
 
 def _is_clear(repeats: list[TestedInput]) -> bool:
     failures = sum(tested.failed for tested in repeats)
-    return (
-        failures >= _ENOUGH_FAILURES or 0 < failures < len(repeats) or len(repeats) >= _MOST_TRIES
-    )
+    is_mixed = 0 < failures < len(repeats)
+    return is_mixed or failures >= _ENOUGH_FAILURES or len(repeats) >= _MOST_TRIES
 
 
 def _require_one_answer(tester: Tester, repeats: list[TestedInput]) -> None:
@@ -128,7 +108,5 @@ def _require_one_answer(tester: Tester, repeats: list[TestedInput]) -> None:
     many_are_right = problem.programs.checker or comparison.absolute or comparison.relative
     reference = problem.programs.reference
     if reference and not many_are_right and len({tested.answer for tested in repeats}) > 1:
-        raise ProgramFailure(
-            f"reference {files.shown(reference)} gives different answers to one input",
-            repeats[0].input,
-        )
+        message = f"reference {files.shown(reference)} gives different answers to one input"
+        raise ProgramFailure(message, repeats[0].input)

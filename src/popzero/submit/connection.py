@@ -7,8 +7,7 @@ import json
 import re
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 from urllib.parse import quote, quote_plus
 
 from popzero import __version__
@@ -22,8 +21,7 @@ _LONGEST_QUOTE = 200
 _MALFORMED = ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(NamedTuple):
     status: int
     text: str
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 from urllib.parse import SplitResult
 
 from popzero.config.settings import Settings
@@ -15,8 +15,7 @@ from popzero.submit.model import RemoteProblem
 from popzero.submit.table import OnlineJudge, configured
 
 
-@dataclass(frozen=True)
-class Destination:
+class Destination(NamedTuple):
     judge: OnlineJudge
     page: str  # where a person would submit, or look for the submission
     remote: RemoteProblem | None = None  # None where only a person can
@@ -45,7 +44,7 @@ def destination_of(problem: Problem, address: str, judges: Sequence[OnlineJudge]
     remote = judge.api.locate(url, problem) if judge.api else None
     if remote is None:
         return Destination(judge, _submit_page(url, judge))
-    return Destination(judge, url.geturl(), replace(remote, site=judge.url or site or remote.site))
+    return Destination(judge, url.geturl(), remote._replace(site=judge.url or site or remote.site))
 
 
 def _self_hosted(

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import NamedTuple
 
 from popzero.errors import UserError
 
@@ -23,8 +24,7 @@ class RateLimit(Refusal):
     pass
 
 
-@dataclass(frozen=True)
-class RemoteProblem:
+class RemoteProblem(NamedTuple):
     """A problem as its judge knows it."""
 
     site: str  # the base of the judge's API
@@ -44,8 +44,7 @@ class Account:
     extras: Mapping[str, str] = field(default_factory=dict)  # what else that file says
 
 
-@dataclass(frozen=True)
-class Upload:
+class Upload(NamedTuple):
     file_name: str
     content: bytes
     language: str  # the judge's name for it; empty lets the judge go by the file's suffix
@@ -59,25 +58,23 @@ class Upload:
             return None
 
 
-@dataclass(frozen=True)
-class SubmissionId:
+class Receipt(NamedTuple):
     id: str  # empty until the judge has numbered the submission
     status_url: str
     page: str = ""
     token: str = ""  # what finds the submission until then
 
 
-class VerdictKind(Enum):
+class Outcome(Enum):
     PENDING = auto()
     ACCEPTED = auto()
     REJECTED = auto()
     JUDGE_ERROR = auto()
 
 
-@dataclass(frozen=True)
-class Status:
-    kind: VerdictKind
+class Status(NamedTuple):
+    outcome: Outcome
     verdict: str
     facts: tuple[str, ...] = ()  # such as the time that it took
     details: str = ""  # such as the compiler's message
-    submitted: SubmissionId | None = None  # a better one to poll with from now on
+    receipt: Receipt | None = None  # a better one to poll with from now on

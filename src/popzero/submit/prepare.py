@@ -2,12 +2,12 @@
 
 import re
 import sys
-from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from popzero import files
+from popzero.bundle import Bundle, is_python
 from popzero.bundle.make import make_bundle
-from popzero.bundle.model import Bundle, is_python
 from popzero.errors import UserError
 from popzero.languages import java
 from popzero.languages.toolchain import Toolchain
@@ -17,8 +17,7 @@ from popzero.submit.model import Upload
 from popzero.submit.python_version import too_new
 
 
-@dataclass(frozen=True)
-class Submission:
+class Submission(NamedTuple):
     destination: Destination
     upload: Upload
     bundled: Solution  # the upload as a file of its own, which must pass whatever [expect] says
@@ -39,20 +38,18 @@ def prepare_submission(
 ) -> Submission:
     bundle = make_bundle(solution, toolchain)
     upload = _upload_of(solution, bundle, destination)
-    path, sources = (
-        _keep(upload, solution.path.suffix, toolchain.cache),
-        (solution.path, *bundle.inlined),
-    )
+    path = _keep(upload, solution.path.suffix, toolchain.cache)
+    sources = solution.path, *bundle.inlined
     version = destination.judge.python_version
     too_new_here = (
         f"{files.shown(source)}:{line}: {remark}, and {destination.title} may have only {version}"
         for source in (sources if is_python(bundle.language) else ())
         for line, remark in too_new(source.read_bytes(), version)
     )
-    bundled = replace(solution, path=path, expected=(Verdict.AC,))
+    bundled = solution._replace(path=path, expected=(Verdict.AC,))
     warnings = (*bundle.warnings, *too_new_here)
     return Submission(
-        destination, upload, bundled, replace(toolchain, alone=path), sources, warnings
+        destination, upload, bundled, toolchain._replace(alone=path), sources, warnings
     )
 
 

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 from popzero.errors import UserError
 from popzero.submit.connection import Connection
@@ -11,14 +10,14 @@ from popzero.submit.judges import Api
 from popzero.submit.model import (
     Account,
     BadLogin,
+    Outcome,
     RateLimit,
+    Receipt,
     Refusal,
     RemoteProblem,
     ServerError,
     Status,
-    SubmissionId,
     Upload,
-    VerdictKind,
 )
 
 _FIRST_PAUSE_S = 0.1
@@ -32,51 +31,50 @@ def submit(
     account: Account,
     wait_s: float,
     warn: Callable[[str], None],
-) -> Iterator[tuple[SubmissionId, Status | None]]:
+) -> Iterator[tuple[Receipt, Status | None]]:
     """Yields once it is sent, and then with each status. The last one is the verdict."""
     api, remote = destination.judge.api, destination.remote
     assert api and remote
     with Connection(account) as connection:
         try:
-            submitted = send_upload(api, connection, remote, upload, destination.page)
+            receipt = send_upload(api, connection, remote, upload, destination.page)
         except KeyboardInterrupt:
             if connection.has_submitted:
                 warn(f"it may have been submitted: look at {destination.page}")
             raise
-        yield submitted, None
-        yield from (
-            (submitted, status) for status in poll_verdict(api, connection, submitted, wait_s)
-        )
+        yield receipt, None
+        for status in poll_verdict(api, connection, receipt, wait_s):
+            yield receipt, status
 
 
 def send_upload(
     api: Api, connection: Connection, remote: RemoteProblem, upload: Upload, page: str
-) -> SubmissionId:
+) -> Receipt:
     """Its errors say whether anything was submitted."""
     try:
         with connection.reading():
             api.sign_in(connection)
-            submitted = api.send(connection, remote, upload)
+            receipt = api.send(connection, remote, upload)
     except ServerError as error:
         if connection.has_submitted and not isinstance(error, Refusal):
             advice = f"it may have been submitted: look at {page} before you send it again"
         else:
             advice = "nothing was submitted"
         raise type(error)(f"{connection.redact(str(error))}\n{advice}") from None
-    return replace(submitted, page=submitted.page or page)
+    return receipt._replace(page=receipt.page or page)
 
 
 def poll_verdict(
-    api: Api, connection: Connection, submitted: SubmissionId, wait_s: float
+    api: Api, connection: Connection, receipt: Receipt, wait_s: float
 ) -> Iterator[Status]:
     """Each status in turn. The last is the verdict."""
     connection.deadline = time.monotonic() + wait_s
-    advice = f"it was submitted: look for the verdict at {submitted.page}"
+    advice = f"it was submitted: look for the verdict at {receipt.page}"
     pause, failures = _FIRST_PAUSE_S, 0
     while time.monotonic() < connection.deadline:
         try:
             with connection.reading():
-                status = _redacted(api.poll(connection, submitted), connection)
+                status = _redacted(api.poll(connection, receipt), connection)
         except RateLimit:
             pause = _LONGEST_PAUSE_S
         except ServerError as error:
@@ -84,9 +82,9 @@ def poll_verdict(
             if failures == _FAILURES_IN_A_ROW or isinstance(error, BadLogin):
                 raise UserError(f"{error}\n{advice}") from None
         else:
-            failures, submitted = 0, status.submitted or submitted
+            failures, receipt = 0, status.receipt or receipt
             yield status
-            if status.kind is not VerdictKind.PENDING:
+            if status.outcome is not Outcome.PENDING:
                 return
         time.sleep(max(min(pause, connection.deadline - time.monotonic()), 0))
         pause = min(pause * 1.5, _LONGEST_PAUSE_S)
@@ -94,8 +92,7 @@ def poll_verdict(
 
 
 def _redacted(status: Status, connection: Connection) -> Status:
-    return replace(
-        status,
+    return status._replace(
         verdict=connection.quote(status.verdict),
         facts=tuple(connection.quote(fact) for fact in status.facts if fact),
         details=connection.redact(status.details),

@@ -1,7 +1,7 @@
 """The online judges, as data. `[tool.popzero.judges]` changes the rows."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from popzero.config import values
 from popzero.config.settings import Settings
@@ -10,8 +10,7 @@ from popzero.submit.addresses import base
 from popzero.submit.judges import Api, aizu, cses, domjudge, kattis
 
 
-@dataclass(frozen=True)
-class OnlineJudge:
+class OnlineJudge(NamedTuple):
     title: str
     urls: str  # a pattern for the start of its problems' addresses, from the host on
     api: Api | None = None  # without one, the source is handed to the browser
@@ -20,10 +19,10 @@ class OnlineJudge:
     url: str = ""  # from the settings: the site to use, whatever a problem's url says
     size_limit: int = 0  # KiB; 0 where none is known
     python_version: str = "3.8"  # the oldest that it may have
-    languages: Mapping[str, str] = field(default_factory=dict)  # its names for ours
+    languages: Mapping[str, str] = {}  # its names for ours
     guesses_language: bool = False
     any_host: bool = False  # so the sites that the user has set up say more than `urls` does
-    pages: Mapping[str, str] = field(default_factory=dict)  # a problem's path to its submit form
+    pages: Mapping[str, str] = {}  # a problem's path to its submit form
 
     @property
     def name(self) -> str:
@@ -99,7 +98,7 @@ def configured(settings: Settings) -> list[OnlineJudge]:
         place = f"pyproject.toml: [tool.popzero.judges.{name}]"
         if name not in rows:
             raise UserError(f"{place}: no such judge; {suggest(name, rows)}")
-        row = replace(rows[name], **changes)
+        row = rows[name]._replace(**changes)
         url = row.url and values.within(f"{place}: url", base, row.url)
-        rows[name] = replace(row, url=url, languages={**rows[name].languages, **row.languages})
+        rows[name] = row._replace(url=url, languages={**rows[name].languages, **row.languages})
     return list(rows.values())

@@ -1,6 +1,5 @@
 """From a solution and a case to a drawing: judge it, and hand what it printed to draw.py."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from popzero import files
@@ -8,16 +7,15 @@ from popzero.encoding import clean_copy
 from popzero.errors import JudgeError, UserError, suggest
 from popzero.judge import testdata
 from popzero.judge.execute import judge_case
-from popzero.judge.programs import PROGRAM_LIMITS, output_of
 from popzero.judge.scheduler import Scheduler
-from popzero.judge.worker import Worker
+from popzero.judge.worker import PROGRAM_LIMITS, Worker, output_of
 from popzero.model import Case, CaseFiles, CaseResult, InlineCase, Problem, Solution, Verdict
 from popzero.targets import Catalog
 from popzero.visualize.parse import parse_scene
 from popzero.visualize.scene import Drawing, Scene
 
 # The output limit bounds the judge's memory, since the description is read whole.
-DRAWER_LIMITS = replace(PROGRAM_LIMITS, output_mib=32)
+DRAWER_LIMITS = PROGRAM_LIMITS._replace(output_mib=32)
 _ANSWER_SUFFIXES = (".out", ".ans")
 _LONGEST_COMPLAINT = 200
 
@@ -32,16 +30,13 @@ def draw_answer(
     solution = references[0] if len(references) == 1 else catalog.solution(target)
     case = _find_case(problem, case_name)
     with Scheduler(catalog.workspace.toolchain) as scheduler:
-        result = judge_case(
-            solution, case, scheduler.worker, int(problem.limits.output_mib * 2**20)
-        )
+        worker, everything = scheduler.worker, int(problem.limits.output_mib * 2**20)
+        result = judge_case(solution, case, worker, keep_output=everything)
         if result.verdict is Verdict.JE:
             raise JudgeError(result.message)
         if result.verdict is Verdict.CE:
             return solution, result
-        return Drawing(
-            solution, result, _scene_of(problem, case, result.output or b"", scheduler.worker)
-        )
+        return Drawing(solution, result, _scene_of(problem, case, result.output or b"", worker))
 
 
 def _require_drawer(problem: Problem) -> None:
@@ -73,17 +68,14 @@ def _find_case(problem: Problem, name: str) -> Case:
 
 def _scene_of(problem: Problem, case: Case, output: bytes, worker: Worker) -> Scene:
     """What the problem's drawer makes of a solution's output."""
-    assert problem.programs.drawer
+    drawer = problem.programs.drawer
+    assert drawer
     runner, input = worker.runner, testdata.prepare_input(problem, case, worker, validate=False)
     arguments = clean_copy(input, runner.scratch / "drawn.in"), runner.write_file("drawn", output)
-    request = worker.build(problem.programs.drawer).request(
-        runner, "drawer", DRAWER_LIMITS, arguments
-    )
-    printed = output_of(request, runner, files.shown(problem.programs.drawer))
+    request = worker.build(drawer).request(runner, "drawer", DRAWER_LIMITS, arguments)
+    printed = output_of(request, runner, files.shown(drawer))
     try:
         return parse_scene(printed.read_bytes())
     except UserError as error:
         complaint = str(error)[:_LONGEST_COMPLAINT].replace("\n", " ")
-        raise JudgeError(
-            f"{files.shown(problem.programs.drawer)} printed a bad drawing: {complaint}"
-        ) from None
+        raise JudgeError(f"{files.shown(drawer)} printed a bad drawing: {complaint}") from None

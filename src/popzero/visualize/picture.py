@@ -11,17 +11,8 @@ from PIL import Image, ImageDraw
 
 from popzero.model import Verdict
 from popzero.report.text import printable
-from popzero.visualize import captions, sprites
-from popzero.visualize.picture_board import Board, cell_size
-from popzero.visualize.scene import (
-    Color,
-    Drawing,
-    Scene,
-    Window,
-    moments,
-    needs_filmstrip,
-    window_on,
-)
+from popzero.visualize.picture_board import Board, badge_sprite, cell_size, length_of, stamp, write
+from popzero.visualize.scene import RED, Color, Drawing, Scene, Window
 
 MOST_FRAMES = 400
 THINNED_FRAMES = 60
@@ -53,13 +44,13 @@ class Card:
         self._margin, self._inner = unit * 3 // 2, max(width, _NARROWEST)
         self.corner = self._margin + (self._inner - width) // 2, unit * 4
         self._bar_top = self.corner[1] + height + unit * 5 // 4
-        failed, verdict = captions.has_failed(drawing), drawing.result.verdict
-        self._accent = captions.RED if failed else _GREEN if verdict is Verdict.AC else _AMBER
-        self._ending = self._wrap(captions.conclusion(drawing), unit), _PALE_RED if failed else TEXT
+        failed, verdict = drawing.has_failed, drawing.result.verdict
+        self._accent = RED if failed else _GREEN if verdict is Verdict.AC else _AMBER
+        self._ending = self._wrap(drawing.conclusion, unit), _PALE_RED if failed else TEXT
         notes = self._wrap(note, unit * 7 // 8)
         bottom = round(self._line_top(len(self._ending[0]) + len(notes)) + unit * 0.75)
         self._blank = Image.new("RGB", (self._inner + 2 * self._margin, bottom), BACKGROUND)
-        self._write_heading(captions.title(drawing), verdict)
+        self._write_heading(drawing.title, verdict)
         self._write(self._blank, notes, FAINT, unit * 7 // 8, len(self._ending[0]))
         self.size = self._blank.size
 
@@ -80,17 +71,17 @@ class Card:
         return image
 
     def _write_heading(self, title: str, verdict: Verdict) -> None:
-        middle, badge = 2 * self._unit, sprites.badge_sprite(verdict, self._margin, self._accent)
-        sprites.stamp(self._blank, badge, self._margin + self._inner - badge.width / 2, middle)
+        middle, badge = 2 * self._unit, badge_sprite(verdict, self._margin, self._accent)
+        stamp(self._blank, badge, self._margin + self._inner - badge.width / 2, middle)
         text = self._clip(title, self._inner - badge.width - self._unit // 2)
         top = middle - self._unit * 5 // 8
-        sprites.write(self._blank, (self._margin, top), text, self._unit, TEXT)
+        write(self._blank, (self._margin, top), text, self._unit, TEXT)
 
     def _write(
         self, image: Image.Image, lines: list[str], color: Color, size: int, first: int = 0
     ) -> None:
         for number, line in enumerate(lines, first):
-            sprites.write(image, (self._margin, self._line_top(number)), line, size, color)
+            write(image, (self._margin, self._line_top(number)), line, size, color)
 
     def _line_top(self, number: int) -> int:
         return self._bar_top + round(self._unit * (0.9 + 1.4 * number))
@@ -100,13 +91,13 @@ class Card:
             lines = textwrap.wrap(
                 printable(text[:1000]), letters, max_lines=_MOST_LINES, placeholder="..."
             )
-            if all(sprites.length_of(line, size) <= self._inner for line in lines):
+            if all(length_of(line, size) <= self._inner for line in lines):
                 break
         return lines
 
     def _clip(self, text: str, room: int) -> str:
         text = shown = printable(text[:200])
-        while text and sprites.length_of(shown, self._unit) > room:
+        while text and length_of(shown, self._unit) > room:
             text = text[:-1]
             shown = text + "..."
         return shown
@@ -114,12 +105,12 @@ class Card:
 
 def png(drawing: Drawing) -> bytes:
     scene = drawing.scene
-    window = window_on(scene, _UNCROPPED, _UNCROPPED)
-    if needs_filmstrip(scene) and max(len(window.rows), len(window.columns)) <= _PANEL_SIDE // 4:
+    window = scene.window_on(_UNCROPPED, _UNCROPPED)
+    if scene.needs_filmstrip() and max(len(window.rows), len(window.columns)) <= _PANEL_SIDE // 4:
         image = _filmstrip(drawing, window)
     else:
         board = Board(scene, window, cell_size(window, _PNG_SIDE))
-        note = captions.cropping(scene, window)
+        note = scene.cropping(window)
         image = _last_frame(Card(drawing, board.width, board.height, note), board)
     file = io.BytesIO()
     image.save(file, "PNG")
@@ -128,10 +119,10 @@ def png(drawing: Drawing) -> bytes:
 
 def gif(drawing: Drawing) -> bytes:
     scene = drawing.scene
-    window = window_on(scene, _UNCROPPED, _UNCROPPED)
+    window = scene.window_on(_UNCROPPED, _UNCROPPED)
     cell = cell_size(window, _GIF_SIDE)
     board = Board(scene, window, cell)
-    card = Card(drawing, board.width, board.height, captions.cropping(scene, window))
+    card = Card(drawing, board.width, board.height, scene.cropping(window))
     last = _last_frame(card, Board(scene, window, cell))
     palette = _palette(scene, last)
     frames = (
@@ -150,12 +141,12 @@ def _playing(card: Card, board: Board) -> Iterator[tuple[Image.Image, int]]:
         return
 
     def frame(done: int, share: float = 0.0) -> Image.Image:
-        image = card.during(captions.narration(scene, done + bool(share)), (done + share) / total)
+        image = card.during(scene.narration(done + bool(share)), (done + share) / total)
         board.draw(image, card.corner, share)
         return image
 
     room = min(MOST_FRAMES, MOST_PIXELS // math.prod(card.size))
-    stops = moments(scene, total + 1 if total <= room else THINNED_FRAMES)
+    stops = scene.moments(total + 1 if total <= room else THINNED_FRAMES)
     move_ms = max(min(_MOVE_MS, _PLAYING_MS // (len(stops) - 1)), _FRAME_MS)
     steps = max(min(move_ms // _FRAME_MS * 2 // 3, room // total), 1)  # the rest is a pause
     yield frame(0), _START_MS
@@ -179,17 +170,17 @@ def _filmstrip(drawing: Drawing, window: Window) -> Image.Image:
     """The board after each move, under the number of that move."""
     scene = drawing.scene
     board = Board(scene, window, cell_size(window, _PANEL_SIDE))
-    stops = moments(scene, MOST_PANELS)
+    stops = scene.moments(MOST_PANELS)
     across, down = max(board.width, 2 * _PANEL_GAP) + _PANEL_GAP, board.height + _PANEL_GAP + 8
     abreast = min(math.ceil(math.sqrt(1.5 * len(stops) * down / across)), len(stops))
     size = abreast * across - _PANEL_GAP, math.ceil(len(stops) / abreast) * down - 16
-    card = Card(drawing, *size, captions.cropping(scene, window))
+    card = Card(drawing, *size, scene.cropping(window))
     image = card.at_the_end()
     for index, done in enumerate(stops):
         row, column = divmod(index, abreast)
         left, top = card.corner[0] + column * across, card.corner[1] + row * down
         caption = f"Move {done:,}" if done else "Start"
-        sprites.write(image, (left, top), caption, 15, FAINT)
+        write(image, (left, top), caption, 15, FAINT)
         board.advance(done)
         board.draw(image, corner := (left, top + 24))
     board.mark_mistake(image, corner)

@@ -1,12 +1,12 @@
-"""A scene's board as a picture: cells, trails, pieces in mid-move, and the illegal move."""
+"""A scene's board as a picture: cells, trails, pieces, the illegal move, and smooth text."""
 
+import functools
 import math
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
-from popzero.visualize import sprites
-from popzero.visualize.captions import RED, ink_on
-from popzero.visualize.scene import Piece, Place, Playback, Scene, Window, blend
+from popzero.report.text import printable
+from popzero.visualize.scene import RED, Color, Piece, Place, Playback, Scene, Window, blend, ink_on
 
 Point = tuple[float, float]
 
@@ -17,6 +17,10 @@ _SMALLEST_PIECE = 24  # so that one can be found on a huge grid
 _DETAILED_CELL = 10  # from here up, there are lines between cells and labels on them
 _TRAIL_COLORS = 512
 _HOP = 0.55  # its height, in cells
+BLACK: Color = (0, 0, 0)
+WHITE: Color = (255, 255, 255)
+_FINER = 4  # Pillow smooths no edges, so shapes are drawn this much larger and then reduced
+_SMALLEST_LABELLED = 14
 
 
 def cell_size(window: Window, side: int) -> float:
@@ -67,7 +71,7 @@ class Board:
         move = self.scene.moves[self.playback.done] if share else None
         for piece, place in self.playback.places.items():
             if not move or piece is not move.piece:
-                sprites.stamp(image, self._sprites[piece], *self._centre(place, corner))
+                stamp(image, self._sprites[piece], *self._centre(place, corner))
         if move and move.piece and move.to:
             self._draw_moving(image, corner, move.piece, move.to, share)
 
@@ -86,7 +90,7 @@ class Board:
         if mistake.piece:
             start = self._centre(self.playback.places[mistake.piece], corner)
             pen.line([start, (x, y)], RED, max(round(self.cell / 12), 2))
-            sprites.stamp(image, self._sprites[mistake.piece], *start)
+            stamp(image, self._sprites[mistake.piece], *start)
         if self.window.holds(mistake.at) or self.cell < _SMALLEST_PIECE:
             reach = max(self.cell, _SMALLEST_PIECE + 8) / 2
             box = x - reach, y - reach, x + reach - 1, y + reach - 1
@@ -94,7 +98,7 @@ class Board:
             if self.cell < _SMALLEST_PIECE or mistake.at in self.playback.places.values():
                 x, y = x + reach * 0.8, y - reach * 0.8  # aside, so that it hides no piece
         size = min(max(round(self.cell * 0.5), _SMALLEST_PIECE), 32)
-        sprites.stamp(image, sprites.cross_sprite(size), x, y)
+        stamp(image, cross_sprite(size), x, y)
 
     def _draw_moving(
         self, image: Image.Image, corner: tuple[int, int], piece: Piece, to: Place, share: float
@@ -104,9 +108,9 @@ class Board:
         place = row + (to[0] - row) * eased, column + (to[1] - column) * eased
         (x, y), sprite = self._centre(place, corner), self._sprites[piece]
         if piece.hop:
-            sprites.stamp(image, sprites.shadow_sprite(sprite.width), x, y)
+            stamp(image, shadow_sprite(sprite.width), x, y)
             y -= _HOP * sprite.width * 4 * share * (1 - share)
-        sprites.stamp(image, sprite, x, y)
+        stamp(image, sprite, x, y)
 
     def _cells(self) -> Image.Image:
         numbers = {ord(key): number for number, key in enumerate(self.scene.styles)}
@@ -114,7 +118,7 @@ class Board:
         image = Image.frombytes("P", (len(self.window.columns), len(self.window.rows)), data)
         # A trail one pixel wide stands out only on a pale ground.
         faint = self.cell < _SMALLEST_CLEAR_CELL and any(move.to for move in self.scene.moves)
-        colors = (blend(s.color, sprites.WHITE, 0.5 * faint) for s in self.scene.styles.values())
+        colors = (blend(s.color, WHITE, 0.5 * faint) for s in self.scene.styles.values())
         image.putpalette([part for color in colors for part in color])
         size = self.width * self._finer, self.height * self._finer
         return image.convert("RGB").resize(size, Image.Resampling.BOX)
@@ -127,9 +131,9 @@ class Board:
         if self.cell < _DETAILED_CELL:
             self._pen.rectangle(box, style.color)
             return
-        self._pen.rectangle(box, style.color, blend(style.color, sprites.BLACK, 0.09))
+        self._pen.rectangle(box, style.color, blend(style.color, BLACK, 0.09))
         if style.label:
-            sprites.write_label(self._pen, (x, y), style.label, side, ink_on(style.color))
+            write_label(self._pen, (x, y), style.label, side, ink_on(style.color))
 
     def _draw_trails(self, strokes: dict[Piece, list[Place]]) -> None:
         """Draw them, and forget them."""
@@ -152,7 +156,7 @@ class Board:
         smallest = max(_SMALLEST_PIECE, self.width // 28 if self.cell < _DETAILED_CELL else 0)
         if piece.shape == "tile":  # tiles must not overlap
             smallest = 1
-        return sprites.piece_sprite(piece, max(round(self.cell), smallest))
+        return piece_sprite(piece, max(round(self.cell), smallest))
 
     def _on_ground(self, places: list[Place]) -> list[tuple[int, int]]:
         side = self.cell * self._finer
@@ -164,3 +168,94 @@ class Board:
             corner[0] + (place[1] - self.window.columns.start + 0.5) * self.cell,
             corner[1] + (place[0] - self.window.rows.start + 0.5) * self.cell,
         )
+
+
+@functools.cache
+def font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.load_default(size)
+
+
+def length_of(text: str, size: int) -> float:
+    return font(size * _FINER).getlength(text) / _FINER
+
+
+def write(image: Image.Image, corner: tuple[int, int], text: str, size: int, color: Color) -> None:
+    """One line. Drawn large and reduced, because at its own size the font is unevenly spaced."""
+    mask = Image.new("L", (round(length_of(text, size) + 2) * _FINER, 2 * size * _FINER))
+    ImageDraw.Draw(mask).text((0, 0), text, 255, font(size * _FINER))
+    image.paste(color, corner, mask.reduce(_FINER))
+
+
+def write_label(
+    pen: ImageDraw.ImageDraw, centre: tuple[float, float], label: str, room: float, ink: Color
+) -> None:
+    """Bold text in the middle of a square with sides of `room`."""
+    text = printable(label)
+    size = max(round(room * min(0.46, 1.2 / max(len(text), 1))), 1)
+    pen.text(centre, text, ink, font(size), anchor="mm", stroke_width=size // 36)
+
+
+def piece_sprite(piece: Piece, size: int) -> Image.Image:
+    side = size * _FINER
+    image, pen = _blank(side, piece.color)
+    shade = blend(piece.color, BLACK, 0.32)
+    centre, ink = (side / 2, side / 2), ink_on(piece.color)
+    if piece.shape == "tile":
+        pen.rounded_rectangle(_scaled(side, 0.04, 0.08, 0.96, 0.96), side * 0.13, shade)
+        pen.rounded_rectangle(_scaled(side, 0.04, 0.04, 0.96, 0.9), side * 0.13, piece.color)
+        centre = side / 2, side * 0.47
+    elif piece.shape == "disc":
+        pen.ellipse(_scaled(side, 0.1, 0.1, 0.9, 0.9), piece.color, WHITE, round(side * 0.06))
+    elif piece.shape == "ring":
+        box = _scaled(side, 0.04, 0.04, 0.96, 0.96)
+        pen.ellipse(box, blend(piece.color, WHITE, 0.8), piece.color, round(side * 0.11))
+        ink = shade
+    elif not isinstance(piece.shape, str):
+        points = [(x * side, y * side) for x, y in piece.shape]
+        pen.line([*points, *points[:2]], WHITE, round(side * 0.1), joint="curve")  # a halo
+        pen.polygon(points, piece.color)
+        pen.line([*points, *points[:2]], shade, max(round(side * 0.03), 1), joint="curve")
+    if isinstance(piece.shape, str) and size >= _SMALLEST_LABELLED:
+        write_label(pen, centre, piece.label, side, ink)
+    return image.reduce(_FINER)
+
+
+@functools.cache
+def shadow_sprite(size: int) -> Image.Image:
+    image, pen = _blank(size, BLACK)
+    pen.ellipse(_scaled(size, 0.18, 0.7, 0.82, 0.9), (*BLACK, 90))
+    return image.filter(ImageFilter.GaussianBlur(size / 30))
+
+
+def cross_sprite(size: int) -> Image.Image:
+    side = size * _FINER
+    image, pen = _blank(side, WHITE)
+    pen.ellipse((0, 0, side - 1, side - 1), RED, WHITE, round(side * 0.08))
+    for stroke in ((0.32, 0.32, 0.68, 0.68), (0.32, 0.68, 0.68, 0.32)):
+        pen.line(_scaled(side, *stroke), WHITE, round(side * 0.12))
+    return image.reduce(_FINER)
+
+
+def badge_sprite(text: str, height: int, color: Color) -> Image.Image:
+    tall = height * _FINER
+    letters = font(round(tall * 0.6))
+    wide = round(letters.getlength(text) / _FINER + height * 0.9) * _FINER
+    image = Image.new("RGBA", (wide, tall), (*color, 0))
+    pen = ImageDraw.Draw(image)
+    pen.rounded_rectangle((0, 0, wide - 1, tall - 1), tall / 2, color)
+    pen.text((wide / 2, tall / 2), text, ink_on(color), letters, anchor="mm", stroke_width=1)
+    return image.reduce(_FINER)
+
+
+def stamp(image: Image.Image, sprite: Image.Image, x: float, y: float) -> None:
+    """Paste it with its centre at (x, y)."""
+    image.paste(sprite, (round(x - sprite.width / 2), round(y - sprite.height / 2)), sprite)
+
+
+def _blank(side: int, color: Color) -> tuple[Image.Image, ImageDraw.ImageDraw]:
+    image = Image.new("RGBA", (side, side), (*color, 0))
+    return image, ImageDraw.Draw(image)
+
+
+def _scaled(side: int, *shares: float) -> list[float]:
+    return [side * share for share in shares]

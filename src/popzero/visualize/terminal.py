@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from popzero.model import Verdict
 from popzero.report.text import Screen, Tone, clip, printable, width_of
-from popzero.visualize import captions
-from popzero.visualize.captions import RED, ink_on
 from popzero.visualize.scene import (
+    RED,
     Color,
     Drawing,
     Piece,
@@ -17,9 +16,7 @@ from popzero.visualize.scene import (
     Playback,
     Scene,
     Window,
-    moments,
-    needs_filmstrip,
-    window_on,
+    ink_on,
 )
 
 _MOST_ROWS = 60
@@ -130,12 +127,12 @@ def summary(drawing: Drawing, screen: Screen) -> list[str]:
 def still(drawing: Drawing, screen: Screen) -> list[str]:
     scene = drawing.scene
     board = _board(scene, screen, _MOST_ROWS)
-    if needs_filmstrip(scene):
+    if scene.needs_filmstrip():
         body = _filmstrip(scene, board, screen)
     else:
         board.advance(len(scene.moves))
         body = [*board.lines(with_mistake=True), ""]
-    notes = [captions.cropping(scene, board.window)]
+    notes = [scene.cropping(board.window)]
     if board.block != (1, 1):
         down, across = board.block
         notes.append(f"A character stands for {down} by {across} cells; -o FILE.png shows more")
@@ -155,15 +152,15 @@ def frames(drawing: Drawing, screen: Screen, height: int, most: int) -> list[lis
     if not scene.moves or room < 2:
         return []
     board, found = _board(scene, screen, room), []
-    for done in moments(scene, most):
+    for done in scene.moments(most):
         board.advance(done)
-        caption = clip(printable(captions.narration(scene, done)), screen.width)
+        caption = clip(printable(scene.narration(done)), screen.width)
         found.append([*heading, "", *board.lines(done == len(scene.moves)), "", caption])
     return found
 
 
 def _board(scene: Scene, screen: Screen, most_rows: int) -> TextBoard:
-    return TextBoard(scene, window_on(scene, most_rows, screen.width // 2), screen, most_rows)
+    return TextBoard(scene, scene.window_on(most_rows, screen.width // 2), screen, most_rows)
 
 
 def _filmstrip(scene: Scene, board: TextBoard, screen: Screen) -> list[str]:
@@ -171,7 +168,7 @@ def _filmstrip(scene: Scene, board: TextBoard, screen: Screen) -> list[str]:
     width = max(board.width, len(str(len(scene.moves))))
     abreast = max((screen.width + _GAP) // (width + _GAP), 1)
     panels = []
-    for done in moments(scene, min(_MOST_PANELS, _FILMSTRIP_ROWS // board.height * abreast)):
+    for done in scene.moments(min(_MOST_PANELS, _FILMSTRIP_ROWS // board.height * abreast)):
         board.advance(done)
         rows = [row + " " * (width - board.width) for row in board.lines(done == len(scene.moves))]
         panels.append([screen.paint(str(done).center(width, "-"), "dim"), *rows, ""])
@@ -184,11 +181,9 @@ def _filmstrip(scene: Scene, board: TextBoard, screen: Screen) -> list[str]:
 
 def _heading(drawing: Drawing, screen: Screen) -> list[str]:
     verdict = drawing.result.verdict
-    tone: Tone = (
-        "bad" if captions.has_failed(drawing) else "good" if verdict is Verdict.AC else "warn"
-    )
-    return screen.wrap(f"{captions.title(drawing)}: {verdict}", tone)
+    tone: Tone = "bad" if drawing.has_failed else "good" if verdict is Verdict.AC else "warn"
+    return screen.wrap(f"{drawing.title}: {verdict}", tone)
 
 
 def _conclusion(drawing: Drawing, screen: Screen) -> list[str]:
-    return screen.wrap(captions.conclusion(drawing))
+    return screen.wrap(drawing.conclusion)

@@ -11,8 +11,8 @@ examples:
 
 import os
 import sys
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from popzero.cli import console
 from popzero.cli.options import Context, existing, option, positional
@@ -24,8 +24,7 @@ from popzero.model import Problem
 _END_KEY = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     problem: str = positional("PROBLEM")
     answer: str | None = option("TEXT", "the expected output", group="exclusive")
     answer_file: str | None = option("FILE", "a file that holds it", existing, group="exclusive")

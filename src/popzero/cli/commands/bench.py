@@ -8,35 +8,22 @@ examples:
 """
 
 import re
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from popzero.bench.rounds import Benchmark
 from popzero.bench.run import BenchPlan, BenchResult, bench
 from popzero.bench.scale import Scaling
 from popzero.cli import console
-from popzero.cli.options import (
-    Context,
-    Judging,
-    at_least,
-    case_option,
-    existing,
-    flag,
-    force_option,
-    html_option,
-    jobs_option,
-    json_option,
-    nested,
-    option,
-    targets_option,
-)
+from popzero.cli.options import Context, Judging, Shared, at_least, existing, flag, option
 from popzero.cli.results import exit_status
 from popzero.config import values
 from popzero.errors import UserError
 from popzero.report import bench as report
-from popzero.report import summary
-from popzero.report.text import Section, as_lines, as_markdown, printable
+from popzero.report.failure import unexpected
+from popzero.report.text import Section, as_lines, as_markdown
+from popzero.report.verdict_table import Rerun
 
 _growth, _history = partial(option, group="growth"), partial(option, group="history")
 
@@ -47,21 +34,20 @@ def _percent(text: str) -> float:
     return float(text.removesuffix("%"))
 
 
-@dataclass(frozen=True)
-class Options:
-    targets: list[str] = targets_option()
-    case: list[str] = case_option()
+class Options(NamedTuple):
+    targets: list[str] = Shared.targets
+    case: list[str] = Shared.case
     budget: float | None = option(
         "SECONDS",
         "start no extra round after this long (20 for each case, 60 at most)",
         values.seconds,
     )
-    jobs: int = jobs_option()
-    json: bool = json_option()
+    jobs: int = Shared.jobs
+    json: bool = Shared.json
     markdown: Path | None = option("FILE", "write the tables", Path)
     plot: Path | None = option("FILE", "write a .png or .svg picture", Path)
-    html: Path | None = html_option()
-    force: bool = force_option()
+    html: Path | None = Shared.html
+    force: bool = Shared.force
     scale: bool = flag("fit how each variant's time grows with size", group="growth")
     family: str | None = _growth(
         "NAME", "the generator's family (that of the largest [[generate]])"
@@ -73,12 +59,14 @@ class Options:
     generator: str | None = _growth("FILE", "called as FILE SEED SIZE [FAMILY]", existing)
     against: str | None = _history("REV", "race each solution with itself at this git revision")
     threshold: float | None = _history("PERCENT", "the slowdown that fails (10)", _percent)
-    judging: Judging = nested()
+    judging: Judging = Shared.judging
 
 
 def execute(options: Options, context: Context) -> int:
     _check(options)
-    catalog = context.catalog(options.case, generator=options.generator, **vars(options.judging))
+    catalog = context.catalog(
+        options.case, generator=options.generator, **options.judging._asdict()
+    )
     solutions = catalog.solutions(options.targets)
     if not options.scale:
         catalog.require_cases(solutions)
@@ -96,17 +84,15 @@ def execute(options: Options, context: Context) -> int:
     )
 
     def show(ready: Benchmark | Scaling | str) -> None:
-        if not options.json:
-            live.clear()
-            lines = (
-                [printable(ready)]
-                if isinstance(ready, str)
-                else [*as_lines(_section(ready), console.screen()), ""]
-            )
-            console.show(lines)
+        live.clear()
+        if isinstance(ready, str):
+            console.say(ready)
+        else:
+            console.show([*as_lines(_section(ready), console.screen()), ""])
 
     with console.Live() as live:
-        result = bench(solutions, catalog.workspace.toolchain, plan, live.progress, show)
+        on_ready = (lambda _: None) if options.json else show
+        result = bench(solutions, catalog.workspace.toolchain, plan, live.progress, on_ready)
     _report(result, options, partial(context.rerun, options.judging))
     return exit_status(result.verdicts) or int(result.has_slowdown)
 
@@ -131,7 +117,7 @@ def _section(measured: Benchmark | Scaling) -> Section:
     return report.benchmark_section(measured)
 
 
-def _report(result: BenchResult, options: Options, rerun: summary.Rerun) -> None:
+def _report(result: BenchResult, options: Options, rerun: Rerun) -> None:
     if options.json and options.scale:
         console.show_json(report.scaling_document(result.scalings))
     elif options.json:
@@ -141,17 +127,15 @@ def _report(result: BenchResult, options: Options, rerun: summary.Rerun) -> None
             timed, total = len(result.benchmarks), len(result.benchmarks) + result.cases_left_out
             note = f"{timed} of {total} cases, picked to tell the variants apart"
             console.show(console.screen().wrap(f"{note}; --case picks others", "dim"))
-        console.show(summary.unexpected(result.verdicts, rerun, console.screen()))
+        console.show(unexpected(result.verdicts, rerun, console.screen()))
     sections = [*map(_section, result.benchmarks), *map(_section, result.scalings)]
     if options.markdown:
         console.save(options.markdown, "\n".join(map(as_markdown, sections)).encode())
     if options.plot or options.html:
         from popzero.report import plots
 
-        panels = [
-            *map(plots.benchmark_panel, result.benchmarks),
-            *map(plots.scaling_panel, result.scalings),
-        ]
+        panels = [plots.benchmark_panel(one) for one in result.benchmarks]
+        panels += map(plots.scaling_panel, result.scalings)
         if options.plot and panels:
             console.save(options.plot, plots.render(panels, options.plot.suffix[1:].lower()))
         if options.html:

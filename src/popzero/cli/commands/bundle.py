@@ -8,20 +8,19 @@ examples:
 """
 
 import sys
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from popzero.bundle.make import make_bundle
 from popzero.cli import console
-from popzero.cli.options import Context, force_option, option, positional
+from popzero.cli.options import Context, Shared, option, positional
 from popzero.errors import UserError
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     target: str = positional("TARGET", "problem/variant, or a source file")
     output: Path | None = option("FILE", "write it to this file", Path, short="-o")
-    force: bool = force_option()
+    force: bool = Shared.force
     python: str | None = option("NAME", "find imports as this interpreter does, such as pypy3")
 
 

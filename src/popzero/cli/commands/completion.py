@@ -6,8 +6,8 @@ examples:
 """
 
 import argparse
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from popzero.cli import console
 from popzero.cli.options import Context, positional
@@ -19,8 +19,7 @@ from popzero.layouts.load import find_variants
 from popzero.targets import Catalog
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     shell: str = positional(None, choices=("bash", "zsh", "fish", "powershell"))
 
 

@@ -8,21 +8,20 @@ examples:
   popzero import test --name abc300_a
 """
 
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from popzero.cli import console
+from popzero.cli.main import COMMANDS
 from popzero.cli.options import Context, option, positional
-from popzero.cli.parsing import COMMANDS
 from popzero.cli.results import announce
 from popzero.config import values
-from popzero.importers.import_path import import_path
+from popzero.importers.folder_or_zip import import_path
 from popzero.layouts.names import typed_name
 from popzero.layouts.package import LARGEST_MIB
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     path: Path = positional("PATH", "a folder, .zip, .kpp, .json or .prob", Path)
     name: str | None = option(None, "the problem's name in the workspace", typed_name)
     size_limit: float = option(

@@ -5,16 +5,15 @@ examples:
   popzero init contest --empty
 """
 
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from popzero.cli import console
 from popzero.cli.options import Context, flag, positional
 from popzero.editing.new_workspace import create_workspace
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     folder: Path = positional("DIR", "where; no file in it is replaced", Path)
     empty: bool = flag("leave out the example problems")
 

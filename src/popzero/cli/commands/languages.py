@@ -7,15 +7,14 @@ examples:
   popzero languages cpp java
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from popzero.cli import console
 from popzero.cli.options import Context, positional
-from popzero.languages.self_test import test_languages
+from popzero.languages.builder import test_languages
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     names: list[str] = positional("NAME", "only these languages", nargs="*")
 
 

@@ -9,11 +9,11 @@ examples:
 """
 
 import importlib
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from popzero.cli import console
-from popzero.cli.options import Context, at_least, language_option, option
-from popzero.cli.parsing import COMMANDS
+from popzero.cli.main import COMMANDS
+from popzero.cli.options import Context, Shared, at_least, option
 from popzero.cli.results import announce
 from popzero.config.workspace import Workspace
 from popzero.editing.new_problem import find_template
@@ -21,7 +21,7 @@ from popzero.errors import UserError, explain
 from popzero.files import shown
 from popzero.importers.listener import PORTS, listen
 from popzero.importers.receive import KnownProblem, receive
-from popzero.layouts.companion import SentProblem
+from popzero.layouts.cph import SentProblem
 
 
 def _port(text: str) -> int:
@@ -30,12 +30,11 @@ def _port(text: str) -> int:
     return port
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     port: int = option(
         "N", f"the port on localhost ({PORTS[0]}); 0 picks a free one", _port, default=PORTS[0]
     )
-    language: str | None = language_option()
+    language: str | None = Shared.language
 
 
 def execute(options: Options, context: Context) -> int:

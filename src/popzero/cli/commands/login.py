@@ -11,7 +11,7 @@ examples:
 
 import getpass
 import sys
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from popzero.cli import console
 from popzero.cli.options import Context, flag, positional
@@ -24,8 +24,7 @@ from popzero.submit.table import JUDGES
 _JUDGES = {judge.name: judge for judge in JUDGES if judge.api}
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     judge: str = positional("JUDGE", ", ".join(_JUDGES), values.one_of(_JUDGES))
     url: str | None = positional(
         "URL", "its site, if not the usual one; DOMjudge needs it", nargs="?"

@@ -8,11 +8,11 @@ examples:
   popzero new weird_algorithm --language cpp --url https://cses.fi/problemset/task/1068
 """
 
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from popzero.cli import console
-from popzero.cli.options import Context, language_option, option, positional
+from popzero.cli.options import Context, Shared, option, positional
 from popzero.cli.results import announce
 from popzero.config import values
 from popzero.editing.new_problem import find_template, new_problem
@@ -24,11 +24,10 @@ from popzero.targets import Catalog
 _ADDRESS = values.matching(r"https?://[^\s\x00-\x1f]+", "an address that starts with https://")
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     names: list[str] = positional("NAME", "such as two_sum, or a b c d", nargs="+")
     url: str | None = option(None, "the problem's page, for `submit`", _ADDRESS)
-    language: str | None = language_option()
+    language: str | None = Shared.language
 
 
 def execute(options: Options, context: Context) -> int:

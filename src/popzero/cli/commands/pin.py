@@ -6,15 +6,14 @@ examples:
   popzero pin red_knight
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from popzero.cli import console
 from popzero.cli.options import Context, positional
 from popzero.editing.pin import pin
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     problem: str = positional("PROBLEM")
 
 

@@ -9,25 +9,13 @@ examples:
 
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from popzero.cli import console
-from popzero.cli.options import (
-    Context,
-    Judging,
-    case_option,
-    flag,
-    force_option,
-    html_option,
-    jobs_option,
-    json_option,
-    nested,
-    targets_option,
-)
-from popzero.cli.results import exit_status, judge_and_show
+from popzero.cli.options import Context, Judging, Shared, flag
+from popzero.cli.results import exit_status, judge
 from popzero.errors import UserError, explain
 from popzero.judge.scheduler import Scheduler, at_an_expected_limit, never
 from popzero.judge.worker import Worker
@@ -36,24 +24,23 @@ from popzero.report.run_json import Document, run_document
 from popzero.targets import Catalog
 
 
-@dataclass(frozen=True)
-class Options:
-    targets: list[str] = targets_option()
-    case: list[str] = case_option()
+class Options(NamedTuple):
+    targets: list[str] = Shared.targets
+    case: list[str] = Shared.case
     all: bool = flag("go on past a limit that was expected to be exceeded")
     debug: bool = flag("add sanitizers, and show accepted runs' output too")
     watch: bool = flag("judge again whenever a file is saved")
     profile: bool = flag("show Python's hottest lines on the slowest case")
-    jobs: int = jobs_option()
-    json: bool = json_option()
-    html: Path | None = html_option()
-    force: bool = force_option()
-    judging: Judging = nested()
+    jobs: int = Shared.jobs
+    json: bool = Shared.json
+    html: Path | None = Shared.html
+    force: bool = Shared.force
+    judging: Judging = Shared.judging
 
 
 def execute(options: Options, context: Context) -> int:
     console.require_free(options.html, options.force, "jinja2", "matplotlib")
-    open_catalog = partial(context.catalog, options.case, **vars(options.judging))
+    open_catalog = partial(context.catalog, options.case, **options.judging._asdict())
     if options.watch:
         _watch(open_catalog, options, context)
     catalog = open_catalog()
@@ -64,26 +51,18 @@ def _run(
     catalog: Catalog, solutions: Sequence[Solution], options: Options, context: Context
 ) -> int:
     catalog.require_cases(solutions)
-    solutions = [replace(solution, debug=options.debug) for solution in solutions]
-    rerun, stop = (
-        partial(context.rerun, options.judging),
-        never if options.all else at_an_expected_limit,
-    )
+    solutions = [solution._replace(debug=options.debug) for solution in solutions]
+    rerun = partial(context.rerun, options.judging)
+    stop = never if options.all else at_an_expected_limit
     with Scheduler(catalog.workspace.toolchain, options.jobs, stop) as scheduler:
-        results = (
-            scheduler.judge(solutions)
-            if options.json
-            else judge_and_show(solutions, scheduler, rerun)
-        )
-        profiles = (
-            {"profiles": _profile(results, scheduler.worker, options)} if options.profile else {}
-        )
+        results = scheduler.judge(solutions) if options.json else judge(solutions, scheduler, rerun)
+        profiles = _profile(results, scheduler.worker, options) if options.profile else None
     if options.html:
         from popzero.report.html_page import render_page
 
         console.save(options.html, render_page(results, rerun))
     if options.json:
-        console.show_json(run_document(results) | profiles)
+        console.show_json(run_document(results, profiles))
     return exit_status(results)
 
 

@@ -13,11 +13,11 @@ import shutil
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from popzero.cli import console
-from popzero.cli.options import Context, Judging, force_option, nested, option, positional
+from popzero.cli.options import Context, Judging, Shared, option, positional
 from popzero.errors import UserError
 from popzero.report.failure import explain_case
 from popzero.visualize import terminal
@@ -28,18 +28,19 @@ _ANIMATION_S = 5.0
 _QUICKEST_FRAME_S, _SLOWEST_FRAME_S = 0.09, 0.4
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     target: str = positional("TARGET", "problem/variant, a source file, or a problem's reference")
     input: str = positional("CASE", "the name of a case, or an input file")
     output: Path | None = option("FILE", "write an animated .gif or a still .png", Path, short="-o")
-    force: bool = force_option()
-    judging: Judging = nested()
+    force: bool = Shared.force
+    judging: Judging = Shared.judging
 
 
 def execute(options: Options, context: Context) -> int:
     encode = _encoder(options.output, options.force) if options.output else None
-    drawing = draw_answer(context.catalog(**vars(options.judging)), options.target, options.input)
+    drawing = draw_answer(
+        context.catalog(**options.judging._asdict()), options.target, options.input
+    )
     if not isinstance(drawing, Drawing):
         solution, compile_error = drawing
         console.show(explain_case(solution.target, compile_error, console.screen()))

@@ -10,19 +10,17 @@ examples:
 """
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from popzero.cli import console
 from popzero.cli.options import (
     Context,
     Judging,
+    Shared,
     at_least,
     existing,
     flag,
-    jobs_option,
-    json_option,
-    nested,
     option,
     positional,
 )
@@ -37,8 +35,7 @@ from popzero.stress.state import StressPlan, StressState
 _BUDGET_S = 20.0
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     target: str = positional("TARGET", "problem/variant, or the path of a solution")
     against: str | None = option("TARGET", "the solution to trust (the problem's reference)")
     generator: str | None = option("FILE", "prints one input", existing)
@@ -56,13 +53,14 @@ class Options:
     save: bool = flag("store the input and its answer as a case")
     slowest: bool = flag("look for the slowest input at full size instead")
     no_fork: bool = flag("start every Python program afresh")
-    jobs: int = jobs_option()
-    json: bool = json_option()
-    judging: Judging = nested()
+    jobs: int = Shared.jobs
+    json: bool = Shared.json
+    judging: Judging = Shared.judging
 
 
 def execute(options: Options, context: Context) -> int:
-    flags = vars(options.judging) | {"generator": options.generator, "validator": options.validator}
+    flags = options.judging._asdict()
+    flags |= {"generator": options.generator, "validator": options.validator}
     catalog, screen = context.catalog((), **flags), console.screen()
     plan = StressPlan(
         seed=int.from_bytes(os.urandom(3)) % 10**6 if options.seed is None else options.seed,

@@ -10,13 +10,13 @@ examples:
 """
 
 import sys
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from popzero.cli import console
-from popzero.cli.options import Context, Judging, flag, nested, option, positional
-from popzero.cli.results import exit_status, judge_and_show
+from popzero.cli.options import Context, Judging, Shared, flag, option, positional
+from popzero.cli.results import exit_status, judge
 from popzero.config import values
 from popzero.errors import UserError
 from popzero.files import shown
@@ -26,14 +26,13 @@ from popzero.report.text import clip
 from popzero.submit import desktop, logins
 from popzero.submit.addresses import home, origin, require_private
 from popzero.submit.destination import Destination, find_destination
-from popzero.submit.model import Account, BadLogin, Upload, VerdictKind
+from popzero.submit.model import Account, BadLogin, Outcome, Upload
 from popzero.submit.prepare import Submission, prepare_submission
 from popzero.submit.send import submit
 from popzero.targets import Catalog
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     target: str = positional("TARGET", "problem/variant, or a source file")
     yes: bool = flag("do not ask first", short="-y")
     force: bool = flag("send it even if it fails here, or is too large")
@@ -42,11 +41,11 @@ class Options:
     wait: float = option(
         "SECONDS", "how long to wait for the verdict (180)", values.seconds, default=180.0
     )
-    judging: Judging = nested()
+    judging: Judging = Shared.judging
 
 
 def execute(options: Options, context: Context) -> int:
-    catalog = context.catalog(**vars(options.judging))
+    catalog = context.catalog(**options.judging._asdict())
     solution = catalog.solution(options.target)
     destination = find_destination(solution, options.url, catalog.workspace.settings)
     account = _account(destination, required=not options.dry_run)
@@ -85,7 +84,7 @@ def _judge_here(
         catalog.require_cases([submission.bundled])
         with Scheduler(submission.toolchain, core_count()) as scheduler:
             rerun = partial(context.rerun, options.judging)
-            return exit_status(judge_and_show([submission.bundled], scheduler, rerun))
+            return exit_status(judge([submission.bundled], scheduler, rerun))
     except UserError as error:
         if not options.force:
             raise UserError(f"{error}\nadd --force to submit it unjudged") from None
@@ -96,11 +95,9 @@ def _judge_here(
 def _send(upload: Upload, destination: Destination, account: Account, wait_s: float) -> int:
     with console.Live() as live:
         try:
-            for submitted, status in submit(upload, destination, account, wait_s, console.warn):
+            for receipt, status in submit(upload, destination, account, wait_s, console.warn):
                 if status is None:
-                    console.say(
-                        f"submitted{submitted.id and f' as {submitted.id}'}: {submitted.page}"
-                    )
+                    console.say(f"submitted{receipt.id and f' as {receipt.id}'}: {receipt.page}")
                 else:
                     line = f"{destination.title}: {report.summary(status)}"
                     live.update([clip(line, live.screen.width - 1)].copy)
@@ -108,9 +105,9 @@ def _send(upload: Upload, destination: Destination, account: Account, wait_s: fl
             raise UserError(f"{error}; {_how_to_log_in(destination, account.site)}") from None
     assert status
     console.show(report.verdict(destination.title, status, console.screen()))
-    if status.kind is VerdictKind.JUDGE_ERROR:
-        raise UserError(f"{destination.title} failed to judge it; ask its staff: {submitted.page}")
-    return 0 if status.kind is VerdictKind.ACCEPTED else 1
+    if status.outcome is Outcome.JUDGE_ERROR:
+        raise UserError(f"{destination.title} failed to judge it; ask its staff: {receipt.page}")
+    return 0 if status.outcome is Outcome.ACCEPTED else 1
 
 
 def _hand_over(upload: Upload, path: Path, destination: Destination) -> int:

@@ -1,18 +1,14 @@
 """The usual task: the solution reads one input and prints one output."""
 
-from popzero.judge.programs import request_with_input
 from popzero.judge.tasks import Task, TaskResult
 from popzero.judge.verdict import judge_failed_run, judge_output
+from popzero.judge.worker import request_with_input
 from popzero.languages.program import stderr_of
 
 
 def run(task: Task) -> TaskResult:
-    problem, runner = task.problem, task.worker.runner
-    request = request_with_input(
-        task.program, "solution", problem, problem.limits, task.files.input, runner
-    )
+    problem, program, runner = task.problem, task.program, task.worker.runner
+    request = request_with_input(program, "solution", problem, task.files.input, runner)
     result = runner.run(request)
-    judgement = judge_failed_run(task.program, request, result) or judge_output(
-        task, request.output
-    )
+    judgement = judge_failed_run(program, request, result) or judge_output(task, request.output)
     return TaskResult(judgement, result, lambda: stderr_of(request), request.output)

@@ -59,8 +59,7 @@ class Child:
     def __init__(self, request: RequestMessage, streams: tuple[int, int, int]) -> None:
         unix.enter(request)
         self.pid = unix.spawn(request["argv"], streams)
-        self._memory_limit = request["memory_mib"]
-        self._peak = self._last_shared = 0.0
+        self._peak = unix.PeakMemory(request["memory_mib"])
         self._cpu_wait = CpuWaitEstimate()
         _running.append(self.pid)
 
@@ -70,17 +69,11 @@ class Child:
     def sample(self) -> tuple[float, float]:
         """CPU seconds and peak MiB so far."""
         tree = self._own(descendants(since=self.pid))
-        memory = sum(process.resident_mib for process in tree)
-        if len(tree) > 1 and memory > self._peak:
-            # Forks share pages, and a vfork briefly shares all: count each page once, twice over.
-            shared = sum(proportional_mib(process) for process in tree)
-            memory, self._last_shared = min(shared, self._last_shared), shared
-        else:
-            self._last_shared = 0.0
-        self._peak = max(self._peak, memory)
+        resident = [process.resident_mib for process in tree]
+        self._peak.note(resident, lambda: sum(map(proportional_mib, tree)))
         cpu_s = sum(process.cpu_s for process in tree)
         self._cpu_wait.note(cpu_s)
-        return cpu_s, self._peak
+        return cpu_s, self._peak.mib
 
     def cpu_wait_s(self) -> float:
         """The time it spent ready to run while other programs had the cores."""
@@ -97,13 +90,9 @@ class Child:
         while _has_children() and (more := _reap(self._own(descendants()))) is not None:
             cpu_s += more
         _running.remove(self.pid)
-        return os.waitstatus_to_exitcode(status), cpu_s, self._final_peak(usage.ru_maxrss / 1024)
-
-    def _final_peak(self, reported: float) -> float:
-        # The kernel never reports less than the peak of the process that spawned the child.
-        if exceeds_own_peak(reported - 0.5):
-            return max(reported, self._peak)
-        return self._peak if self._peak >= 1 else min(reported, self._memory_limit)
+        reported = usage.ru_maxrss / 1024
+        peak = self._peak.final(reported, exceeds_own_peak(reported - 0.5))
+        return os.waitstatus_to_exitcode(status), cpu_s, peak
 
     def _own(self, processes: list[Process]) -> list[Process]:
         # An orphan that left its session is charged to the first program: the solution.

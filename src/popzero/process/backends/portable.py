@@ -48,9 +48,8 @@ class Child:
         self.pid = unix.spawn(request["argv"], streams, environment)
         self._tree = _ProcessTree(self.pid, mark, unrelated)
         self._ending: tuple[int, resource.struct_rusage] | None = None
-        self._memory_limit = request["memory_mib"]
         self._cpu_s: dict[int, float] = {}  # the last reading of each process, living or dead
-        self._peak = self._last_shared = 0.0
+        self._peak = unix.PeakMemory(request["memory_mib"])
         self._cpu_wait = CpuWaitEstimate()
         _running.append(self)
 
@@ -61,17 +60,10 @@ class Child:
     def sample(self) -> tuple[float, float]:
         """CPU seconds and peak MiB so far."""
         tree = self._tree.living()
-        memory = sum(map(self._measure, tree))
-        if len(tree) > 1 and memory > self._peak:
-            # Forks share pages, and a vfork briefly shares all: believe only two readings in a row.
-            shared = sum(map(_proportional_mib, tree))
-            memory, self._last_shared = min(shared, self._last_shared), shared
-        else:
-            self._last_shared = 0.0
-        self._peak = max(self._peak, memory)
+        self._peak.note([*map(self._measure, tree)], lambda: sum(map(_proportional_mib, tree)))
         cpu_s = sum(self._cpu_s.values())
         self._cpu_wait.note(cpu_s)
-        return cpu_s, self._peak
+        return cpu_s, self._peak.mib
 
     def cpu_wait_s(self) -> float:
         """A guess at the time it spent ready to run while other programs had the cores."""
@@ -89,11 +81,9 @@ class Child:
         status, usage = self._ending
         # wait4 counts the children that it waited for, even those too brief to be sampled.
         cpu_s = usage.ru_utime + usage.ru_stime + sum(self._cpu_s.get(p.pid, 0) for p in left)
-        return (
-            os.waitstatus_to_exitcode(status),
-            max(cpu_s, sum(self._cpu_s.values())),
-            self._final_peak(usage.ru_maxrss / MAXRSS_PER_MIB),
-        )
+        reported = usage.ru_maxrss / MAXRSS_PER_MIB
+        peak = self._peak.final(reported, reported > psutil.Process().memory_info().rss / MIB + 2)
+        return os.waitstatus_to_exitcode(status), max(cpu_s, sum(self._cpu_s.values())), peak
 
     def _wait(self, options: int) -> None:
         if self._ending is None:
@@ -108,12 +98,6 @@ class Child:
             return process.memory_info().rss / MIB
         except psutil.Error:
             return 0.0
-
-    def _final_peak(self, reported: float) -> float:
-        # A kernel may report no less than the size of the process that spawned the child.
-        if reported > psutil.Process().memory_info().rss / MIB + 2:
-            return max(reported, self._peak)
-        return self._peak if self._peak >= 1 else min(reported, self._memory_limit)
 
 
 class _ProcessTree:

@@ -11,7 +11,7 @@ from popzero.process.protocol import MIB
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Callable, Mapping
 
     from popzero.process.protocol import RequestMessage
 
@@ -102,3 +102,27 @@ def _set_limit(kind: int, wanted: int) -> None:
     if hard != resource.RLIM_INFINITY and not 0 <= wanted <= hard:
         wanted = hard
     resource.setrlimit(kind, (wanted, hard))
+
+
+class PeakMemory:
+    """The most memory that a tree of processes has held together, in MiB."""
+
+    def __init__(self, limit: float) -> None:
+        self._limit = limit
+        self.mib = self._last_shared = 0.0
+
+    def note(self, resident: list[float], proportional: Callable[[], float]) -> None:
+        memory = sum(resident)
+        if len(resident) > 1 and memory > self.mib:
+            # Forks share pages, and a vfork briefly shares all: believe only two readings in a row.
+            shared = proportional()
+            memory, self._last_shared = min(shared, self._last_shared), shared
+        else:
+            self._last_shared = 0.0
+        self.mib = max(self.mib, memory)
+
+    def final(self, reported: float, is_its_own: bool) -> float:
+        """The kernel reports no less than the peak of the process that started the child."""
+        if is_its_own:
+            return max(reported, self.mib)
+        return self.mib if self.mib >= 1 else min(reported, self._limit)

@@ -1,24 +1,21 @@
 """One module for each online judge that has an API. Each ends in an `Api`, which `table` lists."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 from urllib.parse import SplitResult
 
 from popzero.model import Problem
 from popzero.submit.connection import Connection
-from popzero.submit.model import Account, RemoteProblem, Status, SubmissionId, Upload
+from popzero.submit.model import Account, Receipt, RemoteProblem, Status, Upload
 
 Visit = Callable[[str, str], None]  # takes the user to a URL, which may hold the given secret
 
 
-@dataclass(frozen=True)
-class Api:
-    locate: Callable[
-        [SplitResult, Problem], RemoteProblem | None
-    ]  # None for a URL that names no problem
+class Api(NamedTuple):
+    locate: Callable[[SplitResult, Problem], RemoteProblem | None]  # None if the URL names none
     sign_in: Callable[[Connection], None]  # raises BadLogin
-    send: Callable[[Connection, RemoteProblem, Upload], SubmissionId]
-    poll: Callable[[Connection, SubmissionId], Status]
+    send: Callable[[Connection, RemoteProblem, Upload], Receipt]
+    poll: Callable[[Connection, Receipt], Status]
     # For a judge that has a client of its own: the site that it is set up for, and its login.
     own_site: Callable[[], str | None] = lambda: None
     own_login: Callable[[str], Account | None] = lambda site: None

@@ -6,21 +6,21 @@ from urllib.parse import SplitResult, parse_qs
 from popzero.model import Problem
 from popzero.submit.connection import Connection, identifier
 from popzero.submit.judges import Api
-from popzero.submit.model import Refusal, RemoteProblem, Status, SubmissionId, Upload, VerdictKind
+from popzero.submit.model import Outcome, Receipt, Refusal, RemoteProblem, Status, Upload
 
 SITE = "https://judgeapi.u-aizu.ac.jp"
 _PROBLEM_ID = re.compile(r"\d{4,}|[A-Z]\w*_\d+_[A-Z]")
 _STATUSES = (
-    (VerdictKind.REJECTED, "Compile Error"),
-    (VerdictKind.REJECTED, "Wrong Answer"),
-    (VerdictKind.REJECTED, "Time Limit Exceeded"),
-    (VerdictKind.REJECTED, "Memory Limit Exceeded"),
-    (VerdictKind.ACCEPTED, "Accepted"),
-    (VerdictKind.PENDING, "waiting"),
-    (VerdictKind.REJECTED, "Output Limit Exceeded"),
-    (VerdictKind.REJECTED, "Run-Time Error"),
-    (VerdictKind.REJECTED, "Presentation Error"),
-    (VerdictKind.PENDING, "running"),
+    (Outcome.REJECTED, "Compile Error"),
+    (Outcome.REJECTED, "Wrong Answer"),
+    (Outcome.REJECTED, "Time Limit Exceeded"),
+    (Outcome.REJECTED, "Memory Limit Exceeded"),
+    (Outcome.ACCEPTED, "Accepted"),
+    (Outcome.PENDING, "waiting"),
+    (Outcome.REJECTED, "Output Limit Exceeded"),
+    (Outcome.REJECTED, "Run-Time Error"),
+    (Outcome.REJECTED, "Presentation Error"),
+    (Outcome.PENDING, "running"),
 )
 
 
@@ -39,40 +39,36 @@ def sign_in(connection: Connection) -> None:
     connection.checked(reply)
 
 
-def send(connection: Connection, remote: RemoteProblem, upload: Upload) -> SubmissionId:
+def send(connection: Connection, remote: RemoteProblem, upload: Upload) -> Receipt:
     if upload.text is None:
         raise Refusal(f"Aizu takes text, and {upload.file_name} is not UTF-8; save it as that")
     site = connection.account.site
     body = {"problemId": remote.problem, "language": upload.language, "sourceCode": upload.text}
     reply = connection.checked(connection.submit(f"{site}/submissions", json=body))
-    return SubmissionId(
-        "", f"{site}/submission_records/recent", token=identifier(reply.json["token"])
-    )
+    return Receipt("", f"{site}/submission_records/recent", token=identifier(reply.json["token"]))
 
 
-def poll(connection: Connection, submitted: SubmissionId) -> Status:
-    found = connection.get(submitted.status_url)
-    if not submitted.id:
-        return Status(
-            VerdictKind.PENDING, "waiting", submitted=_numbered(connection, submitted, found)
-        )
+def poll(connection: Connection, receipt: Receipt) -> Status:
+    found = connection.get(receipt.status_url)
+    if not receipt.id:
+        return Status(Outcome.PENDING, "waiting", receipt=_numbered(connection, receipt, found))
     if not (record := found.get("submissionRecord")):
-        return Status(VerdictKind.PENDING, "waiting")
-    kind, verdict = dict(enumerate(_STATUSES))[record["status"]]
-    if kind is VerdictKind.PENDING or not record.get("memory"):  # it has not run
-        return Status(kind, verdict)
+        return Status(Outcome.PENDING, "waiting")
+    outcome, verdict = dict(enumerate(_STATUSES))[record["status"]]
+    if outcome is Outcome.PENDING or not record.get("memory"):  # it has not run
+        return Status(outcome, verdict)
     used = f"{record['cpuTime'] / 100:.2f} s", f"{record['memory'] / 1024:.0f} MiB"
-    return Status(kind, verdict, used)
+    return Status(outcome, verdict, used)
 
 
 def _numbered(
-    connection: Connection, submitted: SubmissionId, recent: list[dict[str, object]]
-) -> SubmissionId | None:
+    connection: Connection, receipt: Receipt, recent: list[dict[str, object]]
+) -> Receipt | None:
     """Everyone's latest submissions are listed, and ours is the one with our token."""
     for record in recent:
-        if record.get("token") == submitted.token:
+        if record.get("token") == receipt.token:
             number = identifier(record["judgeId"])
-            return SubmissionId(number, f"{connection.account.site}/verdicts/{number}")
+            return Receipt(number, f"{connection.account.site}/verdicts/{number}")
     return None
 
 

@@ -13,15 +13,7 @@ from popzero.model import Problem
 from popzero.submit.addresses import origin
 from popzero.submit.connection import Connection, identifier
 from popzero.submit.judges import Api, Visit
-from popzero.submit.model import (
-    Account,
-    BadLogin,
-    RemoteProblem,
-    Status,
-    SubmissionId,
-    Upload,
-    VerdictKind,
-)
+from popzero.submit.model import Account, BadLogin, Outcome, Receipt, RemoteProblem, Status, Upload
 
 SITE = "https://cses.fi/api"
 _TASK = re.compile(r"/([\w-]+)/(?:task|submit|view|stats)/(\w+)")
@@ -58,7 +50,7 @@ def sign_in(connection: Connection) -> None:
     connection.get(f"{connection.account.site}/login")
 
 
-def send(connection: Connection, remote: RemoteProblem, upload: Upload) -> SubmissionId:
+def send(connection: Connection, remote: RemoteProblem, upload: Upload) -> Receipt:
     name, _, option = upload.language.partition("/")
     site = connection.account.site
     url = f"{site}/{remote.contest}/submissions"
@@ -70,21 +62,21 @@ def send(connection: Connection, remote: RemoteProblem, upload: Upload) -> Submi
     reply = connection.submit(url, params={"task": remote.problem}, json=body)
     number = identifier(connection.checked(reply).json["id"])
     page = f"{origin(site)}/{remote.contest.partition('/')[2]}/result/{number}/"
-    return SubmissionId(number, f"{url}/{number}", page)
+    return Receipt(number, f"{url}/{number}", page)
 
 
-def poll(connection: Connection, submitted: SubmissionId) -> Status:
-    found = connection.get(submitted.status_url, poll="true")
+def poll(connection: Connection, receipt: Receipt) -> Status:
+    found = connection.get(receipt.status_url, poll="true")
     if found["pending"]:
         progress = found.get("test_progress")
         done = "{finished_tests} of {total_tests} cases run".format(**progress) if progress else ""
-        return Status(VerdictKind.PENDING, found["status"].lower(), (done,))
+        return Status(Outcome.PENDING, found["status"].lower(), (done,))
     verdict = found.get("result") or found["status"]
-    kind = VerdictKind.ACCEPTED if verdict == "ACCEPTED" else VerdictKind.REJECTED
+    outcome = Outcome.ACCEPTED if verdict == "ACCEPTED" else Outcome.REJECTED
     if verdict == "READY":  # a scored task may have no result
-        kind = VerdictKind.ACCEPTED if found["score"] == 100 else VerdictKind.REJECTED
+        outcome = Outcome.ACCEPTED if found["score"] == 100 else Outcome.REJECTED
     details = "\n".join(filter(None, (found.get("compiler"), found.get("test_report"))))
-    return Status(kind, verdict.title(), _facts(found), details)
+    return Status(outcome, verdict.title(), _facts(found), details)
 
 
 def own_login(site: str) -> Account | None:

@@ -12,15 +12,7 @@ from popzero.model import Problem
 from popzero.submit.addresses import base, covers, home, parse_url
 from popzero.submit.connection import Connection, basic_credentials, identifier
 from popzero.submit.judges import Api
-from popzero.submit.model import (
-    Account,
-    Refusal,
-    RemoteProblem,
-    Status,
-    SubmissionId,
-    Upload,
-    VerdictKind,
-)
+from popzero.submit.model import Account, Outcome, Receipt, Refusal, RemoteProblem, Status, Upload
 
 _PAGE = re.compile(r"(.*?)(?:/(?:team|public|jury)(?:/problems/([^/]+))?(?:/.*)?)?")
 _VERDICTS = {
@@ -36,7 +28,7 @@ _VERDICTS = {
     "JE": "Judge Error",
     "IE": "Internal Error",
 }
-_KINDS = {"AC": VerdictKind.ACCEPTED, "JE": VerdictKind.JUDGE_ERROR, "IE": VerdictKind.JUDGE_ERROR}
+_OUTCOMES = {"AC": Outcome.ACCEPTED, "JE": Outcome.JUDGE_ERROR, "IE": Outcome.JUDGE_ERROR}
 
 
 def locate(url: SplitResult, problem: Problem) -> RemoteProblem | None:
@@ -54,7 +46,7 @@ def sign_in(connection: Connection) -> None:
     connection.get(f"{home(connection.account.site)}/api/contests")
 
 
-def send(connection: Connection, remote: RemoteProblem, upload: Upload) -> SubmissionId:
+def send(connection: Connection, remote: RemoteProblem, upload: Upload) -> Receipt:
     site = home(connection.account.site)
     contest = f"{site}/api/contests/{_contest(connection.get(f'{site}/api/contests'), remote)}"
     language = _language(connection.get(f"{contest}/languages"), upload)
@@ -65,21 +57,17 @@ def send(connection: Connection, remote: RemoteProblem, upload: Upload) -> Submi
     files = {"code[]": (upload.file_name, upload.content, "application/octet-stream")}
     reply = connection.submit(f"{contest}/submissions", data=form, files=files)
     number = identifier(connection.checked(reply).json["id"])
-    return SubmissionId(number, f"{contest}/judgements", f"{site}/team/submission/{number}")
+    return Receipt(number, f"{contest}/judgements", f"{site}/team/submission/{number}")
 
 
-def poll(connection: Connection, submitted: SubmissionId) -> Status:
-    for entry in connection.get(submitted.status_url, submission_id=submitted.id)[::-1]:
+def poll(connection: Connection, receipt: Receipt) -> Status:
+    for entry in connection.get(receipt.status_url, submission_id=receipt.id)[::-1]:
         code = entry.get("judgement_type_id") or entry.get("simplified_judgement_type_id")
-        if (
-            code
-            and entry.get("current") is not False
-            and str(entry["submission_id"]) == submitted.id
-        ):
+        if code and entry.get("current") is not False and str(entry["submission_id"]) == receipt.id:
             seconds = entry.get("max_run_time")
             facts = () if seconds is None else (f"{seconds:.2f} s",)
-            return Status(_KINDS.get(code, VerdictKind.REJECTED), _VERDICTS.get(code, code), facts)
-    return Status(VerdictKind.PENDING, "pending")
+            return Status(_OUTCOMES.get(code, Outcome.REJECTED), _VERDICTS.get(code, code), facts)
+    return Status(Outcome.PENDING, "pending")
 
 
 def own_site() -> str | None:

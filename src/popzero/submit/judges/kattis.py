@@ -13,28 +13,28 @@ from popzero.submit.connection import Connection, plain_text
 from popzero.submit.judges import Api
 from popzero.submit.model import (
     Account,
+    Outcome,
+    Receipt,
     Refusal,
     RemoteProblem,
     ServerError,
     Status,
-    SubmissionId,
     Upload,
-    VerdictKind,
 )
 
 _PROBLEM = re.compile(r"(?:/contests/([\w.-]+))?/problems/([\w.-]+)(?:/|$)")
 _KNOWN_REFUSAL = re.compile("Problem not found|out of submission tokens|Request validation failed")
 _WAITING = ("new", "new", "waiting to compile", "compiling", "waiting to run", "running")
 _VERDICTS = {
-    6: (VerdictKind.JUDGE_ERROR, "Judge Error"),
-    8: (VerdictKind.REJECTED, "Compile Error"),
-    9: (VerdictKind.REJECTED, "Run-Time Error"),
-    10: (VerdictKind.REJECTED, "Memory Limit Exceeded"),
-    11: (VerdictKind.REJECTED, "Output Limit Exceeded"),
-    12: (VerdictKind.REJECTED, "Time Limit Exceeded"),
-    13: (VerdictKind.REJECTED, "Illegal Function"),
-    14: (VerdictKind.REJECTED, "Wrong Answer"),
-    16: (VerdictKind.ACCEPTED, "Accepted"),
+    6: (Outcome.JUDGE_ERROR, "Judge Error"),
+    8: (Outcome.REJECTED, "Compile Error"),
+    9: (Outcome.REJECTED, "Run-Time Error"),
+    10: (Outcome.REJECTED, "Memory Limit Exceeded"),
+    11: (Outcome.REJECTED, "Output Limit Exceeded"),
+    12: (Outcome.REJECTED, "Time Limit Exceeded"),
+    13: (Outcome.REJECTED, "Illegal Function"),
+    14: (Outcome.REJECTED, "Wrong Answer"),
+    16: (Outcome.ACCEPTED, "Accepted"),
 }
 
 
@@ -54,7 +54,7 @@ def sign_in(connection: Connection) -> None:
     connection.checked(reply)
 
 
-def send(connection: Connection, remote: RemoteProblem, upload: Upload) -> SubmissionId:
+def send(connection: Connection, remote: RemoteProblem, upload: Upload) -> Receipt:
     form = {"submit": "true", "submit_ctr": "2", "script": "true"}
     form |= {"language": upload.language, "problem": remote.problem}
     optional = {"mainclass": upload.main_class, "contest": remote.contest}
@@ -70,16 +70,16 @@ def send(connection: Connection, remote: RemoteProblem, upload: Upload) -> Submi
             raise Refusal(f"Kattis refused: {said}")
         raise ServerError(f"Kattis gave no submission id: {said or 'its reply was empty'}")
     page = f"{_url(connection.account, 'submissions')}/{number[1]}"
-    return SubmissionId(number[1], f"{page}?json", page)
+    return Receipt(number[1], f"{page}?json", page)
 
 
-def poll(connection: Connection, submitted: SubmissionId) -> Status:
-    found = connection.get(submitted.status_url)
+def poll(connection: Connection, receipt: Receipt) -> Status:
+    found = connection.get(receipt.status_url)
     state, row = int(found["status_id"]), found.get("row_html") or ""
     done, total = found.get("testcase_index"), row.count("<i") - 1
     progress = f"{done} of {total} cases run" if done and total > 0 else ""
     if 0 <= state < len(_WAITING):
-        return Status(VerdictKind.PENDING, _WAITING[state], (progress,))
+        return Status(Outcome.PENDING, _WAITING[state], (progress,))
     score = re.search(r"\(([\d.]+)\)", _cell(row, "status"))
     facts = progress, _cell(row, "cpu"), f"score {score[1]}" if score else ""
     compiler = re.search(r"<pre[^>]*>(.*?)</pre>", found.get("feedback_html") or "", re.DOTALL)
