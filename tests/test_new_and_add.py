@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from popzero.editing.add_case import store_case
-from popzero.layouts.names import name_for, typed_name
+from popzero.layouts.native import name_for, typed_name
 from support import SUM, needs
 
 

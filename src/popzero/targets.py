@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from popzero.config.settings import Settings
-from popzero.config.workspace import Workspace
+from popzero.config.workspace import Workspace, is_workspace
 from popzero.errors import UserError, suggest
 from popzero.files import shown
 from popzero.layouts import loose, native
@@ -124,6 +124,9 @@ class Catalog:
         return [solution for one in problems for solution in one.solutions(self._languages)]
 
     def _from_file(self, path: Path, target: str) -> Solution:
+        if path.parent.parent.name == "solutions" and is_workspace(path.parents[2]):
+            own = native.describe(path.parents[2], path.parent.name)  # its neighbours are not read
+            return self._load(own).solution(path, target)
         if found := self._find_above(path, lambda one: one.name_of(path)):
             return self._load(found).solution(path, target)
         cases = self.selection.cases_folder or loose.cases_beside(path)

@@ -47,7 +47,8 @@ def _folders(catalog: Catalog, solutions: Sequence[Solution], everything: bool) 
     places.add(workspace.root / "pyproject.toml")
     for one in solutions:
         places |= {one.path.parent, one.problem.folder}
-        places |= {path.parent for path in one.problem.programs if path}
+        judges = one.problem.programs.checker, one.problem.programs.interactor
+        places |= {path.parent for path in judges if path}
     return {place for place in places if place and place.exists()}
 
 

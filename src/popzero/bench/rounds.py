@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from popzero import stats
+from popzero.errors import JudgeError
 from popzero.judge.worker import Worker
 from popzero.model import CaseResult, Problem, Solution, Verdict
 
@@ -102,7 +103,10 @@ def measure_startup(
         return None
     runtime = (solution.python if language.name == "python" else None) or language.name
     if runtime not in known:
-        request = worker.builder.self_test(language, worker.runner, solution.python)
+        try:
+            request = worker.builder.self_test(language, worker.runner, solution.python)
+        except JudgeError:  # the solution itself was accepted, so the self-test is at fault
+            return None
         times = [worker.runner.run(request).cpu_s for _ in range(_STARTUP_RUNS)]
         known[runtime] = Startup(runtime, statistics.median(times))
     return known[runtime]

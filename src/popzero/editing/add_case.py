@@ -48,6 +48,7 @@ def _add_answer(problem: Problem, name: str, path: Path, answer: bytes) -> bool:
         return False
     if stored.answer and stored.answer.read_bytes().split() != answer.split():
         raise UserError(
+            f"{problem.name} has this input already, as the case {name}\n"
             f"{files.shown(stored.answer)} holds another answer, and is kept; edit it there"
         )
     return stored.answer is None and files.create(path, answer)

@@ -1,60 +1,32 @@
-"""Starting a problem, with a solution file made from a template."""
+"""Writing a new problem into the workspace, whole or not at all, and its first solution."""
 
 import os
+import shutil
+import textwrap
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from popzero import files
+from popzero.config.settings import FORMAT
 from popzero.config.workspace import Workspace
-from popzero.editing.write_problem import write_problem
 from popzero.errors import UserError, suggest
 from popzero.files import shown
 from popzero.languages.table import Language, language_of
-from popzero.layouts.description import Description
-from popzero.layouts.load import find_variants
+from popzero.layouts import loose
+from popzero.layouts.description import Content, Description, one_line
+from popzero.layouts.load import find_variants, load_problem
+from popzero.layouts.native import is_taken
 
-_PYTHON = b"""\
-def main():
-    pass
+_GUIDE = """\
+# Keys include: time_limit = 2, memory_limit = 256, tolerance = 1e-6, reference = "brute.py".
+# Programs in this folder, each optional; exit 0 accepts, and sys.exit("why") rejects:
+#   check.py INPUT OUTPUT ANSWER   judges an output, when several answers are right
+#   interact.py INPUT              talks to the solution on stdin and stdout
+#   validate.py < INPUT            says whether an input is legal
+#   generate.py SEED SIZE          prints a random input, for `stress`
 
-
-if __name__ == "__main__":
-    main()
 """
-_C = b"""\
-#include <stdio.h>
-
-int main(void) {
-    return 0;
-}
-"""
-_CPP = b"""\
-#include <iostream>
-using namespace std;
-
-int main() {
-    ios::sync_with_stdio(false);
-    cin.tie(nullptr);
-}
-"""
-_JAVA = b"""\
-import java.io.*;
-
-public class Main {
-    public static void main(String[] args) throws IOException {
-        BufferedReader in = new BufferedReader(new InputStreamReader(System.in));
-    }
-}
-"""
-_BUILT_IN = {
-    "python": _PYTHON,
-    "pypy": _PYTHON,
-    "c": _C,
-    "cpp": _CPP,
-    "java": _JAVA,
-    "rust": b"fn main() {\n}\n",
-    "javascript": b'const lines = require("fs").readFileSync(0, "utf8").split("\\n");\n',
-}
 
 
 class Template(NamedTuple):
@@ -93,7 +65,9 @@ def find_template(workspace: Workspace, language: str | None = None) -> Template
         if wanted in (None, written_in):
             return Template(f"main{path.suffix}", path.read_bytes())
     wanted = wanted or _language_named("python", workspace)
-    return Template(f"main{wanted.suffixes[0]}", _BUILT_IN.get(wanted.name, b""))
+    built_in = Path(__file__).parent / "templates" / f"{wanted.name.replace('pypy', 'python')}.txt"
+    content = built_in.read_bytes() if built_in.is_file() else b""
+    return Template(f"main{wanted.suffixes[0]}", content)
 
 
 def _language_named(word: str, workspace: Workspace) -> Language:
@@ -103,3 +77,55 @@ def _language_named(word: str, workspace: Workspace) -> Language:
         if word.lower() == row.name or f".{word.lower().lstrip('.')}" in row.suffixes:
             return row
     raise UserError(f"no language '{word}'; {suggest(word, (row.name for row in languages))}")
+
+
+def write_problem(workspace: Workspace, problem: Description) -> None:
+    home = workspace.cases / problem.name
+    if is_taken(workspace, problem.name):
+        raise UserError(f"the problem {problem.name} exists already; choose another name")
+    with files.staged(workspace.solutions / problem.name) as solutions, files.staged(home) as cases:
+        _write_folder(solutions, problem.solutions)
+        _write_folder(cases, _problem_files(problem))
+        try:
+            _read_back(workspace, problem, cases, solutions)
+        except UserError as error:
+            cause = str(error).replace(files.shown(cases), problem.name)
+            raise UserError(f"{cause}; nothing was written") from None
+
+
+def _problem_files(problem: Description) -> dict[str, Content]:
+    inputs = {f"{name}.in": pair.input for name, pair in problem.cases.items()}
+    answers = {f"{name}.out": pair.answer for name, pair in problem.cases.items()}
+    stored = inputs | {name: answer for name, answer in answers.items() if answer is not None}
+    return {**problem.extras, **stored, "problem.toml": _toml(problem)}
+
+
+def _toml(problem: Description) -> bytes:
+    import tomlkit
+
+    document = tomlkit.document()
+    for warning in problem.warnings:
+        for line in textwrap.wrap(one_line(warning), 96, subsequent_indent="  "):
+            document.add(tomlkit.comment(line))
+    stated = problem.stated_settings
+    document.update({"format": FORMAT, **stated})
+    guide = "" if "convention" in stated else _GUIDE
+    return (guide + tomlkit.dumps(document)).encode(errors="replace")
+
+
+def _write_folder(folder: Path, contents: Mapping[str, Content]) -> None:
+    folder.mkdir()
+    for name, content in contents.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, Path):
+            shutil.copyfile(content, folder / name)
+        else:
+            (folder / name).write_bytes(content)
+
+
+def _read_back(workspace: Workspace, problem: Description, folder: Path, solutions: Path) -> None:
+    """A problem that `run` would refuse, or would read otherwise, must not be left behind."""
+    written = loose.describe(solutions, folder)._replace(name=problem.name)
+    cases = load_problem(written, workspace, {}).problem.cases
+    if strays := {case.name for case in cases} ^ set(problem.cases):
+        raise UserError(f"{problem.name}: the case {min(strays)} would be misread; rename it")

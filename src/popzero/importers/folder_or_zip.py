@@ -12,11 +12,11 @@ from pathlib import Path, PurePosixPath
 
 from popzero.config.workspace import Workspace
 from popzero.errors import UserError
-from popzero.importers.receive import save_problem
+from popzero.importers.save import save_problem
 from popzero.languages.table import Language
 from popzero.layouts import cph, loose
 from popzero.layouts.description import Description
-from popzero.layouts.names import is_taken, name_for
+from popzero.layouts.native import is_taken, name_for
 from popzero.layouts.package import Package, SizeLimit, escape_error, list_folder, require_inside
 from popzero.layouts.parts import listed
 from popzero.layouts.table import layout_of

@@ -52,7 +52,7 @@ def prepare_input(problem: Problem, case: Case, worker: Worker, validate: bool =
         input, label = _generated_input(problem, source, worker), f"the generated input {case.name}"
     if not (validate and (validator := problem.programs.validator)):
         return input
-    grading, approval = problem.grading_of(case.name), None
+    grading, approval = problem.grading, None
     if not isinstance(source, InlineCase):
         key = worker.build(validator).digest, problem.convention, grading.comparison.mode
         approval = worker.cache / "valid" / files.fingerprint(*key, files.sha256(input))
@@ -116,7 +116,9 @@ def _answer(
         return None
 
     def ask_reference() -> Path:
-        given = cleaned(CaseFiles(input, None), problem.grading_of(case.name), worker).input
+        given = input
+        if isinstance(source, InlineCase):  # a generated file was cleaned before it was cached
+            given = cleaned(CaseFiles(input, None), problem.grading, worker).input
         program, generous = worker.build(reference), problem._replace(limits=limits)
         request = request_with_input(program, "reference", generous, given, runner)
         name = f"reference {files.shown(reference)}"

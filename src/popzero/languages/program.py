@@ -1,5 +1,6 @@
 """A program that is ready to run."""
 
+import os
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -8,13 +9,13 @@ from typing import NamedTuple
 from popzero import files
 from popzero.errors import JudgeError
 from popzero.languages.table import Language, expand
+from popzero.languages.toolchain import PYTHON_SCRIPTS
 from popzero.model import Limits
 from popzero.process.runner import Runner, RunRequest
 
 STDERR_TAIL = 4096
-_LAUNCHER_FRAME = re.compile(
-    rb'  File ".*[\\/]languages[\\/]python[\\/]\w+\.py", line .*\n(?:    .*\n)*'
-)
+_SCRIPTS = re.escape(os.fsencode(PYTHON_SCRIPTS))
+_LAUNCHER_FRAME = re.compile(rb'  File "%s[\\/]\w+\.py", line .*\n(?:    .*\n)*' % _SCRIPTS)
 _REFUSED_HEAP_MIB = 16  # the JVM does not start with less
 _MACHINE_MIB = 56  # what the JVM uses besides its heap
 

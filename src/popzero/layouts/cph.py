@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from popzero.config import values
 from popzero.errors import UserError
 from popzero.layouts.description import Description, Pair, one_line
-from popzero.layouts.names import slug
+from popzero.layouts.native import slug
 from popzero.layouts.package import Package
 from popzero.layouts.parts import sources_in
 

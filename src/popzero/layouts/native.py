@@ -1,12 +1,20 @@
-"""popzero's own layout: solutions/PROBLEM/ and cases/PROBLEM/."""
+"""popzero's own layout, solutions/PROBLEM/ and cases/PROBLEM/, and safe names for new problems."""
 
+import itertools
 import os
+import re
+import unicodedata
+from collections.abc import Collection
 from pathlib import Path
 
-from popzero.config.workspace import is_workspace
+from popzero.config.workspace import Workspace, is_workspace
+from popzero.errors import UserError
 from popzero.layouts.description import Description
 from popzero.layouts.package import Package
 from popzero.layouts.pairing import case_order
+
+_LONGEST = 48
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
 
 
 def read(package: Package) -> list[Description]:
@@ -24,3 +32,33 @@ def problem_names(root: Path) -> list[str]:
     entries = (entry for folder in folders for entry in os.scandir(folder))
     names = {one.name for one in entries if one.is_dir() and not one.name.startswith((".", "__"))}
     return sorted(names, key=lambda name: case_order(name)[1:])
+
+
+def slug(title: str) -> str:
+    """The title's Latin letters and digits, with underscores between words. It may be empty."""
+    letters = unicodedata.normalize("NFKD", title).casefold()
+    bare = "".join(c for c in letters if not unicodedata.combining(c) and c not in "'’")
+    return "_".join(re.findall(r"[a-z0-9]+", bare))[:_LONGEST].rstrip("_")
+
+
+def name_for(title: str, reserved: Collection[str] = ()) -> str:
+    name = slug(title) or "problem"
+    return f"{name}_problem" if name in reserved or _WINDOWS_DEVICE.fullmatch(name) else name
+
+
+def typed_name(text: str) -> str:
+    """A name that the user chose is used as it is, or not at all."""
+    if not re.fullmatch(r"[^\W_][\w-]{0,59}", text) or _WINDOWS_DEVICE.fullmatch(text):
+        raise UserError(f"{text!r} is not a safe folder name; try {name_for(text)}")
+    return text
+
+
+def is_taken(workspace: Workspace, name: str) -> bool:
+    """Letter case is ignored, as it is by the file systems of macOS and Windows."""
+    entries = os.listdir(workspace.cases) + os.listdir(workspace.solutions)
+    return name.casefold() in map(str.casefold, entries)
+
+
+def free_name(workspace: Workspace, name: str) -> str:
+    candidates = itertools.chain([name], (f"{name}_{number}" for number in itertools.count(2)))
+    return next(candidate for candidate in candidates if not is_taken(workspace, candidate))

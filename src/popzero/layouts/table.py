@@ -2,6 +2,7 @@
 
 import glob
 import importlib
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from popzero.layouts.package import Package
 
 class Layout(NamedTuple):
     name: str  # of its module
-    markers: tuple[str, ...]  # glob patterns for what only this layout has; `&` joins two
+    markers: tuple[str, ...]  # glob patterns for files that only this layout has; `&` joins two
     in_place: bool = True  # whether its problems are judged where they are
     importable: bool = True
 
@@ -26,7 +27,11 @@ LAYOUTS = (
     Layout("polygon", ("problem.xml",), in_place=False),
     Layout("library_checker", ("info.toml",), in_place=False),
     Layout("cph", (".cph/*.prob", ".cph/.*.prob", "*.prob", ".*.prob"), in_place=False),
-    Layout("kattis", ("data/secret/**/*.ans",), in_place=False),
+    Layout(
+        "kattis",
+        ("data/secret/*.ans", "data/secret/*/*.ans", "data/secret/*/*/*.ans"),
+        in_place=False,
+    ),
 )
 
 
@@ -40,5 +45,8 @@ def layout_of(folder: Path, for_import: bool = False) -> Layout | None:
 
 
 def _has(folder: Path, marker: str) -> bool:
-    patterns = marker.split(" & ")
-    return all(any(glob.iglob(one, root_dir=folder, recursive=True)) for one in patterns)
+    def matches(pattern: str) -> bool:
+        found = glob.iglob(pattern, root_dir=folder)
+        return any(pattern.endswith("/") or os.path.isfile(folder / name) for name in found)
+
+    return all(map(matches, marker.split(" & ")))

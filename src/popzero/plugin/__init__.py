@@ -16,7 +16,7 @@ def pytest_collect_file(
     others = yield
     if not _is_a_problem(file_path.parent):
         return others
-    from popzero.plugin.items import collect
+    from popzero.plugin.pytest_items import collect
 
     # Only ours: pytest's own collector would import the solution, and so run it.
     return collect(file_path, parent)

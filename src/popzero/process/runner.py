@@ -89,8 +89,8 @@ class Runner:
         self._stopped = False
         self.scratch, self._supervisor = start_supervisor.new_supervisor(fork)
 
-    def run(self, launch: RunRequest) -> RunResult:
-        return RunResult(**self._ask("run", _message(launch)))
+    def run(self, request: RunRequest) -> RunResult:
+        return RunResult(**self._ask("run", _message(request)))
 
     def interact(
         self, solution: RunRequest, interactor: RunRequest, accepting_status: int
@@ -136,10 +136,10 @@ class Runner:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _ask(self, *request: object) -> Any:
+    def _ask(self, *message: object) -> Any:
         assert self._supervisor.stdin and self._supervisor.stdout
         try:
-            protocol.send(self._supervisor.stdin.fileno(), request)
+            protocol.send(self._supervisor.stdin.fileno(), message)
             _await_reply(self._supervisor.stdout.fileno())
             kind, reply = protocol.receive(self._supervisor.stdout.fileno())
         except (EOFError, OSError, ValueError):
@@ -180,19 +180,19 @@ def _await_reply(fd: int) -> None:
             time.sleep(0.001)
 
 
-def _message(launch: RunRequest) -> "protocol.RequestMessage":
-    outputs = (launch.stdout, launch.stderr, launch.output_file)
+def _message(request: RunRequest) -> "protocol.RequestMessage":
+    outputs = (request.stdout, request.stderr, request.output_file)
     return {
-        "argv": list(launch.argv),
-        "cwd": str(launch.cwd),
-        "stdin": str(launch.stdin or os.devnull),
-        "stdout": str(launch.stdout),
-        "stderr": str(launch.stderr),
+        "argv": list(request.argv),
+        "cwd": str(request.cwd),
+        "stdin": str(request.stdin or os.devnull),
+        "stdout": str(request.stdout),
+        "stderr": str(request.stderr),
         "outputs": [str(path) for path in outputs if path],
-        "cpu_s": launch.limits.cpu_s,
-        "wall_s": launch.limits.wall_s,
-        "memory_mib": launch.limits.memory_mib,
-        "output_mib": launch.limits.output_mib,
+        "cpu_s": request.limits.cpu_s,
+        "wall_s": request.limits.wall_s,
+        "memory_mib": request.limits.memory_mib,
+        "output_mib": request.limits.output_mib,
     }
 
 

@@ -13,21 +13,10 @@ from typing import NamedTuple
 Line = list[bytes]
 Lines = list[Line]  # edits make new lists, and share the lines that they leave alone
 Place = tuple[int, int]  # a token's row and column
-
-_NUMBER = re.compile(rb"0|-?[1-9]\d{0,39}")
-_MOST_LINE_COUNTS = 5
-
-
-# Dropping whole lines, and lowering the number that counts them.
-_MOST_WIDTH_COUNTS = 4
-
-
-# Dropping tokens or characters from a line, or from every line of a grid at once.
 Labels = dict[Place, int]
 
-
-# Edits for inputs whose first number, n, bounds the others: vertices, positions, coordinates.
-# Moving numbers towards zero.
+_NUMBER = re.compile(rb"0|-?[1-9]\d{0,39}")
+_MOST_LINE_COUNTS, _MOST_WIDTH_COUNTS = 5, 4  # guesses at which number counts something
 
 
 def shrink(text: bytes, still_fails: Callable[[bytes], bool]) -> bytes:
@@ -114,6 +103,9 @@ def without_rows(lines: Lines, span: range) -> Lines:
     return lines[: span.start] + lines[span.stop :]
 
 
+# Dropping whole lines, and lowering the number that counts them.
+
+
 def drop_lines(smallest: SmallestInput) -> None:
     def without(span: range) -> Iterator[Lines]:
         rest = without_rows(smallest.lines, span)
@@ -161,6 +153,9 @@ def _heights_from(lines: Lines, row: int) -> list[int]:
     sizes = [value for _, value in numbers_in(lines, [row])][:3]
     heights = {2, 3, 4, *(size + extra for size in (*sizes, sum(sizes)) for extra in (0, 1, 2))}
     return sorted(height for height in heights if 2 <= height <= len(lines) - row)
+
+
+# Dropping tokens or characters from a line, or from every line of a grid at once.
 
 
 class _Cells(NamedTuple):
@@ -251,6 +246,9 @@ def _ranked(line: Line, first: int) -> Line:
     return [ranks[token] for token in line]
 
 
+# Edits for inputs whose first number, n, bounds the others: vertices, positions, coordinates.
+
+
 def renumber(smallest: SmallestInput) -> None:
     """Lower n, and move the labels down to make room."""
     while smallest.try_first(_renumbered(smallest.lines)):
@@ -318,6 +316,9 @@ def _bound(lines: Lines) -> int:
     return (number(lines[_header(lines)][0]) or 0) if lines else 0
 
 
+# Moving numbers towards zero.
+
+
 def lower_together(smallest: SmallestInput) -> None:
     """A failure often rests on how numbers compare, so that no one of them can move alone."""
     for rows in (range(1, len(smallest.lines)), *([row] for row in range(len(smallest.lines)))):
@@ -345,23 +346,23 @@ def lower_singly(smallest: SmallestInput) -> None:
 
 
 def _lower(smallest: SmallestInput, places: list[Place], value: int) -> None:
-    def try_first(smaller: int) -> bool:
+    def try_value(smaller: int) -> bool:
         return smallest.try_first([rewritten(smallest.lines, dict.fromkeys(places, smaller))])
 
     if any(
-        try_first(small)
+        try_value(small)
         for small in (0, 1, -1, 2)
         if abs(small) < abs(value) and small * value >= 0
     ):
         return
-    if value < 0 and try_first(-value):
+    if value < 0 and try_value(-value):
         value = -value
     sign = -1 if value < 0 else 1
     passes, fails = 2, abs(value)
     while fails - passes > 1:
         # Far apart, halve the number of digits: a threshold is seldom near the top.
         middle = isqrt(passes * fails) if fails > 4 * passes else (passes + fails) // 2
-        if try_first(sign * middle):
+        if try_value(sign * middle):
             fails = middle
         else:
             passes = middle

@@ -1,4 +1,4 @@
-"""From a problem's url to the judge, the problem there, and the login to use."""
+"""From a problem's url to the judge, and to the problem as that judge knows it."""
 
 import re
 from collections.abc import Sequence

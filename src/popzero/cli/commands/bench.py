@@ -104,9 +104,9 @@ def _check(options: Options) -> None:
     for name, mode in (needs | {"threshold": "against"}).items():
         if getattr(options, name) is not None and not getattr(options, mode):
             raise UserError(f"--{name.replace('_', '-')} goes with --{mode}; add that too")
+    console.require_free(options.html, options.force, "jinja2", "matplotlib")
     if options.plot and options.plot.suffix.lower() not in (".png", ".svg"):
         raise UserError(f"--plot: {options.plot} must end in .png or .svg")
-    console.require_free(options.html, options.force, "jinja2", "matplotlib")
     console.require_free(options.plot, options.force, "matplotlib")
     console.require_free(options.markdown, options.force)
 

@@ -17,7 +17,7 @@ from popzero.cli.options import Context, option, positional
 from popzero.cli.results import announce
 from popzero.config import values
 from popzero.importers.folder_or_zip import import_path
-from popzero.layouts.names import typed_name
+from popzero.layouts.native import typed_name
 from popzero.layouts.package import LARGEST_MIB
 
 

@@ -20,7 +20,7 @@ from popzero.editing.new_problem import find_template
 from popzero.errors import UserError, explain
 from popzero.files import shown
 from popzero.importers.listener import PORTS, listen
-from popzero.importers.receive import KnownProblem, receive
+from popzero.importers.save import KnownProblem, receive
 from popzero.layouts.cph import SentProblem
 
 

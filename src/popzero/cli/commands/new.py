@@ -18,7 +18,7 @@ from popzero.config import values
 from popzero.editing.new_problem import find_template, new_problem
 from popzero.errors import UserError
 from popzero.files import shown
-from popzero.layouts.names import typed_name
+from popzero.layouts.native import typed_name
 from popzero.targets import Catalog
 
 _ADDRESS = values.matching(r"https?://[^\s\x00-\x1f]+", "an address that starts with https://")

@@ -1,4 +1,4 @@
-"""What the Linux and the portable back ends share: spawning, and waiting."""
+"""What the Linux and the portable back ends share: spawning, waiting, and the peak of memory."""
 
 from __future__ import annotations
 

@@ -7,14 +7,13 @@ from typing import NamedTuple
 from popzero.config.settings import read_problem_settings
 from popzero.config.workspace import Workspace
 from popzero.editing.add_case import store_case
-from popzero.editing.new_problem import Template
-from popzero.editing.write_problem import write_problem
+from popzero.editing.new_problem import Template, write_problem
 from popzero.errors import UserError
 from popzero.languages.table import language_of
 from popzero.layouts import native
 from popzero.layouts.cph import SentProblem
 from popzero.layouts.description import Description
-from popzero.layouts.names import free_name, name_for
+from popzero.layouts.native import free_name, name_for
 
 _START_UP_MIB = {"python": 16, "pypy": 80, "java": 48, "javascript": 48}  # rounded up
 _COMPILED_MIB = 4
