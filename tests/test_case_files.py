@@ -10,7 +10,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from popzero import encoding
-from popzero.config.values import text
 from popzero.errors import UserError
 from popzero.layouts.pairing import find_cases, pair
 from support import SUM

@@ -51,7 +51,7 @@ def test_a_new_task_type_is_chosen_in_problem_toml(project):
 
 
 def test_one_accepted_case_imports_only_what_it_needs(project):
-    project.write({"a.py": SUM, "tests/1.in": "1 2\n", "tests/1.out": "3\n"})
+    project.write({"a.py": SUM, "tests/1.in": "1 2\n", "tests/1.out": "3\n"}).popzero("run", "a.py")
     finished = project.popzero(
         "run", "a.py", env={"PYTHONVERBOSE": "1", "POPZERO_BACKEND": "linux"}
     )
@@ -60,6 +60,8 @@ def test_one_accepted_case_imports_only_what_it_needs(project):
     unneeded = (
         "bench bundle editing importers stress submit visualize report.failure compare.explain"
     )
-    unneeded += " judge.checker judge.tasks.interactive languages.java layouts.kattis layouts.parts"
+    unneeded += (
+        " judge.checker judge.tasks.interactive languages.compiler layouts.kattis layouts.parts"
+    )
     assert not imported & {f"popzero.{name}" for name in unneeded.split()}
     assert not imported & {"dataclasses", "json", "tomllib", "difflib", "statistics"}

@@ -1,28 +1,41 @@
 """File operations that leave either the old content or the new, never half of each."""
 
 import contextlib
+import functools
 import hashlib
 import os
+import re
 import shutil
+import sys
+import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
+
+_LEFTOVER = re.compile(
+    r"\.?popzero-(?P<machine>[0-9a-f]{6})-(?P<pid>\d{1,9})-\w{8}(\.tmp)?"
+    r"|\.[0-9a-f]{16}\.tmp|popzero-import-\w{8}"  # as version 0.1.0 named them
+)
 
 
 @contextlib.contextmanager
 def staged(target: Path) -> Iterator[Path]:
     """Yield a free path for a file or folder, which becomes `target` if the block succeeds."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    temporary = target.with_name(f".{os.urandom(8).hex()}.tmp")
-    try:
+    with _temporary_beside(target) as temporary:
         yield temporary
         os.replace(temporary, target)
-    finally:
-        remove(temporary)
 
 
 def write_atomically(target: Path, content: bytes) -> None:
     with staged(target) as temporary:
         temporary.write_bytes(content)
+
+
+def rewrite(target: Path, content: bytes) -> None:
+    """Replace a file of the user's. A link to it stays a link, and its permissions stay too."""
+    with staged(real := target.resolve()) as temporary:
+        temporary.write_bytes(content)
+        shutil.copymode(real, temporary)
 
 
 def remove(path: Path) -> None:
@@ -38,7 +51,7 @@ def sha256(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def fingerprint(*parts: object) -> str:
+def short_hash(*parts: object) -> str:
     """A short name for a cache entry that depends on all of `parts`."""
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
 
@@ -64,17 +77,68 @@ def shown(path: Path) -> str:
 
 def create(target: Path, content: bytes) -> bool:
     """Write a whole file, unless its name is taken: even by another process, a moment ago."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    temporary = target.with_name(f".{os.urandom(8).hex()}.tmp")
-    try:
+    with _temporary_beside(target) as temporary:
         temporary.write_bytes(content)
         try:
-            os.link(temporary, target)
-        except OSError:  # the name is taken, or this file system has no hard links
-            target.touch(exist_ok=False)
-            os.replace(temporary, target)
-    except FileExistsError:
-        return False
-    finally:
-        remove(temporary)
+            try:
+                os.link(temporary, target)
+            except OSError:  # the name is taken, or this file system has no hard links
+                target.touch(exist_ok=False)
+                os.replace(temporary, target)
+        except FileExistsError:
+            return False
     return True
+
+
+def scratch_folder() -> Path:
+    """A new folder in the system's temporary folder. The caller removes it."""
+    return Path(tempfile.mkdtemp(prefix=_owned_name())).absolute()
+
+
+def clear_leftovers(*folders: Path) -> None:
+    """Remove what a killed popzero left in these folders, and in the system's temporary one."""
+    for folder in (Path(tempfile.gettempdir()), *folders):
+        with contextlib.suppress(OSError):
+            for name in os.listdir(folder):
+                if (owner := _LEFTOVER.fullmatch(name)) and _is_abandoned(folder / name, owner):
+                    remove(folder / name)
+
+
+@contextlib.contextmanager
+def _temporary_beside(target: Path) -> Iterator[Path]:
+    temporary = target.with_name(f".{_owned_name()}{os.urandom(4).hex()}.tmp")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        yield temporary
+    except OSError as error:
+        if error.filename not in (None, str(temporary)):
+            raise
+        # The temporary name would mean nothing to the user.
+        place = target if error.filename2 else target.parent
+        raise OSError(error.errno, f"cannot write there: {error.strerror}", shown(place)) from None
+    finally:
+        with contextlib.suppress(OSError):
+            remove(temporary)
+
+
+def _owned_name() -> str:
+    return f"popzero-{_machine()}-{os.getpid()}-"
+
+
+@functools.cache
+def _machine() -> str:
+    """It differs between machines and containers, whose process ids mean nothing to each other."""
+    if sys.platform == "win32":
+        return "000000"
+    namespace = os.readlink("/proc/self/ns/pid") if os.path.islink("/proc/self/ns/pid") else ""
+    return short_hash(os.uname().nodename, namespace)[:6]
+
+
+def _is_abandoned(path: Path, owner: re.Match[str]) -> bool:
+    if owner["machine"] != _machine() or sys.platform == "win32":
+        return os.path.exists(path) and time.time() - os.path.getmtime(path) > 24 * 3600
+    try:
+        os.kill(int(owner["pid"]), 0)
+    except OSError as error:
+        return isinstance(error, ProcessLookupError)
+    return False

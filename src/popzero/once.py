@@ -16,14 +16,20 @@ class Once(Generic[T]):
         self._locks: dict[Hashable, threading.Lock] = {}
         self._values: dict[Hashable, T | UserError] = {}
 
-    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def get(
+        self,
+        key: Hashable,
+        compute: Callable[[], T],
+        is_valid: Callable[[T], bool] = lambda _: True,
+    ) -> T:
         with self._locks.setdefault(key, threading.Lock()):
-            if key not in self._values:
+            value = self._values.get(key)
+            if value is None or not (isinstance(value, UserError) or is_valid(value)):
                 try:
-                    self._values[key] = compute()
+                    value = compute()
                 except UserError as error:
-                    self._values[key] = error
-        value = self._values[key]
+                    value = error
+                self._values[key] = value
         if isinstance(value, UserError):
             raise value.with_traceback(None)
         return value

@@ -9,11 +9,11 @@ from popzero.encoding import read_text
 from popzero.judge import testdata
 from popzero.judge.execute import judge_prepared
 from popzero.judge.worker import Worker
+from popzero.languages.table import LAUNCHER
 from popzero.model import SolutionResult, Verdict
 
 MOST_LINES = 5
 _SMALLEST_SHARE = 0.02
-_LAUNCHER = "{guest}/launch.py"
 
 
 class HotLine(NamedTuple):
@@ -35,16 +35,17 @@ def profile_slowest_case(result: SolutionResult, worker: Worker) -> Profile | No
         return None
     solution, problem = result.solution, result.solution.problem
     program = worker.build(solution.path, solution.python)
-    if _LAUNCHER not in program.command:
+    if LAUNCHER not in program.command:
         return None
     name = max(ran, key=lambda case: case.cpu_s).case
     case = next(case for case in problem.cases if case.name == name)
     report = worker.runner.empty_folder("profile") / "lines.json"
     seconds = 2 * problem.limits.cpu_s + 2  # tracing slows it down
-    at = program.command.index(_LAUNCHER)
+    at = program.command.index(LAUNCHER)
+    # The launcher's option for the cached copy goes too, because the report quotes the file.
     tracer = "{guest}/profile_lines.py", "{report}", str(seconds)
     traced = program._replace(
-        command=(*program.command[:at], *tracer, *program.command[at + 1 :]),
+        command=(*program.command[:at], *tracer, *program.command[at + 2 :]),
         values={**program.values, "report": str(report)},
     )
     limits = problem.limits._replace(cpu_s=seconds + 1, wall_s=2 * seconds)

@@ -1,43 +1,126 @@
 """`run --watch`: waiting for a save, and finding the solutions that it affects."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import watchfiles
 
+from popzero import files
+from popzero.fingerprint import (
+    Dependencies,
+    Guard,
+    changed_since,
+    is_under,
+    stamp_of,
+    stamps_at,
+    stamps_of,
+)
+from popzero.languages.program import Program
+from popzero.languages.table import language_of
 from popzero.model import Solution
 from popzero.targets import Catalog
 
-Selected = tuple[Catalog, Sequence[Solution]]
 _SUFFIXES = {".toml", ".h", ".hpp", ".in", ".out", ".ans"}  # besides those of the languages
 
 
-def watch(
-    open_catalog: Callable[[], Catalog], targets: Sequence[str]
-) -> Iterator[Callable[[], Selected]]:
-    """Yields at the start and after each save. Call what it yields to read the settings again."""
-    catalog = open_catalog()
-    solutions = catalog.solutions(targets)
+class Watcher:
+    def __init__(self, open_catalog: Callable[[], Catalog], targets: Sequence[str]) -> None:
+        self._open_catalog, self._targets = open_catalog, targets
+        self._catalog = open_catalog()
+        self._solutions = self._catalog.solutions(targets)
+        self._folders = _folders(self._catalog, self._solutions, everything=not targets)
+        self._dependencies: dict[Path, Dependencies] = {}  # of each program, when it last built
+        self._elsewhere = Guard()  # their files outside the watched folders, which are polled
+        self._started_ns = self._ended_ns = time.time_ns()
 
-    def select(saved: set[Path]) -> Selected:
-        nonlocal catalog, solutions
-        catalog = open_catalog()
-        solutions = catalog.solutions(targets)
-        return catalog, _affected(solutions, saved) if saved else solutions
+    def saves(self) -> Iterator[set[Path]]:
+        """The files of each save. The first set is empty, and comes once none can be missed."""
+        is_first = True
+        for batch in watchfiles.watch(
+            *self._folders, yield_on_timeout=True, rust_timeout=100, ignore_permission_denied=True
+        ):
+            changed = {Path(path) for _, path in batch}
+            saved = {path for path in changed if self._matters(path)} | self._poll()
+            if saved or is_first:
+                self._started_ns = time.time_ns()
+                yield set() if is_first else saved
+                self._ended_ns, is_first = time.time_ns(), False
 
-    started = False
-    # The first, empty batch comes once the watcher is ready, so that no save can be missed.
-    for batch in watchfiles.watch(
-        *_folders(catalog, solutions, everything=not targets),
-        yield_on_timeout=True,
-        rust_timeout=100,
-        ignore_permission_denied=True,
-    ):
-        saved = {Path(path) for _, path in batch if _matters(Path(path), catalog, solutions)}
-        if saved or not started:
-            yield partial(select, saved if started else set())
-        started = True
+    def select(self, saved: set[Path]) -> tuple[Catalog, Sequence[Solution]]:
+        """Read the settings again, and pick the solutions to judge."""
+        self._catalog = self._open_catalog()
+        everything = self._solutions = self._catalog.solutions(self._targets)
+        picked = {one for path in saved for one in self._affected(path)}
+        return self._catalog, [one for one in everything if one in picked or not saved]
+
+    def note(self, programs: Iterable[Program]) -> None:
+        """Learn what the programs that were just built depend on."""
+        self._dependencies |= {program.path: program.dependencies for program in programs}
+        every = self._dependencies.values()
+        paths = {os.path.normpath(path) for one in every for path in one.files}
+        outside = [
+            path for path in paths if not any(is_under(path, str(one)) for one in self._folders)
+        ]
+        self._elsewhere = Guard(stamps_at(outside, self._started_ns))
+
+    def _poll(self) -> set[Path]:
+        before = self._elsewhere.stamps
+        self._elsewhere = Guard(stamps_of(before))
+        return {Path(path) for path in before if before[path] != self._elsewhere.stamps[path]}
+
+    def _matters(self, path: Path) -> bool:
+        """Not a log or a report that lands beside the solution, or judging would never stop."""
+        toolchain = self._catalog.workspace.toolchain
+        if any(map(path.is_relative_to, toolchain.cache.candidates)):
+            return False
+        if self._readers(path) or path in {one.path for one in self._solutions}:
+            return True
+        if path.name.startswith((".", "#")):
+            return False
+        if path.suffix in _SUFFIXES or language_of(path, toolchain.languages):
+            return True
+        folders = {
+            self._catalog.selection.cases_folder,
+            *(one.problem.folder for one in self._solutions),
+        }
+        return bool(
+            (folders - {one.path.parent for one in self._solutions}).intersection(path.parents)
+        )
+
+    def _readers(self, path: Path) -> set[Path]:
+        """The programs that read this file, or that might find it before one that they read."""
+        is_users_save = changed_since(stamp_of(str(path)), self._ended_ns)
+        return {
+            program
+            for program, found in self._dependencies.items()
+            if str(path) in map(os.path.normpath, found.files)
+            or any(
+                os.path.relpath(path, one) in found.names
+                for one in found.search_path
+                if is_under(str(path), one)
+            )
+            or (is_users_save and _may_read(program, found, path))
+        }
+
+    def _affected(self, path: Path) -> list[Solution]:
+        """Those that read the file; if none does, those of its problem; or else all of them."""
+        readers, everything = self._readers(path) | {path}, self._solutions
+        if using := [one for one in everything if readers & {one.path, *one.problem.programs}]:
+            unbuilt = [one for one in everything if one.path not in self._dependencies]
+            return using if any(one.path == path for one in using) else using + unbuilt
+        near = [
+            one for one in everything if {one.path.parent, one.problem.folder} & {*path.parents}
+        ]
+        return near or everything
+
+
+def _may_read(program: Path, found: Dependencies, path: Path) -> bool:
+    """Nothing can tell what it reads in this folder, and its text holds the file's name."""
+    if not any(is_under(str(path), one) for one in (*found.folders, *found.run_folders)):
+        return False
+    return program.is_file() and os.fsencode(path.name) in files.head(program, 1 << 20)
 
 
 def _folders(catalog: Catalog, solutions: Sequence[Solution], everything: bool) -> set[Path]:
@@ -50,25 +133,3 @@ def _folders(catalog: Catalog, solutions: Sequence[Solution], everything: bool) 
         judges = one.problem.programs.checker, one.problem.programs.interactor
         places |= {path.parent for path in judges if path}
     return {place for place in places if place and place.exists()}
-
-
-def _matters(path: Path, catalog: Catalog, solutions: Sequence[Solution]) -> bool:
-    """Not a log or a report that lands beside the solution, or judging would never stop."""
-    if path.name.startswith((".", "#")) or path.is_relative_to(catalog.workspace.toolchain.cache):
-        return False
-    languages = catalog.workspace.toolchain.languages
-    if path.suffix in _SUFFIXES or any(path.suffix in row.suffixes for row in languages):
-        return True
-    folders = {catalog.selection.cases_folder, *(one.problem.folder for one in solutions)}
-    folders -= {one.path.parent for one in solutions}
-    return path in {one.path for one in solutions} or bool(folders.intersection(path.parents))
-
-
-def _affected(solutions: Sequence[Solution], saved: set[Path]) -> Sequence[Solution]:
-    """A variant's save affects only itself, a case's its problem, and a library's everything."""
-    picked: set[Solution] = set()
-    for path in saved:
-        itself = {one for one in solutions if one.path == path}
-        near = {one for one in solutions if {one.path.parent, one.problem.folder} & {*path.parents}}
-        picked |= itself or near or set(solutions)
-    return [one for one in solutions if one in picked]

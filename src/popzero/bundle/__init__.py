@@ -11,7 +11,3 @@ class Bundle(NamedTuple):
     language: Language
     inlined: tuple[Path, ...] = ()
     warnings: tuple[str, ...] = ()  # about what it needs and does not hold
-
-
-def is_python(language: Language) -> bool:
-    return language.name in ("python", "pypy") or ".py" in language.suffixes

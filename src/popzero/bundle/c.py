@@ -14,6 +14,7 @@ from typing import NamedTuple
 from popzero.bundle import Bundle
 from popzero.errors import UserError
 from popzero.files import shown
+from popzero.languages.dependencies import include_folders
 from popzero.languages.table import Language
 
 _HEADER = re.compile(r'"([^"]+)"|<([^>]+)>')
@@ -78,29 +79,23 @@ def guard_of(text: bytes, directives: list[Directive]) -> str | None:
 
 
 def bundle_c(path: Path, language: Language, libraries: Sequence[Path]) -> Bundle:
-    inliner = _Inliner(_search_path(language, libraries))
+    includes = [f"-I{folder}" for folder in libraries]
+    argv = [
+        one for word in language.compile for one in (includes if word == "{includes}" else [word])
+    ]
+    bracketed = include_folders(argv, ("-I", "-isystem", "-idirafter"))
+    inliner = _Inliner(include_folders(argv), bracketed)
     content = inliner.expand(path, ())
     inlined = tuple(dict.fromkeys(inliner.inlined))
     warnings = tuple(dict.fromkeys(inliner.warnings))
     return Bundle(content if inlined else path.read_bytes(), language, inlined, warnings)
 
 
-def _search_path(language: Language, libraries: Sequence[Path]) -> list[Path]:
-    """The compiler's -I folders, in its order."""
-    folders: list[Path] = []
-    for before, word in zip(("", *language.compile), language.compile, strict=False):
-        if word == "{includes}":
-            folders += libraries
-        elif before == "-I" or (word.startswith("-I") and word != "-I"):
-            folders.append(Path(word.removeprefix("-I")).absolute())
-    return folders
-
-
 class _Inliner:
-    def __init__(self, folders: list[Path]) -> None:
+    def __init__(self, quoted: list[Path], bracketed: list[Path]) -> None:
         self.inlined: list[Path] = []
         self.warnings: list[str] = []
-        self._folders = folders
+        self._quoted, self._bracketed = quoted, bracketed  # the folders for each kind of name
         self._branches: list[set[Path]] = [set()]  # the guarded headers read in each open branch
         self._once: dict[Path, bytes] = {}  # the macro that stands in for each #pragma once
         self._definers: dict[str, set[Path]] = {}
@@ -168,7 +163,7 @@ class _Inliner:
 
     def _find(self, named: re.Match[str], includer: Path) -> Path | None:
         quoted, bracketed = named.groups()
-        folders = [includer.parent, *self._folders] if quoted else self._folders
+        folders = [includer.parent, *self._quoted] if quoted else self._bracketed
         return next(filter(os.path.isfile, (one / (quoted or bracketed) for one in folders)), None)
 
 

@@ -3,8 +3,6 @@
 So Python itself keeps the namespaces apart, and runs each module when it is first imported.
 """
 
-import json
-import os
 import re
 import sys
 from collections.abc import Sequence
@@ -13,12 +11,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from popzero.bundle import Bundle
-from popzero.errors import JudgeError, UserError
+from popzero.errors import UserError
 from popzero.files import shown
 from popzero.languages import sources
-from popzero.languages.program import last_line
+from popzero.languages.dependencies import is_interpreter, trace_imports
 from popzero.languages.table import Language
-from popzero.languages.toolchain import PYTHON_SCRIPTS, find_python, run_tool
+from popzero.languages.toolchain import find_python
 from popzero.model import Solution
 from popzero.process.runner import Runner
 
@@ -100,17 +98,11 @@ def literal(text: str) -> str:
 def _trace(
     solution: Solution, language: Language, libraries: Sequence[Path], runner: Runner
 ) -> dict[str, Any]:
-    runs_with = language.run[0]
-    is_interpreter = re.match("python|pypy", os.path.basename(runs_with))
-    python = find_python(runs_with if is_interpreter else solution.python, runner)
-    folders = os.pathsep.join(map(str, (solution.path.parent, *libraries)))
-    report = runner.scratch / "imports.json"
-    script = PYTHON_SCRIPTS / "trace_imports.py"
-    argv = [python, str(script), folders, str(solution.path), str(report)]
-    outcome, message = run_tool(argv, runner.empty_folder("bundle"), runner)
-    if not outcome.succeeded:
-        raise JudgeError(f"{shown(solution.path)}: cannot follow its imports: {last_line(message)}")
-    return dict(json.loads(report.read_bytes()))
+    python = find_python(
+        language.run[0] if is_interpreter(language.run[0]) else solution.python, runner
+    )
+    roots = tuple(map(str, (solution.path.parent, *libraries)))
+    return trace_imports(solution.path, python, roots, runner)
 
 
 def _assemble(path: Path, modules: list[_Module], line: int, column: int) -> str:

@@ -31,6 +31,7 @@ COMMANDS = {
     "submit": "send a solution to its online judge",
     "login": "store your login for an online judge",
     "pin": "record the hashes of generated cases",
+    "cache": "show the size of the caches, or clear them",
     "languages": "list the languages, and test each toolchain",
     "completion": "print the script for tab completion",
 }
@@ -180,8 +181,10 @@ def _filled(options: Any, values: Mapping[str, object]) -> Any:
 
 def _unknown_word_error(word: str, name: str, prog: str) -> str:
     if not word.startswith("-"):
-        piped = f"; pipe it in with < {word}" if name == "add" and os.path.isfile(word) else ""
-        return f"{name} takes no argument '{word}'{piped}"
+        hint = f"; pipe it in with < {word}" if name == "add" and os.path.isfile(word) else ""
+        if f"--{word}" in _build(prog, [name])[1][name].flags:
+            hint = f"; did you mean --{word}?"
+        return f"{name} takes no argument '{word}'{hint}"
     flag, commands = word.partition("=")[0], _build(prog, list(COMMANDS))[1]
     if owners := [other for other, parser in commands.items() if flag in parser.flags]:
         return f"{name} has no option {flag}; it belongs to {', '.join(owners)}"

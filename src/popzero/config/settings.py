@@ -77,7 +77,7 @@ def _languages(value: object) -> tuple[Language, ...]:
     keys: dict[str, values.Reader[Any]] = {
         "suffixes": values.list_of(values.matching(r"\.[a-z\d+_]+", 'a suffix such as ".go"')),
         **dict.fromkeys(("compile", "run", "debug", "version"), _command),
-        **dict.fromkeys(("imports", "crash", "out_of_memory"), values.pattern),
+        **dict.fromkeys(("imports", "variables", "crash", "out_of_memory"), values.pattern),
         **dict.fromkeys(("install", "self_test"), values.text),
     }
     rows = {row.name: row for row in BUILT_IN}
@@ -122,6 +122,7 @@ _JUDGE: dict[str, values.Reader[Any]] = {
 }
 _WORKSPACE = _SHARED | {
     "judges": values.table_of(values.table(_JUDGE)),
+    "cache_limit": values.mebibytes,
     "libraries": values.list_of(values.text),
     "template": values.list_of(values.text),
     "languages": _languages,

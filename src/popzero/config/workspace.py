@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from popzero.cache import DEFAULT_LIMIT_MIB, Cache
 from popzero.config.settings import Settings, read_workspace_settings
 from popzero.errors import UserError
 from popzero.files import shown
@@ -64,34 +65,11 @@ def open_workspace(start: Path, fallback: Path | None = None) -> Workspace:
         if not folder.is_dir():
             raise UserError(f"{shown(file)}: libraries: there is no folder {shown(folder)}")
     languages = settings.get("languages", BUILT_IN)
-    toolchain = Toolchain(_cache_folder(root), languages, tuple(libraries))
+    places = [root / ".popzero"] if root else []
+    places.append(user_folder("XDG_CACHE_HOME", ".cache"))
+    cache = Cache(*places, limit_mib=settings.get("cache_limit", DEFAULT_LIMIT_MIB))
+    toolchain = Toolchain(cache, languages, tuple(libraries))
     return Workspace(root or start, root is not None, settings, toolchain)
-
-
-def _cache_folder(root: Path | None) -> Path:
-    """The first place that can be written to."""
-    candidates = [root / ".popzero"] if root else []
-    candidates.append(user_folder("XDG_CACHE_HOME", ".cache"))
-    for folder in candidates:
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            if not (folder / ".gitignore").exists():
-                (folder / ".gitignore").write_bytes(b"*\n")
-        except OSError:
-            continue
-        if os.access(folder, os.W_OK):
-            return folder
-    return _temporary_cache()
-
-
-def _temporary_cache() -> Path:
-    import atexit
-    import shutil
-    import tempfile
-
-    folder = tempfile.mkdtemp(prefix="popzero-cache-")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return Path(folder)
 
 
 def user_folder(variable: str, default: str) -> Path:

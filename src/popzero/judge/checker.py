@@ -95,11 +95,12 @@ def _message(request: RunRequest, stderr: bytes, role: str) -> str:
     return " ".join(text.decode(errors="backslashreplace").split())
 
 
-def validate_input(problem: Problem, path: Path, input: Path, label: str, worker: Worker) -> None:
+def validate_input(
+    problem: Problem, program: Program, input: Path, label: str, worker: Worker
+) -> None:
     """Any exit but the accepting one is a rejection, because validators often use assert."""
-    request = worker.build(path).request(
-        worker.runner, "validator", problem.checker_limits, stdin=input
-    )
+    path = program.path
+    request = program.request(worker.runner, "validator", problem.checker_limits, stdin=input)
     result = worker.runner.run(request)
     # Kattis's status for "valid" is never meant as a rejection.
     if result.exceeded or (result.status == 42 and problem.convention is Convention.TESTLIB):

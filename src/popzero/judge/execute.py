@@ -17,6 +17,10 @@ DETAIL_BYTES = 4096
 
 def judge_case(solution: Solution, case: Case, worker: Worker, keep_output: int = 0) -> CaseResult:
     """The result holds `keep_output` bytes of the output. That of a failure always holds some."""
+    return worker.undisturbed(lambda: _judge_once(solution, case, worker, keep_output))
+
+
+def _judge_once(solution: Solution, case: Case, worker: Worker, keep_output: int) -> CaseResult:
     try:
         try:
             program = worker.build(solution.path, solution.python, solution.debug)

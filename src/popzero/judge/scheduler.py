@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Self, TypeVar
 
+from popzero.fingerprint import Guard
 from popzero.judge.execute import judge_case
 from popzero.judge.worker import Worker
 from popzero.languages.builder import Builder
@@ -59,8 +60,8 @@ class Scheduler:
         fork: bool = False,
     ) -> None:
         self._jobs, self._stop, self._fork = jobs, stop, fork
-        self._builder = Builder(toolchain)
-        self._ready_cases: Once[CaseFiles] = Once()
+        self.builder = Builder(toolchain)
+        self._ready_cases: Once[tuple[CaseFiles, Guard]] = Once()
         self._skipped: dict[Solution, dict[str, Case]] = {}  # each with the case that stopped it
         self._workers: list[Worker] = []
         self._threads: list[threading.Thread] = []
@@ -196,5 +197,5 @@ class Scheduler:
 
     def _worker(self, index: int) -> Worker:
         if index == len(self._workers):
-            self._workers.append(Worker(Runner(self._fork), self._builder, self._ready_cases))
+            self._workers.append(Worker(Runner(self._fork), self.builder, self._ready_cases))
         return self._workers[index]

@@ -4,6 +4,8 @@ Generated files and the validator's approvals are cached. Nothing of an inline c
 files last only until the worker prepares the next one.
 """
 
+import os
+import re
 import shutil
 from collections.abc import Callable
 from pathlib import Path
@@ -11,7 +13,10 @@ from pathlib import Path
 from popzero import files
 from popzero.encoding import clean_copy
 from popzero.errors import JudgeError
+from popzero.fingerprint import Dependencies, Guard, is_under, stamps_of
 from popzero.judge.worker import PROGRAM_LIMITS, Worker, output_of, request_with_input
+from popzero.languages.program import Program
+from popzero.languages.table import LAUNCHER
 from popzero.model import (
     Case,
     CaseFiles,
@@ -23,6 +28,9 @@ from popzero.model import (
     Problem,
 )
 
+_CASES_AND_NOTES = r"problem\.toml|statement\.md|.*\.(in|out|ans)"
+_VARIABLE = re.compile(rb"""["'${]([A-Z][A-Z0-9_]*)\b""")
+
 
 def prepare(
     problem: Problem,
@@ -33,13 +41,18 @@ def prepare(
 ) -> CaseFiles:
     """`limits` are the reference's. Raises JudgeError if one of the problem's programs fails."""
 
-    def make() -> CaseFiles:
+    def make() -> tuple[CaseFiles, Guard]:
         input = prepare_input(problem, case, worker, validate)
-        return CaseFiles(input, _answer(problem, case, input, worker, limits))
+        ready = CaseFiles(input, _answer(problem, case, input, worker, limits))
+        is_cached = isinstance(case.source, GeneratorArgs)
+        return ready, Guard(stamps_of(str(path) for path in ready if path and is_cached))
 
     if isinstance(case.source, InlineCase):
-        return make()
-    return worker.ready_cases.get((problem.folder, case.source), make)
+        return make()[0]
+    key = problem.folder, case.source
+    ready, guard = worker.ready_cases.get(key, make, lambda known: not known[1].changed())
+    worker.use(guard)
+    return ready
 
 
 def prepare_input(problem: Problem, case: Case, worker: Worker, validate: bool = True) -> Path:
@@ -50,28 +63,29 @@ def prepare_input(problem: Problem, case: Case, worker: Worker, validate: bool =
         input, label = worker.runner.write_file("inline.in", source.input), source.label
     else:
         input, label = _generated_input(problem, source, worker), f"the generated input {case.name}"
-    if not (validate and (validator := problem.programs.validator)):
-        return input
-    grading, approval = problem.grading, None
-    if not isinstance(source, InlineCase):
-        key = worker.build(validator).digest, problem.convention, grading.comparison.mode
-        approval = worker.cache / "valid" / files.fingerprint(*key, files.sha256(input))
-    if not (approval and approval.exists()):
-        from popzero.judge.checker import validate_input
+    if validate and (validator := problem.programs.validator):
 
-        as_given = cleaned(CaseFiles(input, None), grading, worker).input
-        validate_input(problem, validator, as_given, label, worker)
-        if approval:
-            files.write_atomically(approval, b"")
+        def approve(program: Program) -> Path:
+            from popzero.judge.checker import validate_input
+
+            as_given = cleaned(CaseFiles(input, None), problem.grading, worker).input
+            validate_input(problem, program, as_given, label, worker)
+            return worker.runner.write_file("approval")
+
+        if isinstance(source, InlineCase):
+            approve(worker.build(validator))
+        else:
+            key = problem.convention, problem.grading.comparison, files.sha256(input)
+            _cached("valid/", "", key, validator, approve, worker, problem.folder, input)
     return input
 
 
-def generate(problem: Problem, args: GeneratorArgs, worker: Worker, limits: Limits) -> Path:
+def generate(
+    problem: Problem, program: Program, args: GeneratorArgs, worker: Worker, limits: Limits
+) -> Path:
     """Run the generator once, with no cache."""
-    generator = problem.programs.generator
-    assert generator
-    request = worker.build(generator).request(worker.runner, "generator", limits, args.words)
-    name = " ".join(["generator", files.shown(generator), *args.words])
+    request = program.request(worker.runner, "generator", limits, args.words)
+    name = " ".join(["generator", files.shown(program.path), *args.words])
     return _clean_output(output_of(request, worker.runner, name), problem)
 
 
@@ -98,10 +112,13 @@ def _clean_output(printed: Path, problem: Problem) -> Path:
 def _generated_input(problem: Problem, args: GeneratorArgs, worker: Worker) -> Path:
     generator = problem.programs.generator
     assert generator
-    name = f"{args.name}.{files.fingerprint(worker.build(generator).digest)[:12]}.in"
-    path = worker.cache / "cases" / problem.name / name
-    _cache(path, args.input_sha256, lambda: generate(problem, args, worker, PROGRAM_LIMITS))
-    return _check_pin(path, args.input_sha256, problem, args, generator)
+
+    def run(program: Program) -> Path:
+        return generate(problem, program, args, worker, PROGRAM_LIMITS)
+
+    key = args.words, problem.grading.comparison
+    made = _cached(_stem(problem, args), ".in", key, generator, run, worker, problem.folder)
+    return _check_pin(made, args.input_sha256, problem, args, generator)
 
 
 def _answer(
@@ -115,29 +132,89 @@ def _answer(
     if not reference or not problem.task.uses_answers:
         return None
 
-    def ask_reference() -> Path:
-        given = input
-        if isinstance(source, InlineCase):  # a generated file was cleaned before it was cached
-            given = cleaned(CaseFiles(input, None), problem.grading, worker).input
-        program, generous = worker.build(reference), problem._replace(limits=limits)
-        request = request_with_input(program, "reference", generous, given, runner)
+    def run(program: Program) -> Path:
+        request = request_with_input(
+            program, "reference", problem._replace(limits=limits), input, runner
+        )
         name = f"reference {files.shown(reference)}"
         return _clean_output(output_of(request, runner, name), problem)
 
-    if isinstance(source, InlineCase):
-        return ask_reference()
+    if isinstance(source, InlineCase):  # a generated file was cleaned before it was cached
+        input = cleaned(CaseFiles(input, None), problem.grading, worker).input
+        return run(worker.build(reference))
+    stem, pin = _stem(problem, source), source.answer_sha256
+    if not pin:
+        key = (
+            files.sha256(input),
+            problem.grading.comparison,
+            problem.input_file,
+            problem.output_file,
+        )
+        return _cached(stem, ".out", key, reference, run, worker, input=input)
+
     # A pinned answer stays the truth while the reference is edited, and so can judge it too.
-    author = source.answer_sha256 or worker.build(reference).digest
-    key = files.fingerprint(files.sha256(input), author)[:12]
-    path = input.with_name(f"{source.name}.{key}.out")
-    _cache(path, source.answer_sha256, ask_reference)
-    return _check_pin(path, source.answer_sha256, problem, source, reference)
+    def make(path: Path) -> Dependencies:
+        printed = worker.undisturbed(lambda: run(worker.build(reference)))
+        shutil.copyfile(_check_pin(printed, pin, problem, source, reference), path)
+        return Dependencies()
+
+    name = stem + files.short_hash(files.sha256(input), pin)[:12]
+    return worker.cache.get(name, ".out", make, (), worker.builder.fingerprinter).path
 
 
-def _cache(path: Path, pin: str | None, make: Callable[[], Path]) -> None:
-    if not path.is_file() or (pin and files.sha256(path) != pin):
-        with files.staged(path) as temporary:
-            shutil.copyfile(make(), temporary)
+def _cached(
+    stem: str,
+    suffix: str,
+    key: object,
+    path: Path,
+    run: Callable[[Program], Path],
+    worker: Worker,
+    folder: Path | None = None,
+    input: Path | None = None,
+) -> Path:
+    """What the program at `path` prints. It may read data from `folder`, so that is watched."""
+    program = worker.build(path)
+    roots = tuple(
+        map(str, (folder or path.parent, path.parent, *worker.builder.toolchain.libraries))
+    )
+
+    def make(target: Path) -> Dependencies:
+        from popzero.languages.dependencies import read_log
+
+        log = worker.runner.write_file("reads")
+        before = Guard(stamps_of([str(input)] if input else []))
+        shutil.copyfile(
+            worker.undisturbed(lambda: run(worker.build(path).logging_reads(log))), target
+        )
+        if before.changed():
+            raise JudgeError(
+                f"{files.shown(Path(str(input)))} changed while it was in use; run again"
+            )
+        read = read_log(log, worker.runner.scratch, roots)
+        # Python's log names any case that was read. Only a generator is likely to read one unseen.
+        is_seen = LAUNCHER in program.command or input
+        return Dependencies(
+            tuple(one for one in read if not is_under(one, str(worker.cache.folder))),
+            folders=tuple(
+                dict.fromkeys([*program.dependencies.run_folders, *roots[: bool(folder)]])
+            ),
+            ignored=_CASES_AND_NOTES if is_seen else "",
+            variables=_variables_named_in(program),
+        )
+
+    name = stem + files.short_hash(key, program.digest)[: 12 if suffix else None]
+    return worker.cache.get(name, suffix, make, roots, worker.builder.fingerprinter).path
+
+
+def _variables_named_in(program: Program) -> tuple[str, ...]:
+    """Words that may name environment variables which it reads."""
+    paths = [Path(path) for path in program.dependencies.files if os.path.isfile(path)]
+    found = (_VARIABLE.findall(files.head(path, 1 << 20)) for path in paths)
+    return tuple(sorted({name.decode() for names in found for name in names}))
+
+
+def _stem(problem: Problem, args: GeneratorArgs) -> str:
+    return f"cases/{problem.name.replace('/', '_') or '_'}/{args.name}."
 
 
 def _check_pin(

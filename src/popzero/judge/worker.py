@@ -1,33 +1,62 @@
 """What one thread judges with, and how it runs a program whose output is wanted."""
 
 import shutil
+from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import TypeVar
 
-from popzero.errors import JudgeError, ProgramOverLimit, joined
+from popzero.errors import JudgeError, ProgramOverLimit, UserError, joined
+from popzero.fingerprint import Guard
 from popzero.languages.builder import Builder
 from popzero.languages.program import Program, last_line, stderr_of
 from popzero.model import CaseFiles, Limits, Problem
 from popzero.once import Once
 from popzero.process.runner import Runner, RunRequest
 
+T = TypeVar("T")
+
 # These are generous, because a reference is chosen for being right and not for being fast.
 PROGRAM_LIMITS = Limits(cpu_s=60, wall_s=60, memory_mib=4096, output_mib=1024)
 
 
-class Worker(NamedTuple):
+class Worker:
     """It has a supervisor of its own, and shares the built programs and cases with the others."""
 
-    runner: Runner
-    builder: Builder
-    ready_cases: Once[CaseFiles]
+    def __init__(
+        self, runner: Runner, builder: Builder, ready_cases: Once[tuple[CaseFiles, Guard]]
+    ) -> None:
+        self.runner, self.builder, self.ready_cases = runner, builder, ready_cases
+        self.cache = builder.toolchain.cache
+        self._in_use: list[Guard] | None = None
 
     def build(self, path: Path, python: str | None = None, debug: bool = False) -> Program:
-        return self.builder.build(path, self.runner, python, debug)
+        program = self.builder.build(path, self.runner, python, debug)
+        self.use(program.guard)
+        return program
 
-    @property
-    def cache(self) -> Path:
-        return self.builder.toolchain.cache
+    def use(self, guard: Guard) -> None:
+        if self._in_use is not None:
+            self._in_use.append(guard)
+
+    def undisturbed(self, work: Callable[[], T]) -> T:
+        """Do the work, and do it again if a file that it used was changed or deleted meanwhile.
+
+        The second time, a damaged cache entry is made again, and a changed source is an error.
+        """
+        outer = self._in_use
+        try:
+            for _ in range(2):
+                guards = self._in_use = list[Guard]()
+                try:
+                    result = work()
+                    if not any(map(Guard.changed, guards)):
+                        return result
+                except (UserError, OSError):
+                    if not any(map(Guard.changed, guards)):
+                        raise
+            return work()
+        finally:
+            self._in_use = outer
 
 
 def request_with_input(

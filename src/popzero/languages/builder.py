@@ -1,36 +1,47 @@
-"""Compiling each program once. The result is cached by its sources, flags and compiler."""
+"""Compiling each program once. The result is cached until anything that it depends on changes."""
 
+import contextlib
 import os
+import re
 import shutil
 import sys
+import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from popzero import files
+from popzero import __version__, files
+from popzero.cache import Entry
 from popzero.errors import JudgeError, UserError, suggest
+from popzero.fingerprint import Dependencies, Fingerprinter, Guard, Paths, is_under, stamps_at
 from popzero.languages import sources
 from popzero.languages.program import CompileError, Program, last_line, sizes, stderr_of
-from popzero.languages.table import EXECUTABLE, Language, expand
+from popzero.languages.table import EXECUTABLE, LAUNCHER, Language, Values, expand
 from popzero.languages.toolchain import (
     PYTHON_SCRIPTS,
     TOOL_LIMITS,
     Toolchain,
     find_python,
     identity,
+    is_wrapper,
     locate,
     run_tool,
+    variables_of,
 )
 from popzero.once import Once
 from popzero.process.runner import Runner, RunRequest
 
+_COPY = "source.py"
+_OWN = re.compile(r"\{(?!python\})")  # a command that starts the program itself, and no tool
 _BINARY = "main.exe" if sys.platform == "win32" else "main"
 
 
 class Builder:
-    """Shared by all workers. It looks at each file once, so make a new one after an edit."""
+    """Shared by all workers. It keeps to one text of each program, so make a new one for a run."""
 
     def __init__(self, toolchain: Toolchain) -> None:
         self.toolchain = toolchain
+        self.fingerprinter = Fingerprinter()
+        self.built: dict[tuple[Path, str | None, bool], Program] = {}
         self._programs: Once[Program] = Once()
         self._facts: Once[str] = Once()
 
@@ -38,25 +49,41 @@ class Builder:
         self, path: Path, runner: Runner, python: str | None = None, debug: bool = False
     ) -> Program:
         """Raises CompileError if the source is at fault, and JudgeError if the toolchain is."""
+        key = path, python, debug
 
         def build() -> Program:
-            return self._build(path, runner, python, debug)._replace(is_debug=debug)
+            earlier, program = self.built.get(key), None
+            with contextlib.suppress(*[JudgeError] if earlier else []):
+                program = self._build(path, runner, python, debug)._replace(is_debug=debug)
+            if not program or (earlier and earlier.digest != program.digest):
+                assert earlier
+                changed = Path(earlier.guard.changed() or path)
+                saved = path if changed.is_relative_to(self.toolchain.cache.folder) else changed
+                raise JudgeError(f"{files.shown(saved)} changed while it was in use; run again")
+            self.built[key] = program
+            return program
 
-        return self._programs.get((path, python, debug), build)
+        return self._programs.get(key, build, lambda program: not program.guard.changed())
 
     def self_test(
         self, language: Language, runner: Runner, python: str | None = None
     ) -> RunRequest:
         """Raises JudgeError unless a known good program builds and runs. Returns how to run it."""
+        from popzero.languages.compiler import build_into
+        from popzero.languages.dependencies import Source
+
         source = runner.empty_folder("self_test_source") / f"sum{language.suffixes[0]}"
         source.write_text(language.self_test + "\n", encoding="utf-8")
         numbers = source.with_name("numbers.txt")
         numbers.write_bytes(b"19 23\n")
         broken = f"the {language.name} toolchain fails on a correct program"
+        values = self._values([source], language, runner, python)
+        values |= _places(runner.empty_folder("self_build"))
         try:
-            program = self._compile(source, language, [source], runner, python, cached=False)
+            build_into(source, Source(language, [source], (str(source.parent),), values), runner)
         except CompileError as error:
             raise JudgeError(f"{broken}: {error.summary}") from None
+        program = Program(source, language, _command(language), values, "", Dependencies(), Guard())
         request = program.request(runner, "self_test", TOOL_LIMITS, stdin=numbers)
         if not runner.run(request).succeeded or files.head(request.stdout, 100).split() != [b"42"]:
             raise JudgeError(f"{broken}: {last_line(stderr_of(request)) or 'wrong output'}")
@@ -69,7 +96,7 @@ class Builder:
         if debug:
             language = language._replace(compile=language.compile + language.debug)
         try:
-            return self._compile(path, language, members, runner, python, cached=True)
+            return self._compile(path, language, members, runner, python)
         except CompileError:
             if language.self_test:  # a broken compiler or a bad flag is not the source's fault
                 self.self_test(language, runner, python)
@@ -82,37 +109,88 @@ class Builder:
         members: list[Path],
         runner: Runner,
         python: str | None,
-        cached: bool,
     ) -> Program:
-        values = self._values(members, language, runner, python)
-        digest = self._digest(members, language)
-        if language.compile:
-            home = self.toolchain.cache / "build" if cached else runner.empty_folder("self_build")
-            compiler = self._compiler(language, values, runner)
-            folder = home / files.fingerprint(digest, language.compile, compiler)
+        started, roots = time.time_ns(), self._roots(members)
+        values, command = self._values(members, language, runner, python), _command(language)
+        # Python runs a copy of its source, as a compiled program runs its binary.
+        has_copy = LAUNCHER in command and command[-1] == "{source}"
 
-            def make(temporary: Path) -> None:
-                temporary.mkdir()
-                _run_compiler(path, language, members, values | _places(temporary), runner)
-                if self._digest(members, language) != digest:
-                    raise JudgeError(f"{files.shown(path)} changed while compiling; run again")
+        def make(folder: Path) -> Dependencies:
+            from popzero.languages.compiler import build_into
+            from popzero.languages.dependencies import Source
 
-            _make_once(folder, make)
-            values |= _places(folder)
-        first, *rest = language.run
-        if "{" not in first:
-            first = locate(first, language)
-        return Program(path, language, (first, *rest), values, digest)
+            folder.mkdir()
+            found = build_into(
+                path, Source(language, members, roots, values | _places(folder)), runner
+            )
+            if has_copy:
+                shutil.copyfile(members[0], folder / _COPY)
+            return found
+
+        settings = self._hash_of_settings(language, values, runner)
+        texts = [(member.name, files.sha256(member)) for member in members]
+        entry = self._entry(
+            files.short_hash(settings, texts, _placement(language, roots)), make, roots
+        )
+        dependencies = entry.fingerprint.dependencies
+        read_at_run = dependencies.files if re.search(r"\{sources?\}", " ".join(command)) else ()
+        if has_copy:
+            after = command.index(LAUNCHER) + 1
+            command = (*command[:after], f"--text={{build}}{os.sep}{_COPY}", *command[after:])
+            read_at_run = tuple(file for file in read_at_run if file != str(members[0]))
+        guard = Guard(stamps_at(read_at_run, started) | entry.guard.stamps)
+        variables = [os.environ.get(name) for name in dependencies.variables]
+        digest = files.short_hash(settings, entry.fingerprint.contents, variables)
+        values |= _places(entry.path if language.compile or has_copy else members[0].parent)
+        return Program(path, language, command, values, digest, dependencies, guard)
+
+    def _build_by_script(self, path: Path, runner: Runner) -> Program:
+        """A Kattis folder: `build` runs in a copy of it, and then `run` is the program."""
+
+        def make(folder: Path) -> Dependencies:
+            shutil.copytree(path, folder, copy_function=shutil.copyfile)
+            folder.chmod(0o755)
+            if (folder / "build").is_file():
+                (folder / "build").chmod(0o755)  # archives lose this bit
+                result, message = run_tool([str(folder / "build")], folder, runner)
+                if not result.succeeded:
+                    raise CompileError(path, message)
+            if not (folder / "run").is_file():
+                raise JudgeError(f"{files.shown(path)}: its build script made no file named run")
+            (folder / "run").chmod(0o755)
+            return Dependencies(tuple(map(str, members)), folders=(str(path),))
+
+        members, variables = sources.files_under(path), variables_of(EXECUTABLE)
+        texts = [(file.relative_to(path).as_posix(), files.sha256(file)) for file in members]
+        entry = self._entry(files.short_hash(texts, variables), make, (str(path),))
+        digest = files.short_hash(entry.fingerprint.contents, variables)
+        values: Values = {"source": str(entry.path / "run")}
+        return Program(
+            path,
+            EXECUTABLE,
+            EXECUTABLE.run,
+            values,
+            digest,
+            entry.fingerprint.dependencies,
+            entry.guard,
+        )
+
+    def _entry(self, key: str, make: Callable[[Path], Dependencies], roots: Paths) -> Entry:
+        return self.toolchain.cache.get(f"build/{key}", "", make, roots, self.fingerprinter)
+
+    def _roots(self, members: list[Path]) -> Paths:
+        libraries = () if members[0] == self.toolchain.alone else self.toolchain.libraries
+        return tuple(map(str, (members[0].parent, *libraries)))
 
     def _values(
         self, members: list[Path], language: Language, runner: Runner, python: str | None
-    ) -> dict[str, str | list[str]]:
-        libraries = () if members[0] == self.toolchain.alone else self.toolchain.libraries
-        values: dict[str, str | list[str]] = {
+    ) -> Values:
+        roots = self._roots(members)
+        values: Values = {
             "source": str(members[0]),
             "sources": [str(member) for member in members],
-            "includes": [f"-I{folder}" for folder in libraries],
-            "folders": os.pathsep.join(map(str, (members[0].parent, *libraries))),
+            "includes": [f"-I{folder}" for folder in roots[1:]],
+            "folders": os.pathsep.join(roots),
             "main": members[0].stem,
             "guest": str(PYTHON_SCRIPTS),
             **sizes(TOOL_LIMITS),
@@ -126,84 +204,46 @@ class Builder:
             values["python"] = self._facts.get(python, lambda: find_python(python, runner))
         return values
 
-    def _digest(self, members: list[Path], language: Language) -> str:
-        flags = " ".join(language.compile).replace("-I ", "-I").split()
-        searched = [Path(flag[2:]) for flag in flags if flag.startswith("-I") and flag != "-I"]
-        folders = [members[0].parent, *self.toolchain.libraries, *searched]
-        found = sources.with_imports(members, language, folders)
-        return files.fingerprint([(path.name, files.sha256(path)) for path in found])
+    def _hash_of_settings(self, language: Language, values: Values, runner: Runner) -> str:
+        """A hash of the commands, the tools that they start, and the variables that steer those."""
 
-    def _compiler(
-        self, language: Language, values: dict[str, str | list[str]], runner: Runner
-    ) -> object:
         def ask_version() -> str:
             argv = [locate(language.version[0], language), *language.version[1:]]
-            return repr(run_tool(argv, Path.cwd(), runner)[1])
+            return repr(run_tool(argv, runner.empty_folder("compiler"), runner)[1])
 
-        executable = locate(expand(language.compile, values)[0], language)
-        version = self._facts.get(language.version, ask_version) if language.version else ""
-        return identity(executable), version
+        def describe() -> str:
+            commands = [
+                one for one in (language.compile, language.run) if one and not _OWN.search(one[0])
+            ]
+            tools = [identity(locate(expand(one, values)[0], language)) for one in commands]
+            version = ask_version() if language.version else ""
+            is_wrapped = language.compile in commands and is_wrapper(language, values)
+            path = os.environ.get("PATH") if is_wrapped else ""
+            rules = language.compile, language.run, language.imports
+            return files.short_hash(
+                __version__, rules, tools, version, variables_of(language), path
+            )
 
-    def _build_by_script(self, path: Path, runner: Runner) -> Program:
-        """A Kattis folder: `build` runs in a copy of it, and then `run` is the program."""
-        members = sources.files_under(path)
-        digest = files.fingerprint(
-            [(file.relative_to(path), files.sha256(file)) for file in members]
-        )
-
-        def make(temporary: Path) -> None:
-            shutil.copytree(path, temporary, copy_function=shutil.copyfile)
-            temporary.chmod(0o755)
-            if (temporary / "build").is_file():
-                (temporary / "build").chmod(0o755)  # archives lose this bit
-                result, message = run_tool([str(temporary / "build")], temporary, runner)
-                if not result.succeeded:
-                    raise CompileError(path, message)
-            if not (temporary / "run").is_file():
-                raise JudgeError(f"{files.shown(path)}: its build script made no file named run")
-            (temporary / "run").chmod(0o755)
-
-        folder = self.toolchain.cache / "build" / digest
-        _make_once(folder, make)
-        return Program(path, EXECUTABLE, EXECUTABLE.run, {"source": str(folder / "run")}, digest)
+        return self._facts.get((language, str(values.get("python"))), describe)
 
 
-def _run_compiler(
-    path: Path,
-    language: Language,
-    members: list[Path],
-    values: dict[str, str | list[str]],
-    runner: Runner,
-) -> None:
-    renamed = None
-    if members == [path] and path.suffix == ".java":
-        from popzero.languages import java
-
-        renamed = runner.empty_folder("java") / java.file_name(path)
-        renamed.write_bytes(path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
-        values = values | {"source": str(renamed), "sources": [str(renamed)]}
-    compiler, *arguments = expand(language.compile, values)
-    argv = [locate(compiler, language), *arguments]
-    result, message = run_tool(argv, runner.empty_folder("compiler"), runner)
-    if not result.succeeded:
-        message = message.replace(bytes(renamed or path), os.fsencode(files.shown(path)))
-        raise CompileError(path, message or result.describe(TOOL_LIMITS).encode())
+def _command(language: Language) -> tuple[str, ...]:
+    first, *rest = language.run
+    return first if "{" in first else locate(first, language), *rest
 
 
-def _places(folder: Path) -> dict[str, str | list[str]]:
+def _placement(language: Language, roots: Paths) -> object:
+    """As much of where the source lies as a build depends on. A copy elsewhere shares the rest."""
+    words = [*language.compile[1:], *language.run[1:], *variables_of(language).values()]
+    if any(re.search(r"(?<![\w}])[/\\]|^-\w+/", word) for word in words):  # an absolute path
+        return roots
+    return [
+        roots[0][len(library) :] if is_under(roots[0], library) else None for library in roots[1:]
+    ]
+
+
+def _places(folder: Path) -> Values:
     return {"build": str(folder), "binary": str(folder / _BINARY)}
-
-
-def _make_once(folder: Path, make: Callable[[Path], None]) -> None:
-    """The folder appears whole or not at all, even when several judges race to make it."""
-    if folder.is_dir():
-        return
-    try:
-        with files.staged(folder) as temporary:
-            make(temporary)
-    except OSError:
-        if not folder.is_dir():
-            raise
 
 
 def test_languages(

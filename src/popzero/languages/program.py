@@ -2,13 +2,14 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from popzero import files
 from popzero.errors import JudgeError
-from popzero.languages.table import Language, expand
+from popzero.fingerprint import Dependencies, Guard
+from popzero.languages.table import LAUNCHER, Language, Values, expand
 from popzero.languages.toolchain import PYTHON_SCRIPTS
 from popzero.model import Limits
 from popzero.process.runner import Runner, RunRequest
@@ -34,8 +35,10 @@ class Program(NamedTuple):
     path: Path
     language: Language
     command: tuple[str, ...]
-    values: Mapping[str, str | list[str]]  # for the command's placeholders
-    digest: str  # of its sources and all that they include
+    values: Values
+    digest: str  # of its files, commands and toolchain; it does not depend on where they are
+    dependencies: Dependencies
+    guard: Guard  # for the files that a run reads: in the cache, and the user's own
     is_debug: bool = False
 
     def request(
@@ -55,6 +58,14 @@ class Program(NamedTuple):
             stderr=runner.scratch / f"{role}.err",
             stdin=stdin,
         )
+
+    def logging_reads(self, log: Path) -> Self:
+        """If it is in Python, it will list in `log` what it reads."""
+        if LAUNCHER not in self.command:
+            return self
+        after = self.command.index(LAUNCHER) + 1
+        command = (*self.command[:after], "--reads={reads}", *self.command[after:])
+        return self._replace(command=command, values=self.values | {"reads": str(log)})
 
     def crashed(self, stderr: bytes) -> bool:
         return _says(self.language.crash, stderr)

@@ -21,6 +21,8 @@ PLACEHOLDERS = {
     "python": "the chosen Python interpreter",
     "guest": "the folder of popzero's own launch scripts",
 }
+Values = dict[str, str | list[str]]  # for the placeholders
+LAUNCHER = "{guest}/launch.py"
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
@@ -33,6 +35,7 @@ class Language(NamedTuple):
     install: str = ""  # what to install when the toolchain is missing
     version: tuple[str, ...] = ()  # for a compiler whose file stays the same when it is upgraded
     imports: str = ""  # a pattern that captures the names of local files
+    variables: str = r"\w*(PATH|FLAGS|OPTS|OPTIONS|_HOME|ROOT|LIB)"  # those that steer its tools
     crash: str = ""  # a pattern for stderr: tells a crashed checker from one that says WA
     out_of_memory: str = ""  # a pattern for stderr: an allocation was refused
     self_test: str = ""  # a program that prints the sum of two numbers
@@ -43,9 +46,10 @@ def _python(name: str, interpreter: str, suffixes: tuple[str, ...], install: str
         name,
         suffixes,
         compile=(interpreter, "-I", "-S", "{guest}/check_syntax.py", "{source}"),
-        run=(interpreter, "{guest}/launch.py", "{folders}", "{source}"),
+        run=(interpreter, LAUNCHER, "{folders}", "{source}"),
         install=install,
         imports=r"^[ \t]*(?:from[ \t]+(\w+)[\w. \t]*(?:\bimport\b|\\)|import[ \t]+([\w., \t]+))",
+        variables="",  # no PYTHON variable reaches it
         crash=r"^Traceback \(most recent call last\)",
         out_of_memory=r"^\S*MemoryError\b",
         self_test="print(sum(map(int, input().split())))",
@@ -58,6 +62,7 @@ _STACK_FLAGS = {"darwin": ("-Wl,-stack_size,0x10000000",), "win32": ("-Wl,--stac
 _C_FLAGS = ("-O2", "-DONLINE_JUDGE", *_STACK_FLAGS.get(sys.platform, ()), "{includes}")
 _C_CHECKS = ("-g", "-O0", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 _C_INCLUDE = r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)'
+_C_VARIABLES = r"CPATH|\w+_INCLUDE_PATH|(LD_)?LIBRARY_PATH|COMPILER_PATH|GCC_EXEC_PREFIX|SDKROOT"
 _SANITIZER = r"^==\d+==ERROR: \w+Sanitizer"
 
 BUILT_IN = (
@@ -70,6 +75,7 @@ BUILT_IN = (
         debug=_C_CHECKS,
         install="GCC (Debian: apt install gcc)",
         imports=_C_INCLUDE,
+        variables=_C_VARIABLES,
         crash=_SANITIZER,
         self_test='#include <stdio.h>\nint main(){int a,b;scanf("%d%d",&a,&b);printf("%d",a+b);}',
     ),
@@ -80,6 +86,7 @@ BUILT_IN = (
         debug=(*_C_CHECKS, "-D_GLIBCXX_DEBUG"),
         install="G++ (Debian: apt install g++)",
         imports=_C_INCLUDE,
+        variables=_C_VARIABLES,
         crash=_SANITIZER,
         out_of_memory=r"std::bad_alloc",
         self_test="#include <iostream>\nint main(){int a,b;std::cin>>a>>b;std::cout<<a+b;}",
@@ -95,6 +102,7 @@ BUILT_IN = (
             *("-Xss256m", "-Xmx{heap}m", "-XX:NewRatio=9", "-cp", "{build}", "{main}"),
         ),
         install="a JDK (Debian: apt install default-jdk)",
+        variables=r"CLASSPATH|\w*JAVA\w*_OPTIONS|JAVA_HOME",
         crash=r"^Exception in thread|^Error: (Could not find|Main method)",
         out_of_memory=r"java\.lang\.OutOfMemoryError",
         self_test="public class Main { public static void main(String[] args) {"
@@ -109,6 +117,7 @@ BUILT_IN = (
         install="Rust (Debian: apt install rustc)",
         version=("rustc", "--version"),
         imports=r'\bmod\s+(\w+)\s*;|(?:include\w*!\s*\(|#\[path\s*=)\s*"([^"]+)"',
+        variables=r"RUSTUP_TOOLCHAIN|RUSTC_\w+",
         out_of_memory=r"^memory allocation of \d+ bytes failed",
         self_test="fn main() { let line = std::io::stdin().lines().next().unwrap().unwrap();"
         " let terms = line.split(' ').map(|term| term.parse::<i32>().unwrap());"
@@ -121,6 +130,7 @@ BUILT_IN = (
         run=("node", "--stack-size=65000", "--max-old-space-size={heap}", "{source}"),
         install="Node.js (Debian: apt install nodejs)",
         imports=r"""(?:require\(|from\s+)['"](\.[^'"]+)""",
+        variables="NODE_PATH|NODE_OPTIONS",
         crash=r"^Node\.js v\d+|^    at .+:\d+:\d+\)?$",
         out_of_memory=r"JavaScript heap out of memory",
         self_test="process.stdin.on('data', text =>"
@@ -129,6 +139,14 @@ BUILT_IN = (
 )
 
 EXECUTABLE = Language("executable", run=("{source}",), crash=BUILT_IN[0].crash)
+
+
+def is_python(language: Language) -> bool:
+    return language.name in ("python", "pypy") or ".py" in language.suffixes
+
+
+def is_c(language: Language) -> bool:
+    return not {".c", ".cpp", ".cc"}.isdisjoint(language.suffixes)
 
 
 def language_of(path: Path, languages: Sequence[Language]) -> Language | None:

@@ -1,15 +1,18 @@
 """Finding compilers and interpreters, and running them."""
 
+import contextlib
 import os
+import re
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from popzero import files
+from popzero.cache import Cache
 from popzero.errors import JudgeError
-from popzero.languages.table import BUILT_IN, Language
+from popzero.languages.table import BUILT_IN, Language, Values, expand
 from popzero.model import Limits
 from popzero.process.runner import Runner, RunRequest, RunResult
 
@@ -21,7 +24,7 @@ PYTHON_SCRIPTS = Path(__file__).parent / "python"  # they run in the solution's 
 class Toolchain(NamedTuple):
     """What a workspace says about building its programs."""
 
-    cache: Path
+    cache: Cache
     languages: tuple[Language, ...] = BUILT_IN
     libraries: tuple[Path, ...] = ()
     alone: Path | None = None  # a bundle, which must work without the libraries
@@ -40,6 +43,22 @@ def identity(executable: str) -> tuple[str, int, int]:
     return os.path.realpath(executable), status.st_size, status.st_mtime_ns
 
 
+def is_wrapper(language: Language, values: Values) -> bool:
+    """Whether the compiler is a script or ccache, which finds the real one on the PATH."""
+    compiler = Path(locate(expand(language.compile, values)[0], language))
+    with contextlib.suppress(OSError):
+        return files.head(compiler, 2) == b"#!" or compiler.resolve().name == "ccache"
+    return False
+
+
+def variables_of(language: Language) -> dict[str, str]:
+    """The environment variables that steer its tools."""
+    names = (
+        filter(re.compile(language.variables).fullmatch, os.environ) if language.variables else ()
+    )
+    return {name: os.environ[name] for name in sorted(names)}
+
+
 def find_python(name: str | None, runner: Runner) -> str:
     """The interpreter itself, because a shim such as pyenv's adds 50 ms to every run."""
     if name is None:
@@ -52,9 +71,20 @@ def find_python(name: str | None, runner: Runner) -> str:
     return os.fsdecode(text)
 
 
-def run_tool(argv: Sequence[str], cwd: Path, runner: Runner) -> tuple[RunResult, bytes]:
-    """Returns how it ended, and the start of what it printed: the first error is the real one."""
+def run_tool(
+    argv: Sequence[str],
+    cwd: Path,
+    runner: Runner,
+    environment: Mapping[str, str] = {},
+    hidden: bytes = b"",
+) -> tuple[RunResult, bytes]:
+    """Returns how it ended, and the start of what it printed: the first error is the real one.
+
+    `hidden` is a pattern for the lines of stderr that are left out of that.
+    """
     stdout, stderr = runner.scratch / "tool.out", runner.scratch / "tool.err"
-    result = runner.run(RunRequest(argv, TOOL_LIMITS, cwd, stdout, stderr))
+    result = runner.run(RunRequest(argv, TOOL_LIMITS, cwd, stdout, stderr, environment=environment))
     printed = files.head(stdout, LONGEST_MESSAGE)
-    return result, printed if result.succeeded else printed + files.head(stderr, LONGEST_MESSAGE)
+    if not result.succeeded:
+        printed += re.sub(hidden or b"^$", b"", files.head(stderr, 1 << 20))[:LONGEST_MESSAGE]
+    return result, printed

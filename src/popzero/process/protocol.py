@@ -15,6 +15,7 @@ if TYPE_CHECKING:
         """One program to run."""
 
         argv: list[str]
+        environment: dict[str, str]  # added to the usual one
         cwd: str
         stdin: str
         stdout: str

@@ -5,7 +5,7 @@ import signal
 import stat
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -32,6 +32,7 @@ class RunRequest(NamedTuple):
     stderr: Path
     stdin: Path | None = None
     output_file: Path | None = None  # limited in size, like stdout and stderr
+    environment: Mapping[str, str] = {}  # added to the usual one
 
     @property
     def output(self) -> Path:
@@ -184,6 +185,7 @@ def _message(request: RunRequest) -> "protocol.RequestMessage":
     outputs = (request.stdout, request.stderr, request.output_file)
     return {
         "argv": list(request.argv),
+        "environment": dict(request.environment),
         "cwd": str(request.cwd),
         "stdin": str(request.stdin or os.devnull),
         "stdout": str(request.stdout),

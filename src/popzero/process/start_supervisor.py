@@ -4,8 +4,9 @@ import importlib
 import os
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
+
+from popzero import files
 
 Supervisor = subprocess.Popen[bytes]
 
@@ -37,7 +38,7 @@ def new_supervisor(fork: bool) -> tuple[Path, Supervisor]:
     """A scratch folder, and a supervisor that removes it when it ends."""
     if _early and not fork:
         return _early.pop()
-    scratch = Path(tempfile.mkdtemp(prefix="popzero-")).absolute()
+    scratch = files.scratch_folder()
     return scratch, start_in(scratch, fork)
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from popzero import files
+from popzero.cache import Cache
 from popzero.editing.add_case import store_case
 from popzero.errors import JudgeError, UserError
 from popzero.files import shown
@@ -85,7 +86,7 @@ def _build(solution: Solution, worker: Worker) -> Tester | CaseResult:
     """The tester, or the solution's compile error. Any other program's is a JudgeError."""
     problem = solution.problem
     try:
-        tester = Tester(problem, worker.build(solution.path, solution.python))
+        worker.build(solution.path, solution.python)
     except CompileError as error:
         return compile_failure(CASE_NAME, error)
     for role in ("generator", "validator", "reference", "checker", "interactor"):
@@ -94,7 +95,7 @@ def _build(solution: Solution, worker: Worker) -> Tester | CaseResult:
                 worker.build(path)
         except CompileError as error:
             raise JudgeError(f"{role} {error}") from None
-    return tester
+    return Tester(problem, solution)
 
 
 def _for_loose_files(catalog: Catalog, target: str) -> Catalog:
@@ -119,7 +120,7 @@ def _resolve(catalog: Catalog, solution: Solution, against: str) -> Path:
     return catalog.solution(against).path
 
 
-def _located(error: JudgeError, state: StressState, cache: Path) -> JudgeError:
+def _located(error: JudgeError, state: StressState, cache: Cache) -> JudgeError:
     """The same error, with a second line that says how to get it again."""
     if not state.args:
         return error
@@ -131,7 +132,5 @@ def _located(error: JudgeError, state: StressState, cache: Path) -> JudgeError:
     return JudgeError(f"{error}\n{place}")
 
 
-def _keep(input: bytes, cache: Path) -> Path:
-    path = cache / "stress" / f"{files.fingerprint(input)[:12]}.in"
-    files.write_atomically(path, input)
-    return path
+def _keep(input: bytes, cache: Cache) -> Path:
+    return cache.write(f"stress/{files.short_hash(input)[:12]}.in", input)

@@ -19,7 +19,7 @@ def full_size(problem: Problem, asked: int | None) -> int:
 
 def seeded_number(*key: object) -> int:
     """A number that depends only on the key, and that fits any language's int."""
-    return int(files.fingerprint(*key), 16) % 2**31
+    return int(files.short_hash(*key), 16) % 2**31
 
 
 def args_of_round(seed: int, index: int, max_size: int) -> GeneratorArgs:

@@ -9,8 +9,16 @@ from popzero.errors import JudgeError, ProgramOverLimit
 from popzero.judge import testdata
 from popzero.judge.execute import judge_prepared
 from popzero.judge.worker import PROGRAM_LIMITS, Worker
-from popzero.languages.program import Program
-from popzero.model import Case, CaseResult, GeneratorArgs, InlineCase, Limits, Problem, Verdict
+from popzero.model import (
+    Case,
+    CaseResult,
+    GeneratorArgs,
+    InlineCase,
+    Limits,
+    Problem,
+    Solution,
+    Verdict,
+)
 from popzero.stress.state import ProgramFailure, TestedInput
 
 CASE_NAME = "stress"
@@ -23,11 +31,16 @@ class Tester(NamedTuple):
     """The program under test, and how long the generator and the reference may take."""
 
     problem: Problem
-    program: Program
+    solution: Solution  # only its file and its Python are used
     limits: Limits = PROGRAM_LIMITS
 
     def generate(self, args: GeneratorArgs, worker: Worker) -> bytes:
-        return testdata.generate(self.problem, args, worker, self.limits).read_bytes()
+        def run() -> bytes:
+            assert self.problem.programs.generator
+            program = worker.build(self.problem.programs.generator)
+            return testdata.generate(self.problem, program, args, worker, self.limits).read_bytes()
+
+        return worker.undisturbed(run)
 
     def accepts(self, input: bytes, worker: Worker) -> bool:
         try:
@@ -38,6 +51,10 @@ class Tester(NamedTuple):
 
     def test(self, input: bytes, worker: Worker, validate: bool = True) -> TestedInput:
         """Raises ProgramOverLimit if the reference is too slow, or else ProgramFailure."""
+        return worker.undisturbed(lambda: self._test(input, worker, validate))
+
+    def _test(self, input: bytes, worker: Worker, validate: bool) -> TestedInput:
+        program = worker.build(self.solution.path, self.solution.python)
         case = Case(CASE_NAME, InlineCase(input, label=self._origin()))
         try:
             ready = testdata.prepare(self.problem, case, worker, self.limits, validate)
@@ -47,7 +64,7 @@ class Tester(NamedTuple):
             raise ProgramFailure(str(error), input) from None
         expected = ready.answer.read_bytes() if ready.answer else None
         kept = len(expected or b"") + _KEPT_OUTPUT
-        result = judge_prepared(self.problem, self.program, CASE_NAME, ready, worker, kept)
+        result = judge_prepared(self.problem, program, CASE_NAME, ready, worker, kept)
         if result.verdict is Verdict.JE:
             raise ProgramFailure(result.message + self._answer_origin(), input)
         return TestedInput(input, expected, result)

@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from popzero import files
-from popzero.bundle import Bundle, is_python
+from popzero.bundle import Bundle
 from popzero.bundle.make import make_bundle
+from popzero.cache import Cache
 from popzero.errors import UserError
 from popzero.languages import java
+from popzero.languages.table import is_python
 from popzero.languages.toolchain import Toolchain
 from popzero.model import Solution, Verdict
 from popzero.submit.destination import Destination
@@ -67,12 +69,10 @@ def _upload_of(solution: Solution, bundle: Bundle, destination: Destination) -> 
     return Upload(name, bundle.content, judge.languages.get(language, ""), main_class)
 
 
-def _keep(upload: Upload, suffix: str, cache: Path) -> Path:
+def _keep(upload: Upload, suffix: str, cache: Cache) -> Path:
     """Write it to a folder of its own, where nothing else can be imported."""
-    folder = cache / "bundles" / files.fingerprint(upload.file_name, upload.content)[:12]
-    path = (folder / upload.file_name).with_suffix(suffix)
-    files.write_atomically(path, upload.content)
-    return path
+    folder = f"bundles/{files.short_hash(upload.file_name, upload.content)[:12]}"
+    return cache.write(f"{folder}/{Path(upload.file_name).with_suffix(suffix)}", upload.content)
 
 
 def _file_name(path: Path, bundle: Bundle) -> str:

@@ -8,7 +8,7 @@ examples:
 """
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, NoReturn
@@ -19,6 +19,7 @@ from popzero.cli.results import exit_status, judge
 from popzero.errors import UserError, explain
 from popzero.judge.scheduler import Scheduler, at_an_expected_limit, never
 from popzero.judge.worker import Worker
+from popzero.languages.program import Program
 from popzero.model import Solution, SolutionResult
 from popzero.report.run_json import Document, run_document
 from popzero.targets import Catalog
@@ -48,7 +49,11 @@ def execute(options: Options, context: Context) -> int:
 
 
 def _run(
-    catalog: Catalog, solutions: Sequence[Solution], options: Options, context: Context
+    catalog: Catalog,
+    solutions: Sequence[Solution],
+    options: Options,
+    context: Context,
+    on_built: Callable[[Iterable[Program]], None] = lambda _: None,
 ) -> int:
     catalog.require_cases(solutions)
     solutions = [solution._replace(debug=options.debug) for solution in solutions]
@@ -57,6 +62,7 @@ def _run(
     with Scheduler(catalog.workspace.toolchain, options.jobs, stop) as scheduler:
         results = scheduler.judge(solutions) if options.json else judge(solutions, scheduler, rerun)
         profiles = _profile(results, scheduler.worker, options) if options.profile else None
+    on_built(scheduler.builder.built.values())
     if options.html:
         from popzero.report.html_page import render_page
 
@@ -67,15 +73,16 @@ def _run(
 
 
 def _watch(open_catalog: Callable[[], Catalog], options: Options, context: Context) -> NoReturn:
-    from popzero.watch import watch
+    from popzero.watch import Watcher
 
     if options.json:
         raise UserError("--json prints one document, and --watch never ends; use one of them")
-    for select in watch(open_catalog, options.targets):
+    watcher = Watcher(open_catalog, options.targets)
+    for saved in watcher.saves():
         if console.is_terminal(sys.stdout):
             print("\x1b[H\x1b[2J", end="", flush=True)
         try:
-            _run(*select(), options, context)
+            _run(*watcher.select(saved), options, context, watcher.note)
         except (UserError, OSError) as error:  # the next save may mend it
             console.fail(explain(error))
         console.show([console.screen().paint("waiting for a save; Ctrl-C ends", "dim")])

@@ -1,7 +1,8 @@
 """trace_imports.py FOLDERS FILE REPORT: write, as JSON, the local modules that FILE may import.
 
-Nothing of the solution is run. This runs in the solution's interpreter, which may be as old as
-3.8, with the search path of launch.py, so it reads and finds what a real run does.
+Nothing of the solution is run, except simple lines that add folders to sys.path. This runs in the
+solution's interpreter, which may be as old as 3.8, with the search path of launch.py. So it reads
+and finds what a real run does.
 """
 
 from __future__ import annotations
@@ -14,12 +15,23 @@ if __name__ == "__main__":
 import ast
 import json
 import os
+from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec
 from typing import Iterator
 
 _IMPORTERS = ("import_module", "__import__")
 _MAIN_TEST = ast.dump(ast.parse("__name__ == '__main__'", mode="eval").body)
+_PATH_MODULES = ("os", "os.path", "sys", "pathlib")
+_PATH_WORDS = frozenset(
+    {"path", "Path", "join", "joinpath", "dirname", "abspath", "realpath", "normpath", "expanduser"}
+    | {"parent", "parents", "resolve", "absolute", "home", "pardir", "sep", "with_name"}
+    | {"insert", "append", "extend"}
+)
+_PATH_NODES = frozenset(
+    {"Assign", "AugAssign", "Expr", "Call", "Attribute", "Name", "Constant", "BinOp", "Add", "Div"}
+    | {"Subscript", "Index", "List", "Load", "Store"}
+)
 
 
 class Tracer:
@@ -27,15 +39,22 @@ class Tracer:
         self.folders = [os.path.realpath(folder) for folder in folders]
         self.local: dict[str, ModuleSpec] = {}
         self.outside: set[str] = set()
+        self.asked: set[str] = set()  # every name that was looked for
+        self.installed: dict[str, None] = {}  # the files of the modules that are not local
+        self.is_complete = True  # false if it may import or read something that cannot be seen
 
     def follow(self, path: str, package: str, is_main: bool = False) -> None:
-        for name, optional in imports_of(parse(path), package, is_main):
+        tree, known = parse(path), list(sys.path)
+        self.is_complete &= edit_search_path(tree, path) and not imports_by_variable(tree)
+        self.folders += [os.path.realpath(one) for one in sys.path if one not in known]
+        for name, optional in imports_of(tree, package, is_main):
             self.load(name)
             top = name.partition(".")[0]
             if top not in self.local and not optional:
                 self.outside.add(top)
 
     def load(self, name: str) -> None:
+        self.asked.add(name)
         parent, _, last = name.rpartition(".")
         if parent:
             self.load(parent)
@@ -53,14 +72,75 @@ class Tracer:
             inside = self.local[parent].submodule_search_locations if parent in self.local else []
             return PathFinder.find_spec(last, list(inside)) if inside else None
         try:
-            spec = find_spec(last)
+            on_path = last not in sys.builtin_module_names and PathFinder.find_spec(last)
+            spec = on_path or find_spec(last)
         except (ImportError, ValueError):  # __main__, for one
             return None
         if spec is None or (spec.origin and not spec.has_location):
             return None
         places = spec.submodule_search_locations or [spec.origin or ""]
         homes = {os.path.realpath(os.path.dirname(place)) for place in places}
-        return spec if homes.intersection(self.folders) else None
+        if homes.intersection(self.folders):
+            return spec
+        self.installed[spec.origin or next(iter(places))] = None
+        return None
+
+
+def edit_search_path(tree: ast.Module, file: str) -> bool:
+    """Run the lines that only work out a folder and add it to sys.path.
+
+    Returns false if other lines use sys.path or the file's own place, as to read a data file.
+    """
+    scope: dict[str, object] = {"__file__": file, "str": str}
+    places, understood = {"__file__"}, set()
+    for statement in (
+        one for top in tree.body for one in ast.walk(top) if isinstance(one, ast.stmt)
+    ):
+        for alias in statement.names if isinstance(statement, ast.Import) else ():
+            if alias.name in _PATH_MODULES:
+                name = alias.name if alias.asname else alias.name.partition(".")[0]
+                scope[alias.asname or name] = import_module(name)
+        if not is_about_paths(statement, scope):
+            continue
+        try:
+            exec(compile(ast.Module([statement], []), file, "exec"), scope)
+        except Exception:
+            continue
+        nodes = list(ast.walk(statement))
+        names = {node.id for node in nodes if isinstance(node, ast.Name)}
+        if isinstance(statement, ast.Assign) and places & names:
+            places |= {target.id for target in statement.targets if isinstance(target, ast.Name)}
+        if statement in tree.body:  # one that is nested may never run
+            understood.update(nodes)
+    sys.path[:] = [folder for folder in sys.path if isinstance(folder, str)]
+    return not any(
+        getattr(node, "id", "") in places
+        or (getattr(node, "attr", "") == "path" and getattr(vars(node)["value"], "id", "") == "sys")
+        for node in ast.walk(tree)
+        if node not in understood
+    )
+
+
+def is_about_paths(statement: ast.stmt, scope: dict[str, object]) -> bool:
+    """Whether it is safe to run: it can do nothing but join paths and change a list."""
+    if isinstance(statement, ast.ImportFrom):
+        is_safe = all(alias.name in _PATH_WORDS for alias in statement.names)
+        return is_safe and statement.module in _PATH_MODULES and not statement.level
+    return all(
+        type(node).__name__ in _PATH_NODES
+        and getattr(node, "attr", "path") in _PATH_WORDS
+        and (not isinstance(node, ast.Name) or isinstance(node.ctx, ast.Store) or node.id in scope)
+        for node in ast.walk(statement)
+    )
+
+
+def imports_by_variable(tree: ast.Module) -> bool:
+    calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    return any(name_called(call) in _IMPORTERS and not names_in(call, "any") for call in calls)
+
+
+def name_called(call: ast.Call) -> str:
+    return getattr(call.func, "attr", "") or getattr(call.func, "id", "")
 
 
 def parse(path: str) -> ast.Module:
@@ -92,9 +172,8 @@ def names_in(node: ast.AST, package: str) -> list[str]:
         base = absolute(node.module or "", node.level, package)
         return [f"{base}.{alias.name}" for alias in node.names] if base else []
     if isinstance(node, ast.Call) and node.args:
-        called = getattr(node.func, "attr", None) or getattr(node.func, "id", None)
         text = getattr(node.args[0], "value", None)
-        if called in _IMPORTERS and isinstance(text, str):
+        if name_called(node) in _IMPORTERS and isinstance(text, str):
             anchors = [*node.args[1:2], *(word.value for word in node.keywords)]
             anchor = getattr(anchors[0], "value", None) if anchors else None
             home = anchor if isinstance(anchor, str) else package
@@ -136,6 +215,7 @@ def start_of_code(tree: ast.Module) -> tuple[int, int]:
 
 def trace(folders: list[str], path: str) -> dict[str, object]:
     sys.path += folders
+    sys.dont_write_bytecode = True
     tracer = Tracer(folders)
     try:
         tracer.follow(path, "", is_main=True)
@@ -146,7 +226,16 @@ def trace(folders: list[str], path: str) -> dict[str, object]:
         for name, spec in sorted(tracer.local.items())
     ]
     start = start_of_code(parse(path))
-    return {"modules": modules, "outside": sorted(tracer.outside), "start": start}
+    return {
+        "modules": modules,
+        "outside": sorted(tracer.outside),
+        "start": start,
+        "asked": sorted(tracer.asked),
+        "installed": list(tracer.installed),
+        "folders": tracer.folders[len(folders) :],
+        "search_path": sys.path,
+        "is_complete": tracer.is_complete,
+    }
 
 
 if __name__ == "__main__":

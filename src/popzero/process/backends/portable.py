@@ -44,7 +44,7 @@ class Child:
     def __init__(self, request: RequestMessage, streams: tuple[int, int, int]) -> None:
         unix.enter(request)
         mark, unrelated = os.urandom(8).hex(), set(psutil.pids())
-        environment = unix.ENVIRONMENT | {MARK.encode(): mark.encode()}
+        environment = unix.environment_of(request) | {MARK.encode(): mark.encode()}
         self.pid = unix.spawn(request["argv"], streams, environment)
         self._tree = _ProcessTree(self.pid, mark, unrelated)
         self._ending: tuple[int, resource.struct_rusage] | None = None

@@ -49,8 +49,15 @@ def enter(request: RequestMessage) -> None:
         pass
 
 
+def environment_of(request: RequestMessage) -> dict[bytes, bytes]:
+    added = {
+        os.fsencode(name): os.fsencode(value) for name, value in request["environment"].items()
+    }
+    return ENVIRONMENT | added if added else ENVIRONMENT
+
+
 def spawn(
-    argv: list[str], streams: tuple[int, int, int], environment: Mapping[bytes, bytes] = ENVIRONMENT
+    argv: list[str], streams: tuple[int, int, int], environment: Mapping[bytes, bytes]
 ) -> int:
     """Start a program in a session of its own, and return its process id."""
     try:

@@ -112,7 +112,7 @@ class Child:
             stdout=streams[1],
             stderr=streams[2],
             cwd=request["cwd"],
-            env=_environment,
+            env=_environment | request["environment"],
             creationflags=CREATE_SUSPENDED,
         )
         try:

@@ -33,7 +33,7 @@ _SHAREABLE = frozenset(
 )
 
 _spawn_normally = unix.spawn
-_compiled: dict[tuple[str, int, int], CodeType | None] = {}
+_compiled: dict[tuple[str, str, int], CodeType | None] = {}
 
 _FLUSH_FAILED = 120  # the interpreter's own status for this
 _ENCODING, _ERRORS = sys.stdout.encoding, sys.stdout.errors
@@ -45,30 +45,29 @@ def serve(scratch: str) -> None:
 
 
 def _spawn(
-    argv: list[str],
-    streams: tuple[int, int, int],
-    environment: Mapping[bytes, bytes] = unix.ENVIRONMENT,
+    argv: list[str], streams: tuple[int, int, int], environment: Mapping[bytes, bytes]
 ) -> int:
-    can_fork = argv[:2] == _LAUNCHER and environment is unix.ENVIRONMENT
-    code = _code_of(argv[3]) if can_fork else None
+    options = [word for word in argv[2:4] if word.startswith("--")]
+    is_plain = argv[:2] == _LAUNCHER and environment is unix.ENVIRONMENT and len(options) == 1
+    code = _code_of(options[0].removeprefix("--text="), argv[4]) if is_plain else None
     if code is None:
         return _spawn_normally(argv, streams, environment)
-    return os.fork() or _run_in_child(code, argv[2], argv[3:], streams)
+    return os.fork() or _run_in_child(code, argv[3], argv[4:], streams)
 
 
-def _code_of(path: str) -> CodeType | None:
-    """None if it has stopped compiling: a normal run will say why."""
-    status = os.stat(path)
-    version = path, status.st_mtime_ns, status.st_size
+def _code_of(text: str, path: str) -> CodeType | None:
+    """`text` is the cached copy of `path`. None if it does not compile: a normal run says why."""
+    status = os.stat(text)
+    version = text, path, status.st_ctime_ns
     if version not in _compiled:
-        _compiled[version] = _load(path)
+        _compiled[version] = _load(text, path)
     return _compiled[version]
 
 
-def _load(path: str) -> CodeType | None:
+def _load(text: str, path: str) -> CodeType | None:
     stderr, sys.stderr = sys.stderr, None  # a program's SyntaxWarning is not our own error
     try:
-        with open(path, "rb") as file:
+        with open(text, "rb") as file:
             code = compile(file.read(), path, "exec", dont_inherit=True)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
