@@ -106,6 +106,21 @@ class Project:
     def pytest(self, *arguments):
         return self.popzero("-p", "popzero.plugin", *arguments, module="pytest")
 
+    def verdicts(self, *arguments, **options):
+        """Run, and return {"good.py": {"1": "AC"}}."""
+        finished = self.popzero("run", "--json", *arguments, **options)
+        assert "solutions" in finished.json, finished.err
+        return {
+            one["solution"]: {case["case"]: case["verdict"] for case in one["cases"]}
+            for one in finished.json["solutions"]
+        }
+
+    def executable(self, files):
+        self.write(files)
+        for name in files:
+            (self.root / name).chmod(0o755)
+        return self
+
     def judge(self, source, *flags, input="1 2\n", answer="3\n", name="a.py"):
         """Judge one loose file on one case, and return that case's JSON."""
         self.write({name: source, "tests/1.in": input, "tests/1.out": answer})

@@ -2,7 +2,7 @@
 
 import signal
 
-from support import SUM, eventually
+from support import SUM, eventually, needs
 
 
 def test_each_save_judges_what_it_affects(project):
@@ -22,5 +22,22 @@ def test_each_save_judges_what_it_affects(project):
             assert "FAILED: 1 of 2" in after({"cases/sum/problem.toml": "time_limit = 1"}, 4)
             watcher.send_signal(signal.SIGTERM)
             watcher.wait(timeout=10)
+        finally:
+            watcher.kill()
+
+
+@needs("gcc")
+def test_a_header_outside_the_watched_folders_affects_only_its_users(project):
+    source = '#define H "../../far/n.inc"\n#include H\nint main() { __builtin_puts(N); }'
+    project.write(
+        {"solutions/p/a.c": source, "solutions/p/b.py": "print(3)", "far/n.inc": '#define N "3"'}
+    )
+    project.write({"cases/p/1.in": "", "cases/p/1.out": "3"})
+    log = project.home / "log"
+    with log.open("w") as screen, project.start("--watch", stdout=screen, stderr=screen) as watcher:
+        try:
+            assert eventually(lambda: "waiting for a save" in log.read_text())
+            project.write({"far/n.inc": '#define N "4"'})
+            assert eventually(lambda: "FAILED: 1 of 1 solution (p/a WA)" in log.read_text())
         finally:
             watcher.kill()

@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from popzero import files
@@ -20,6 +20,18 @@ _LINE_END = re.compile(rb"\r+\n?")
 def read_text(path: Path) -> str:
     """A small file, such as a settings file."""
     return b"".join(_unix_lines(_utf8(path))).decode(errors="replace")
+
+
+def edited(content: bytes, edit: Callable[[str], str]) -> bytes:
+    """Change a file's text. It keeps its encoding and line ends, and bytes that are not UTF-8."""
+    marks = (mark for marks, _ in _MARKS for mark in marks if content.startswith(mark))
+    mark = next(marks, b"")
+    order = "-le" if mark.startswith(codecs.BOM_UTF16_LE) else "-be"
+    encoding = f"{_encoding(mark)}{order}" if len(mark) in (2, 4) else "utf-8"
+    text = content[len(mark) :].decode(encoding, "surrogateescape")
+    changed = edit(re.sub(r"\r+\n|\r", "\n", text))
+    line_end = "\r\n" if "\r\n" in text else "\n"
+    return mark + changed.replace("\n", line_end).encode(encoding, "surrogateescape")
 
 
 def clean_copy(path: Path, spare: Path, keep_spacing: bool = False) -> Path:

@@ -231,6 +231,7 @@ class CaseResult(NamedTuple):
     advice: str = ""
     details: FailureDetails | None = None
     output: bytes | None = None  # the start of it; None if it was not kept, or there is none
+    memory_is_bound: bool = False  # the run was too small to measure, and took at most this
 
 
 class SolutionResult(NamedTuple):

@@ -28,9 +28,13 @@ class Timing(NamedTuple):
     solution: Solution
     result: CaseResult  # of the run that ruled it out, or else of its warm-up
     samples_s: tuple[float, ...] = ()
-    memory_mib: float = 0.0
+    largest: CaseResult = CaseResult("", Verdict.AC)  # the run that took the most memory
     ratio: stats.Ratio | None = None  # to the fastest
     startup: Startup | None = None
+
+    @property
+    def memory_mib(self) -> float:
+        return self.largest.memory_mib
 
     @property
     def median_s(self) -> float:
@@ -83,7 +87,7 @@ def _with_run(timing: Timing, result: CaseResult) -> Timing:
         return Timing(timing.solution, result)
     return timing._replace(
         samples_s=(*timing.samples_s, max(result.cpu_s, SHORTEST_S)),
-        memory_mib=max(timing.memory_mib, result.memory_mib),
+        largest=max(timing.largest, result, key=lambda run: run.memory_mib),
     )
 
 

@@ -77,7 +77,11 @@ def bench(
         if plan.scale:
             for scaling in _scalings(groups, plan, scheduler.worker, progress):
                 result.scalings.append(scaling)
-                on_ready(scaling)
+                on_ready(
+                    scaling
+                    if scaling.growths
+                    else f"{scaling.problem.name}: no variant is correct, so none was timed"
+                )
         else:
             for benchmark in _benchmarks(groups, plan, scheduler.worker, progress):
                 result.benchmarks.append(benchmark)

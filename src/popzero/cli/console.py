@@ -1,5 +1,6 @@
 """The user's terminal, or the pipe in its place."""
 
+import functools
 import importlib
 import io
 import os
@@ -61,6 +62,9 @@ def warn(message: str) -> None:
     sys.stderr.write("".join(f"{printable(line)}\n" for line in message.split("\n")))
 
 
+warn_once = functools.cache(warn)
+
+
 def fail(message: str, as_json: bool = False) -> None:
     warn(f"error: {message}")
     if as_json:
@@ -88,8 +92,13 @@ def require_free(path: Path | None, force: bool, *libraries: str) -> None:
         importlib.import_module(library)
 
 
-def save(path: Path, content: bytes) -> None:
-    files.write_atomically(path, content)
+def save(path: Path, content: bytes, force: bool) -> None:
+    """A file that the user has made since the work began is kept too."""
+    if force:
+        files.write_atomically(path, content)
+    elif not files.create(path, content):
+        require_free(path, force)
+        raise UserError(f"{path} is a broken link; remove it, or add --force to replace it")
     warn(f"wrote {path}")
 
 

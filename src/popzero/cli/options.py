@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from popzero.cli.console import quote
+from popzero.cli.console import quote, warn_once
 from popzero.config import settings, values
 from popzero.config.workspace import Workspace, open_workspace
 from popzero.errors import UserError
@@ -129,7 +129,10 @@ class Context(NamedTuple):
     home: Path | None  # the folder of judge.py, which is the workspace when no other is found
 
     def workspace(self) -> Workspace:
-        return open_workspace(Path.cwd(), self.home)
+        workspace = open_workspace(Path.cwd(), self.home)
+        for warning in workspace.warnings:
+            warn_once(f"warning: {warning}")
+        return workspace
 
     def catalog(
         self, case_patterns: Sequence[str] = (), cases: str | None = None, **flags: object

@@ -2,13 +2,13 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from popzero.compare.rules import parse_comparison
 from popzero.config import values
-from popzero.encoding import read_text
+from popzero.config.toml import parse_toml, read_settings_text
 from popzero.errors import UserError
 from popzero.files import shown
 from popzero.languages.table import BUILT_IN, Language, check_placeholders
@@ -16,6 +16,8 @@ from popzero.model import OVER_A_LIMIT, TASK_TYPES, Convention, GeneratorArgs, V
 
 FORMAT = 1
 Settings = Mapping[str, Any]
+
+_OUR_NAME = r"(?i)(tools?[-_ :/]?)?p+o+p*[-_ ]?(z+e*r+[o0]+|0)s?"  # with the usual slips
 
 DEFAULTS: Settings = {
     "time_limit": 2.0,
@@ -130,17 +132,22 @@ _WORKSPACE = _SHARED | {
 
 
 def read_problem_settings(path: Path) -> Settings:
-    return check_problem_settings(shown(path), _load(path))
+    written = parse_toml(read_settings_text(path), shown(path)) if os.path.lexists(path) else {}
+    return check_problem_settings(shown(path), written)
 
 
 def check_problem_settings(place: str, written: Settings) -> Settings:
     return values.within(place, values.table(_PROBLEM), written)
 
 
-def read_workspace_settings(path: Path) -> Settings:
-    tools = _load(path, sign=r"\btool\W*(popzero|\]|=)").get("tool", {})
+def read_workspace_settings(path: Path) -> tuple[Settings, tuple[str, ...]]:
+    """The settings, and warnings. A file that has none of ours is not parsed, and may be broken."""
+    text = read_settings_text(path) if os.path.lexists(path) else ""
+    is_ours = re.search(r"\btool\W{0,20}(popzero|\]|=)", text)
+    tools = parse_toml(text, shown(path)).get("tool", {}) if is_ours else {}
     ours = tools.get("popzero", {}) if isinstance(tools, dict) else {}
-    return values.within(f"{shown(path)}: [tool.popzero]", values.table(_WORKSPACE), ours)
+    settings = values.within(f"{shown(path)}: [tool.popzero]", values.table(_WORKSPACE), ours)
+    return settings, tuple(_misspelled_tables(path, text))
 
 
 def layered(*layers: Settings) -> Settings:
@@ -153,16 +160,14 @@ def layered(*layers: Settings) -> Settings:
     return merged
 
 
-def _load(path: Path, sign: str = "") -> dict[str, Any]:
-    """A file without the `sign` is not ours: it is not parsed, and may even be broken."""
-    if not os.path.lexists(path):
-        return {}
-    text = read_text(path)
-    if not re.search(sign, text):
-        return {}
-    import tomllib
-
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise UserError(f"{shown(path)}: not valid TOML: {error}") from None
+def _misspelled_tables(path: Path, text: str) -> Iterator[str]:
+    for header in re.findall(r"(?m)^[ \t]*\[\[?([^\]\n]{1,200})\]", text):
+        parts = [part.strip(" \t\"'") for part in header.split(".")]
+        at = next((at for at, part in enumerate(parts[:2]) if re.fullmatch(_OUR_NAME, part)), None)
+        if (
+            at is not None
+            and parts[:2] != ["tool", "popzero"]
+            and (at == 0 or "too" in parts[0].lower())
+        ):
+            right = ".".join(["tool", "popzero", *parts[at + 1 :]])
+            yield f"{shown(path)}: [{header}] is ignored; popzero reads [{right}]"

@@ -138,4 +138,9 @@ def _entries(value: object) -> dict[str, object]:
 
 
 def _refusal(wanted: str, value: object) -> UserError:
-    return UserError(f"expected {wanted}, found {value!r}")
+    return UserError(f"expected {wanted}, found {_short(value)}")
+
+
+def _short(value: object) -> str:
+    shown = repr(value)
+    return shown if len(shown) <= 80 else shown[:77] + "..."

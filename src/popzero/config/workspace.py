@@ -20,6 +20,7 @@ class Workspace(NamedTuple):
     exists: bool
     settings: Settings
     toolchain: Toolchain
+    warnings: tuple[str, ...]  # about its settings
 
     @property
     def solutions(self) -> Path:
@@ -59,7 +60,7 @@ def open_workspace(start: Path, fallback: Path | None = None) -> Workspace:
     if not find_root(start):  # loose files take the settings of the project that they are in
         nearby = (folder / "pyproject.toml" for folder in (start, *start.parents))
         file = next(filter(os.path.isfile, nearby), file)
-    settings = read_workspace_settings(file)
+    settings, warnings = read_workspace_settings(file)
     libraries = [file.parent / os.path.expanduser(name) for name in settings.get("libraries", ())]
     for folder in libraries:
         if not folder.is_dir():
@@ -69,7 +70,7 @@ def open_workspace(start: Path, fallback: Path | None = None) -> Workspace:
     places.append(user_folder("XDG_CACHE_HOME", ".cache"))
     cache = Cache(*places, limit_mib=settings.get("cache_limit", DEFAULT_LIMIT_MIB))
     toolchain = Toolchain(cache, languages, tuple(libraries))
-    return Workspace(root or start, root is not None, settings, toolchain)
+    return Workspace(root or start, root is not None, settings, toolchain, warnings)
 
 
 def user_folder(variable: str, default: str) -> Path:

@@ -57,6 +57,7 @@ def _add_answer(problem: Problem, name: str, path: Path, answer: bytes) -> bool:
 def store_case(folder: Path, stem: str, input: bytes, answer: bytes | None) -> tuple[str, bool]:
     """Returns the case's name, and False if a case with this input was there already."""
     folder.mkdir(parents=True, exist_ok=True)
+    files.clear_leftovers(folder)
     cases = find_cases(folder)
     if same := _with_input(cases, input):
         return same.name, False

@@ -81,6 +81,7 @@ def _language_named(word: str, workspace: Workspace) -> Language:
 
 def write_problem(workspace: Workspace, problem: Description) -> None:
     home = workspace.cases / problem.name
+    files.clear_leftovers(workspace.cases, workspace.solutions)
     if is_taken(workspace, problem.name):
         raise UserError(f"the problem {problem.name} exists already; choose another name")
     with files.staged(workspace.solutions / problem.name) as solutions, files.staged(home) as cases:

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 
 from popzero import files
-from popzero.encoding import read_text
+from popzero.config.settings import read_problem_settings
+from popzero.encoding import edited
 from popzero.errors import UserError
 from popzero.judge import testdata
 from popzero.judge.scheduler import Scheduler
 from popzero.languages.toolchain import Toolchain
-from popzero.model import Case, Problem
+from popzero.model import Case, GeneratorArgs, Problem
 
 
 def pin(problem: Problem, toolchain: Toolchain, on_case: Callable[[str, list[str]], None]) -> None:
@@ -20,17 +21,29 @@ def pin(problem: Problem, toolchain: Toolchain, on_case: Callable[[str, list[str
         raise UserError(
             f"{files.shown(path)} has no [[generate]] entry, so there is nothing to pin"
         )
-    document = tomlkit.parse(read_text(path))
-    entries = document["generate"]
+    hashes: dict[str, dict[str, str]] = {}
     with Scheduler(toolchain) as scheduler:
-        for args, entry in zip(
-            problem.generated, entries if isinstance(entries, list) else [entries], strict=True
-        ):
-            free = args._replace(input_sha256=None, answer_sha256=None)
-            made = testdata.prepare(problem, Case(args.name, free), scheduler.worker)
+        for args in problem.generated:
+            free = Case(args.name, args._replace(input_sha256=None, answer_sha256=None))
+            made = testdata.prepare(problem, free, scheduler.worker)
             pins = {"input_sha256": made.input, "answer_sha256": made.answer}
-            hashes = {key: files.sha256(file) for key, file in pins.items() if file}
-            changed = [key.partition("_")[0] for key in hashes if entry.get(key) != hashes[key]]
-            on_case(args.name, changed)
-            entry.update(hashes)
-    files.write_atomically(path, tomlkit.dumps(document).encode())
+            new = hashes[args.name] = {
+                key: files.sha256(file) for key, file in pins.items() if file
+            }
+            on_case(
+                args.name, [key.partition("_")[0] for key in new if getattr(args, key) != new[key]]
+            )
+
+    def add_hashes(text: str) -> str:
+        document = tomlkit.parse(text)
+        entries = document.get("generate", [])
+        for entry in entries if isinstance(entries, list) else [entries]:
+            args = GeneratorArgs(entry.get("family", ""), entry["size"], entry.get("seed", 1))
+            entry.update(hashes.get(args.name, {}))
+        return tomlkit.dumps(document)
+
+    # It is read only now, because the user may have saved it while the generator ran.
+    read_problem_settings(path)
+    before = path.read_bytes()
+    if (after := edited(before, add_hashes)) != before:
+        files.rewrite(path, after)

@@ -4,12 +4,12 @@ import contextlib
 import os
 import re
 import stat
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
+from popzero import files
 from popzero.config.workspace import Workspace
 from popzero.errors import UserError
 from popzero.importers.save import save_problem
@@ -32,6 +32,7 @@ def import_path(
     path: Path, workspace: Workspace, name: str | None, mebibytes: float, reserved: Collection[str]
 ) -> Iterator[Description]:
     """Save each problem in it, and yield it as saved. No problem gets a name in `reserved`."""
+    files.clear_leftovers(workspace.cases, workspace.solutions)
     with read_problems(path, workspace.toolchain.languages, mebibytes) as found:
         if name and len(found) > 1:
             raise UserError(f"{path} holds {len(found)} problems, so --name cannot name them")
@@ -50,9 +51,10 @@ def read_problems(
     path: Path, languages: Sequence[Language], mebibytes: float
 ) -> Iterator[list[Description]]:
     """The problems in a folder, a zip or a JSON file. Write them before the block ends."""
-    with tempfile.TemporaryDirectory(prefix="popzero-import-") as scratch:
+    with contextlib.ExitStack() as cleanup:
+        cleanup.callback(files.remove, scratch := files.scratch_folder())
         try:
-            problems = _read(path, Path(scratch), languages, mebibytes)
+            problems = _read(path, scratch, languages, mebibytes)
         except UserError as error:
             raise UserError(f"{path}: {error}") from None
         except RecursionError:
@@ -82,6 +84,8 @@ def _read_package(package: Package) -> list[Description]:
         inner = inner.only(inner.entries()[0])
     if layout:
         return layout.read(Package(inner.root, inner.languages, package.name, inner.files))
+    for path in (path for path in inner.files if path.endswith("task.yaml")):
+        loose.refuse_cms_task((inner.root / path).parent)
     _refuse_nested_problems(inner)
     return loose.read(package)
 

@@ -1,6 +1,7 @@
 """Judging one solution on one case: build it, prepare the case, run the task, make the result."""
 
 import importlib
+from collections.abc import Callable
 from pathlib import Path
 
 from popzero import files
@@ -10,14 +11,57 @@ from popzero.judge.tasks import Task, TaskResult
 from popzero.judge.verdict import advise
 from popzero.judge.worker import Worker
 from popzero.languages.program import CompileError, Program
-from popzero.model import Case, CaseFiles, CaseResult, FailureDetails, Problem, Solution, Verdict
+from popzero.languages.table import language_of
+from popzero.model import (
+    OVER_A_LIMIT,
+    Case,
+    CaseFiles,
+    CaseResult,
+    FailureDetails,
+    Limits,
+    Problem,
+    Solution,
+    Verdict,
+)
 
 DETAIL_BYTES = 4096
+_DEBUG_TIME = 10  # times the limit: the most that a debug build gets
 
 
 def judge_case(solution: Solution, case: Case, worker: Worker, keep_output: int = 0) -> CaseResult:
     """The result holds `keep_output` bytes of the output. That of a failure always holds some."""
-    return worker.undisturbed(lambda: _judge_once(solution, case, worker, keep_output))
+
+    def judge(variant: Solution) -> CaseResult:
+        return worker.undisturbed(lambda: _judge_once(variant, case, worker, keep_output))
+
+    result = judge(solution)
+    if solution.debug and result.verdict in (Verdict.TLE, Verdict.MLE):
+        return _without_the_cost_of_checks(solution, result, judge, worker)
+    return result
+
+
+def _without_the_cost_of_checks(
+    solution: Solution, checked: CaseResult, judge: Callable[[Solution], CaseResult], worker: Worker
+) -> CaseResult:
+    """A debug build went over a limit. The ordinary build decides whether the solution does."""
+    language = language_of(solution.path, worker.builder.toolchain.languages)
+    if not (language and language.debug):
+        return checked
+    ordinary = judge(solution._replace(debug=False))
+    if ordinary.verdict in OVER_A_LIMIT:
+        return ordinary
+    cpu_s, wall_s, memory_mib, output_mib = solution.problem.limits
+    ample = Limits(_DEBUG_TIME * cpu_s, _DEBUG_TIME * wall_s, 4 * memory_mib + 512, output_mib)
+    checked = judge(solution._replace(problem=solution.problem._replace(limits=ample)))
+    if checked.verdict in OVER_A_LIMIT:
+        advice = "the debug build was too slow or too large, so this is the ordinary build's result"
+        return ordinary._replace(advice=advice)
+    return checked._replace(
+        cpu_s=ordinary.cpu_s,
+        wall_s=ordinary.wall_s,
+        memory_mib=ordinary.memory_mib,
+        memory_is_bound=ordinary.memory_is_bound,
+    )
 
 
 def _judge_once(solution: Solution, case: Case, worker: Worker, keep_output: int) -> CaseResult:
@@ -77,4 +121,13 @@ def _result(
         output = files.head(ended.output, keep_output) if ended.output.is_file() else b""
     advice = ended.advice or advise(judgement.verdict, run, task.problem, task.program, details)
     usage = run.cpu_s, run.wall_s, run.memory_mib
-    return CaseResult(name, judgement.verdict, *usage, judgement.message, advice, details, output)
+    return CaseResult(
+        name,
+        judgement.verdict,
+        *usage,
+        judgement.message,
+        advice,
+        details,
+        output,
+        run.memory_is_bound,
+    )

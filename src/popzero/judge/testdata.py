@@ -13,7 +13,7 @@ from pathlib import Path
 from popzero import files
 from popzero.encoding import clean_copy
 from popzero.errors import JudgeError
-from popzero.fingerprint import Dependencies, Guard, is_under, stamps_of
+from popzero.fingerprint import Dependencies, Guard, stamps_of
 from popzero.judge.worker import PROGRAM_LIMITS, Worker, output_of, request_with_input
 from popzero.languages.program import Program
 from popzero.languages.table import LAUNCHER
@@ -190,11 +190,10 @@ def _cached(
             raise JudgeError(
                 f"{files.shown(Path(str(input)))} changed while it was in use; run again"
             )
-        read = read_log(log, worker.runner.scratch, roots)
+        read = read_log(log, roots, (worker.runner.scratch, worker.cache.folder))
         # Python's log names any case that was read. Only a generator is likely to read one unseen.
         is_seen = LAUNCHER in program.command or input
-        return Dependencies(
-            tuple(one for one in read if not is_under(one, str(worker.cache.folder))),
+        return read._replace(
             folders=tuple(
                 dict.fromkeys([*program.dependencies.run_folders, *roots[: bool(folder)]])
             ),

@@ -66,7 +66,7 @@ def advise(
     details: FailureDetails | None,
 ) -> str:
     if verdict is Verdict.AC or details is None:
-        return _margin(run, problem)
+        return "" if program.is_debug and program.language.debug else _margin(run, problem)
     if any(program.path.stem in names for names in PROGRAM_NAMES.values()):
         return f"if this is not a solution, it belongs in {shown(problem.folder)}"
     if b"RecursionError" in details.stderr:

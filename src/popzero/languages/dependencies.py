@@ -125,16 +125,25 @@ def trace_imports(source: Path, python: str, roots: Paths, runner: Runner) -> di
     return dict(json.loads(report.read_bytes()))
 
 
-def read_log(log: Path, scratch: Path, roots: Paths) -> Paths:
-    """The user's files and folders among those that python/launch.py saw a program read."""
-    found = []
-    installed = (sys.prefix, sys.base_prefix, "/dev", "/proc", "/sys", "/etc", *_SYSTEM_FOLDERS)
-    for opened in os.fsdecode(log.read_bytes()).split("\0")[:-1]:
-        # Python opens a module's byte code in place of its source.
-        path = re.sub(r"__pycache__[/\\]([^./\\]+)\.[^/\\]+\.pyc$", r"\1.py", opened)
-        if not is_under(path, str(scratch)) and not is_under(path, str(scratch.resolve())):
-            found.append(path)
-    return _split(found, roots, installed)[0]
+def read_log(log: Path, roots: Paths, left_out: Iterable[Path]) -> Dependencies:
+    """What python/launch.py saw a program read, apart from Python's own files and `left_out`."""
+    entries = os.fsdecode(log.read_bytes()).split("\0")
+    read, searched, imported = ([one[1:] for one in entries if one[:1] == kind] for kind in "RSI")
+    # Python opens a module's byte code in place of its source.
+    read = [re.sub(r"__pycache__[/\\]([^./\\]+)\.[^/\\]+\.pyc$", r"\1.py", path) for path in read]
+    ours = [str(path) for folder in left_out for path in (folder, folder.resolve())]
+    others = (sys.prefix, sys.base_prefix, "/dev", "/proc", "/sys", "/etc", *_SYSTEM_FOLDERS, *ours)
+    own = _split(read, roots, others)[0]
+    imported += [Path(path).stem for path in own if path.endswith(".py")]
+    parts = (part for name in imported for part in name.split("."))
+    return Dependencies(
+        own, search_path=_split(searched, roots, others)[0], names=_module_files(parts)
+    )
+
+
+def _module_files(names: Iterable[str]) -> Paths:
+    stems = (name.replace(".", "/") for name in names)
+    return _unique(stem + ending for stem in stems for ending in (".py", "/__init__.py", ""))
 
 
 def _read_gcc(source: Source, argv: list[str], cwd: Path) -> Dependencies | None:
@@ -220,7 +229,7 @@ def _trace_python(source: Source, runner: Runner) -> Dependencies | None:
         return None
     if "modules" not in found:  # a module has a syntax error, which a run may never reach
         return Dependencies(folders=roots, ignored=r"(?!.*\.py$).*", run_folders=roots)
-    names = [name.replace(".", "/") for name in found["asked"]]
+
     # A package that is installed as editable may change like the user's own.
     edited = [
         path for path in found["installed"] if not re.search(r"(?i)[/\\]lib(64|_pypy)?[/\\]", path)
@@ -230,7 +239,7 @@ def _trace_python(source: Source, runner: Runner) -> Dependencies | None:
         _unique(path for _, path, _ in found["modules"] if path),
         _unique(found["installed"]),
         search_path=_unique(filter(os.path.isabs, found["search_path"])),
-        names=_unique(name + ending for name in names for ending in (".py", "/__init__.py", "")),
+        names=_module_files(found["asked"]),
         run_folders=_unique([*unseen, *map(os.path.dirname, edited)]),
     )
 

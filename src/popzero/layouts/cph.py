@@ -15,6 +15,7 @@ from popzero.layouts.parts import sources_in
 T = TypeVar("T")
 Payload = Mapping[str, Any]
 
+_LARGEST_JSON_KIB = 64 << 10
 _KINDS = {str: "text", bool: "true or false", list: "a list", dict: "an object"}
 _DECIMAL = re.compile(rb"(?<!\S)-?\d+\.\d+(?!\S)")
 
@@ -137,7 +138,7 @@ def read(package: Package) -> list[Description]:
 
 def read_file(package: Package, path: str) -> list[Description]:
     """A contest may be saved as a list."""
-    document = parse_json(package.text(path).encode())
+    document = parse_json(package.text(path, _LARGEST_JSON_KIB).encode())
     payloads = document if isinstance(document, list) and document else [document]
     return [_describe(package, payload) for payload in payloads]
 
@@ -145,6 +146,12 @@ def read_file(package: Package, path: str) -> list[Description]:
 def _describe(package: Package, payload: object) -> Description:
     problem = read_payload(payload).problem
     assert isinstance(payload, dict)
+    # In CPH a blank answer means that the user never filled it in.
+    cases = {
+        name: Pair(input, answer if isinstance(answer, bytes) and answer.strip() else None)
+        for name, (input, answer) in problem.cases.items()
+    }
+    problem = problem._replace(cases=cases)
     if not re.match(r"https?://", problem.settings["url"]):  # CPH's own problems have a path there
         problem = problem._replace(settings={**problem.settings, "url": None})
     # Only a file in the package is copied: the path is wherever CPH once saw it.

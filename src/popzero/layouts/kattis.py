@@ -5,6 +5,7 @@ may give flags to the output validator. The folders under submissions/ name the 
 """
 
 import fnmatch
+import math
 import re
 import statistics
 from collections.abc import Iterable, Iterator, Mapping
@@ -27,6 +28,8 @@ from popzero.layouts.parts import (
 
 _VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09")
 _TYPES = ("pass-fail", "scoring", "interactive", "default", "custom", "score")
+_LARGEST_YAML_KIB = 64  # the parser is slow
+_MOST_CHOICES = 1000  # that the braces in one pattern stand for
 _INI = "domjudge-problem.ini"
 _UNSUPPORTED = ("multi-pass", "submit-answer")
 _NOT_PROGRAMS = (".h", ".hh", ".hpp", ".md", ".txt", "README")
@@ -157,19 +160,19 @@ def _programs(folder: Package) -> list[Package]:
 def _refuse_unsupported(
     package: Package, config: Config, types: list[str], validator: Package | None
 ) -> None:
-    code = "".join(map(validator.text, validator.files)) if validator else ""
+    code = "".join(map(validator.code, validator.files)) if validator else ""
     # Such a validator accepts an output that earns half the points, which would pass for AC.
     if "score" in types or ("scoring" in types and re.search(r"score(_multiplier)?\.txt", code)):
         raise UserError(
             "it is a scoring problem whose validator gives the points; popzero cannot judge that"
         )
-    if not validator and re.search(r"(?m)^\s*special_\w+\s*=\s*['\"]?\w", package.text(_INI)):
+    if not validator and re.search(r"(?m)^[ \t]*special_\w+\s*=\s*['\"]?\w", package.text(_INI)):
         raise UserError(f"{_INI} names a validator that is not in the package")
     if package.only("include").files:
         raise UserError("it adds the files in include/ to each submission, which popzero cannot do")
     for name in config.section("constants").entries:
         for path in (*sources_in(package), *(p for p in package.files if p.endswith(".yaml"))):
-            if re.search(rf"\{{\{{{re.escape(name)}[.}}]", package.text(path)):
+            if re.search(rf"\{{\{{{re.escape(name)}[.}}]", package.code(path)):
                 raise UserError(
                     f"{path} uses the constant {name}; write its value in, and import again"
                 )
@@ -184,7 +187,7 @@ def _title(config: Config) -> str:
 
 def _limits(package: Package, config: Config) -> dict[str, object]:
     limits = config.section("limits")
-    ini = re.search(r"(?m)^\s*timelimit\s*=\s*['\"]?([^'\"\s]+)", package.text(_INI))
+    ini = re.search(r"(?m)^[ \t]*timelimit\s*=\s*['\"]?([^'\"\s]+)", package.text(_INI))
     time = limits.text("time_limit") or package.text(".timelimit").strip() or (ini and ini[1])
     found: dict[str, object] = {
         "time_limit": values.within("time limit", values.seconds, time) if time else None
@@ -215,7 +218,7 @@ def _with_input_validator(
     keys = ("input_validator_flags", "input_validator_args")
     takes_flags = any(config.has(key) for config in configs for key in keys)
     if len(found) == 1 and can_run(found[0]) and not takes_flags:
-        code = "".join(map(found[0].text, found[0].files))
+        code = "".join(map(found[0].code, found[0].files))
         if "42" in code:
             return with_program(problem, "validator", found[0])
     if not found:
@@ -330,6 +333,11 @@ def _with_expectations(problem: Description, package: Package, is_legacy: bool) 
     stated = _load(package, "submissions/submissions.yaml")
     rules = dict(_LEGACY if is_legacy else _CURRENT)
     for pattern in stated.entries:
+        if (
+            math.prod(part.count(",") + 1 for part in re.findall(r"\{[^{]*", pattern))
+            > _MOST_CHOICES
+        ):
+            raise UserError(f"{stated.place}: a pattern stands for more than {_MOST_CHOICES} names")
         rules[pattern] = _overridden(rules.get(pattern, _Rule()), stated.section(pattern))
     submissions, loose = [], []
     for path in _submission_paths(package):
@@ -390,8 +398,9 @@ def _load(package: Package, path: str) -> Config:
         return Config(path, {})
     import yaml
 
+    text = package.text(path, _LARGEST_YAML_KIB)
     try:
-        return _config(path, yaml.load(package.text(path), yaml.BaseLoader) or {})
+        return _config(path, yaml.load(text, yaml.BaseLoader) or {})
     except yaml.YAMLError as error:
         cause = " ".join(str(error).replace('in "<unicode string>",', "at").split())
         raise UserError(f"{path}: not valid YAML: {cause[:200]}") from None

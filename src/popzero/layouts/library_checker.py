@@ -1,8 +1,7 @@
 """A problem of Library Checker, after its generate.py has made in/ and out/."""
 
-import tomllib
-
 from popzero.config import values
+from popzero.config.toml import parse_toml
 from popzero.errors import UserError
 from popzero.layouts.description import Description, one_line
 from popzero.layouts.package import Package
@@ -17,10 +16,7 @@ _REFERENCE = "sol/correct.cpp"
 
 
 def read(package: Package) -> list[Description]:
-    try:
-        info = tomllib.loads(package.text("info.toml"))
-    except tomllib.TOMLDecodeError as error:
-        raise UserError(f"info.toml: not valid TOML: {error}") from None
+    info = parse_toml(package.text("info.toml"), "info.toml")
     generated = [path for path in package.files if path.startswith(("in/", "out/"))]
     if not generated:
         raise UserError("it has no in/ folder; make its cases with Library Checker's generate.py")

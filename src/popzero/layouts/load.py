@@ -22,6 +22,7 @@ from popzero.files import shown
 from popzero.languages import sources
 from popzero.languages.table import Language, language_of
 from popzero.layouts.description import Description, Pair
+from popzero.layouts.loose import refuse_cms_task
 from popzero.layouts.pairing import JUNK, case_order, find_cases
 from popzero.model import (
     PROGRAM_NAMES,
@@ -199,6 +200,8 @@ def _existing(key: str, name: str, found: Description) -> Path:
 
 
 def _check(problem: Problem, settings: Settings, found: Description) -> None:
+    if found.cases_folder and not (problem.folder / "problem.toml").is_file():
+        refuse_cms_task(found.cases_folder)
     if problem.folder.is_dir() and not (problem.folder / "problem.toml").is_file():
         for name in filter(_MISNAMED_SETTINGS.fullmatch, os.listdir(problem.folder)):
             raise UserError(f"{name} would not be read; settings go in a file named problem.toml")

@@ -5,8 +5,9 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from popzero.encoding import read_text
+from popzero.config.toml import LARGEST_KIB, read_settings_text
 from popzero.errors import UserError
+from popzero.files import head
 from popzero.languages.table import Language
 
 LARGEST_MIB = 1024
@@ -33,9 +34,13 @@ class Package:
             self._files = list_folder(self.root, SizeLimit(math.inf))
         return self._files
 
-    def text(self, path: str) -> str:
-        """Empty if there is no such file."""
-        return read_text(self.files[path]) if path in self.files else ""
+    def text(self, path: str, largest_kib: int = LARGEST_KIB) -> str:
+        """A file of settings. It is empty if there is no such file."""
+        return read_settings_text(self.files[path], largest_kib, path) if path in self.files else ""
+
+    def code(self, path: str) -> str:
+        """The start of a file that may be a program of any size, to search it for a word."""
+        return head(self.files[path], LARGEST_KIB << 10).decode("utf-8-sig", "replace")
 
     def entries(self) -> list[str]:
         """The files and folders at the top."""

@@ -14,7 +14,7 @@ _INPUT = "in|inp|input"
 _ANSWER = "out|output|ans|answer|expected"
 _ROLE = rf"(?:(?P<input>{_INPUT})|{_ANSWER})"
 _NAMES = tuple(
-    re.compile(pattern, re.IGNORECASE)
+    re.compile(pattern, re.IGNORECASE | re.DOTALL)
     for pattern in (
         rf"(?P<name>.+)\.(?:(?P<input>{_INPUT})|{_ANSWER}|a)(?:\.txt)?",  # 1.in, 01.a, 1.in.txt
         rf"{_ROLE}(?P<name>\d[^.]*)(?:\.txt)?",  # input1.txt

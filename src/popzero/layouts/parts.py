@@ -66,7 +66,7 @@ def with_testlib_program(
     by_name = {Path(path).name: path for path in siblings_last}
     members, missing = {Path(source).name: source}, set()
     for path in (queue := [source]):
-        for header in LOCAL_INCLUDE.findall(package.text(path)):
+        for header in LOCAL_INCLUDE.findall(package.code(path)):
             if Path(header).name not in by_name or ".." in header or os.path.isabs(header):
                 missing.add(header)
             elif header not in members:
@@ -128,7 +128,7 @@ def _reason_to_leave_out(submission: PackageSolution, program: Package) -> str |
     if not can_run(program) or not sources_in(program):
         return "in a language that is not set up"
     first, *others = program.files
-    if others or LOCAL_INCLUDE.search(program.text(first)):
+    if others or LOCAL_INCLUDE.search(program.code(first)):
         return "made of several files"
     return None
 

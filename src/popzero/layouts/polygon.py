@@ -10,6 +10,7 @@ from popzero.layouts.description import Description, Pair, one_line
 from popzero.layouts.package import MOST_FILES, Package
 from popzero.layouts.parts import PackageSolution, listed, with_submissions, with_testlib_program
 
+_LARGEST_XML_KIB = 4096
 _VERDICTS = {
     "main": ("AC",),
     "accepted": ("AC",),
@@ -24,6 +25,8 @@ _VERDICTS = {
 
 
 def read(package: Package) -> list[Description]:
+    if package.files["problem.xml"].stat().st_size > _LARGEST_XML_KIB << 10:
+        raise UserError(f"problem.xml: it is larger than the limit of {_LARGEST_XML_KIB:,} KiB")
     try:
         xml = ElementTree.parse(package.files["problem.xml"]).getroot()
     except (ElementTree.ParseError, ValueError, LookupError) as error:

@@ -1,6 +1,7 @@
 """The tests that a solution file gives: one for each case, and timings through pytest-benchmark."""
 
 import shlex
+import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -58,6 +59,8 @@ def session_of(config: pytest.Config, root: Path) -> Session:
     sessions = config.stash.setdefault(_SESSIONS, {})
     if root not in sessions:
         sessions[root] = Session(root)
+        for warning in sessions[root].catalog.workspace.warnings:
+            warnings.warn(pytest.PytestConfigWarning(warning), stacklevel=1)
         config.add_cleanup(sessions[root].scheduler.close)
     return sessions[root]
 
@@ -70,7 +73,12 @@ def collect(path: Path, parent: pytest.Collector) -> list[pytest.Collector]:
         raise parent.CollectError(explain(error)) from None
     if solution is None:
         return []
-    return [SolutionFile.from_parent(parent, path=path, judge=session, solution=solution)]
+    file = SolutionFile.from_parent(parent, path=path, judge=session, solution=solution)
+    if not file.nodeid.isprintable():  # pytest cannot store or send a name that is not UTF-8
+        file = SolutionFile.from_parent(
+            parent, path=path, nodeid=printable(file.nodeid), judge=session, solution=solution
+        )
+    return [file]
 
 
 class SolutionFile(pytest.File):
@@ -111,7 +119,8 @@ class JudgeItem(pytest.Item):
         self._test()
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, 0, f"{self.path.parent.name}/{self.path.name} {self.name}"
+        title = f"{self.path.parent.name}/{self.path.name} {self.name}"
+        return Path(printable(str(self.path))), 0, printable(title)
 
 
 def _test_case(judge: Session, solution: Solution, case: Case) -> None:

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
         cpu_s: float
         wall_s: float
         memory_mib: float
+        memory_is_bound: bool  # it was too small to measure, and took at most this
         exceeded: LimitExceeded | None
 
 

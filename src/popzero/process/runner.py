@@ -45,6 +45,7 @@ class RunResult(NamedTuple):
     wall_s: float
     memory_mib: float
     exceeded: "protocol.LimitExceeded | None"
+    memory_is_bound: bool = False
 
     @property
     def succeeded(self) -> bool:

@@ -13,7 +13,8 @@ Supervisor = subprocess.Popen[bytes]
 # These change how a program buffers or colours its output, and no online judge sets them.
 _DROPPED_VARIABLES = ("PYTHON", "FORCE_COLOR", "CLICOLOR_FORCE")
 # A solution need not free its memory, and the legend would push the error off the screen.
-_DEFAULT_VARIABLES = {"ASAN_OPTIONS": "detect_leaks=0:print_legend=0"}
+# By default the sanitizer would also hold 256 MiB of memory that was freed.
+_DEFAULT_VARIABLES = {"ASAN_OPTIONS": "detect_leaks=0:print_legend=0:quarantine_size_mb=16"}
 # It must import this copy of popzero even if another is installed.
 _BOOT = (
     "import sys; sys.path.insert(0, sys.argv[2]); import popzero; del sys.path[0]; "

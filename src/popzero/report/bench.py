@@ -7,7 +7,7 @@ from popzero.bench.rounds import Benchmark, Change, Timing
 from popzero.bench.scale import Growth, Scaling
 from popzero.model import CaseResult, Problem, Verdict
 from popzero.report.run_json import FORMAT, Document
-from popzero.report.text import Cell, Section, duration, size, times
+from popzero.report.text import Cell, Section, duration, peak_memory, times
 from popzero.report.verdict_table import tone_of
 
 NOISY = 0.1
@@ -57,7 +57,7 @@ def _row(timing: Timing, benchmark: Benchmark) -> list[Cell]:
         name,
         Cell(duration(timing.median_s)),
         Cell(f"{stats.spread(timing.samples_s):.0%}"),
-        Cell(size(timing.memory_mib)),
+        Cell(peak_memory([timing.largest])),
         Cell(times(ratio.value), "bold"),
         Cell("" if fastest else f"{times(ratio.low)[:-1]} to {times(ratio.high)[:-1]}"),
         _remark(timing, benchmark),

@@ -51,7 +51,7 @@ def render(panels: Sequence[Panel], format: str) -> bytes:
     return picture.getvalue()
 
 
-def benchmark_panel(benchmark: Benchmark) -> Panel:
+def _benchmark_panel(benchmark: Benchmark) -> Panel:
     bars = []
     for timing in benchmark.timings:
         if ratio := timing.ratio:
@@ -79,8 +79,12 @@ def totals_panel(results: Sequence[SolutionResult]) -> Panel:
     )
 
 
-def scaling_panel(scaling: Scaling) -> Panel:
-    return Panel(4.6, partial(_draw_growth, scaling))
+def panel_of(measured: Benchmark | Scaling) -> Panel | None:
+    """None if there is no point to draw a curve through."""
+    if isinstance(measured, Benchmark):
+        return _benchmark_panel(measured)
+    has_points = any(growth.points for growth in measured.growths)
+    return Panel(4.6, partial(_draw_growth, measured)) if has_points else None
 
 
 def _bars_panel(title: str, axis: str, bars: Sequence[_Bar]) -> Panel:

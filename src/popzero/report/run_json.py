@@ -34,5 +34,6 @@ def _case(result: CaseResult) -> Document:
         "cpu_s": round(result.cpu_s, 6),
         "wall_s": round(result.wall_s, 6),
         "memory_mib": round(result.memory_mib, 1),
+        "memory_is_upper_bound": result.memory_is_bound,
         "message": "; ".join(filter(None, [result.message, result.advice])),
     }

@@ -6,7 +6,7 @@ from popzero.files import shown
 from popzero.model import Verdict
 from popzero.report.failure import explain_case
 from popzero.report.run_json import FORMAT, Document
-from popzero.report.text import Cell, Screen, Tone, count, duration, size
+from popzero.report.text import Cell, Screen, Tone, count, duration, peak_memory
 from popzero.stress.state import StressState, TestedInput
 
 _INPUT_LINES = 30
@@ -52,7 +52,7 @@ def _timings(state: StressState, screen: Screen) -> list[str]:
     for timing in sorted(state.timings.values(), key=lambda timing: -timing.result.cpu_s):
         args, result = timing.args, timing.result
         texts = args.family or "(none)", str(args.seed)
-        figures = duration(result.cpu_s), size(result.memory_mib)
+        figures = duration(result.cpu_s), peak_memory([result])
         tone: Tone = "bold" if args == state.args else "plain"
         rows.append([Cell(text, tone) for text in (*texts, *figures)])
     return [*screen.table(rows), ""] if state.timings else []
@@ -89,6 +89,11 @@ def _warnings(state: StressState) -> Iterator[str]:
         )
     if state.stopped_forking:
         yield "a failure in the fork server did not repeat cold, so the search went on without it"
+    if state.ignores_size and not state.found:
+        yield (
+            f"the input does not grow with the size: it has {count(state.large.length, 'byte')} at "
+            f"most, even at size {state.largest:,}; the generator should use its second argument"
+        )
     if state.too_slow and not state.found:
         effect = "there is no answer" if state.timings else "sizes were kept down"
         yield f"{effect}: {state.too_slow.replace(' failed: ', ' was ')}"
@@ -99,6 +104,9 @@ def closing_line(state: StressState, screen: Screen) -> list[str]:
     if not state.found:
         sizes = "size" if state.timings else "sizes up to"
         summary = f"no failure at {sizes} {state.largest:,}; {work}"
+        if state.ignores_size and state.plan.slowest and not state.interrupted:
+            tested = f"inputs of {count(state.large.length, 'byte')}"
+            return screen.wrap(f"NOT TESTED at full size: no failure on {tested}; {work}", "warn")
         if state.interrupted:
             return screen.wrap(f"STOPPED: {summary}", "warn")
         return screen.wrap(f"OK: {summary}", "good")
@@ -123,6 +131,7 @@ def stress_document(state: StressState, saved: str | None) -> Document:
         "seed": state.plan.seed,
         "flaky": state.flaky,
         "saved": saved,
+        "input_grows": not state.ignores_size,
     }
     if tested and state.args and state.timings:
         args = state.args
@@ -130,6 +139,7 @@ def stress_document(state: StressState, saved: str | None) -> Document:
             "family": args.family,
             "size": args.size,
             "seed": args.seed,
+            "bytes": len(tested.input),
             "cpu_s": round(tested.result.cpu_s, 6),
         }
     if error := state.compile_error:

@@ -1,10 +1,13 @@
 """Text for a terminal or for Markdown: colours, tables, units, and escaping of untrusted bytes."""
 
+import math
 import re
 import textwrap
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
+
+from popzero.model import CaseResult
 
 Tone = Literal["plain", "good", "bad", "warn", "dim", "bold", "mark"]
 _CODES = {"good": "32", "bad": "1;31", "warn": "33", "dim": "2", "bold": "1", "mark": "1;7"}
@@ -106,8 +109,10 @@ def duration(seconds: float) -> str:
     return f"{seconds:,.{_decimals(seconds)}f}s"
 
 
-def size(mib: float) -> str:
-    return f"{mib:.0f}M"
+def peak_memory(results: Iterable[CaseResult]) -> str:
+    """The most that any of them took. A run that was too small to measure is shown as a bound."""
+    most = max(results, key=lambda result: result.memory_mib)
+    return f"<{math.ceil(most.memory_mib)}M" if most.memory_is_bound else f"{most.memory_mib:.0f}M"
 
 
 def times(ratio: float) -> str:

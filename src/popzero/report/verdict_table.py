@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from popzero.model import CaseResult, Problem, Solution, SolutionResult, Verdict
-from popzero.report.text import Cell, Screen, Section, Tone, count, duration, size, times
+from popzero.report.text import Cell, Screen, Section, Tone, count, duration, peak_memory, times
 
 MOST_ROWS = 40
 _FOLDED_ROWS = 15
@@ -98,7 +98,7 @@ def _cell(solution: Solution, result: CaseResult | None, with_memory: bool) -> C
         return Cell("-", "dim")
     tone = tone_of(solution, result.verdict)
     if result.verdict is Verdict.AC:
-        memory = f" {size(result.memory_mib):>4}" if with_memory else ""
+        memory = f" {peak_memory([result]):>4}" if with_memory else ""
         return Cell(duration(result.cpu_s) + memory, "warn" if result.advice else tone)
     time = f" {duration(result.cpu_s)}" if with_memory and result.wall_s else ""
     return Cell(f"{result.verdict}{time}", tone)
@@ -113,7 +113,7 @@ def _footer(finished: list[SolutionResult]) -> list[list[Cell]]:
 
     rows = [[Cell("verdict", "bold"), *map(_verdict, finished)]]
     if correct:
-        rows.append(row("peak memory", lambda one: size(max(c.memory_mib for c in one.cases))))
+        rows.append(row("peak memory", lambda one: peak_memory(one.cases)))
         rows.append(row("total time", lambda one: duration(_total_s(one))))
     if len(correct) > 1:
         fastest = max(min(map(_total_s, correct)), 1e-6)

@@ -181,6 +181,10 @@ class Search:
         else:
             state.runs += 1
             state.largest = max(state.largest, size)
+        if isinstance(result, TestedInput) and size == 1:
+            state.small = state.small.including(result.input)
+        elif isinstance(result, TestedInput):
+            state.large = state.large.including(result.input)
         state.share = used_share(self._plan, state.runs, self._started)
         self._state.notify()
         return _is_failure(round, result) or state.share >= 1

@@ -1,7 +1,9 @@
 """The seeds and sizes to try. They depend on the search's seed alone, never on timing."""
 
 import itertools
+import re
 from collections.abc import Iterator
+from typing import NamedTuple, Self
 
 from popzero import files
 from popzero.model import GeneratorArgs, Problem
@@ -45,3 +47,19 @@ def smaller_args(found: GeneratorArgs) -> Iterator[GeneratorArgs]:
     sizes = itertools.chain(smaller * 3, repeated)
     for index, step in zip(range(min(_TRIES_PER_SIZE * size, _MOST_TRIES)), sizes, strict=False):
         yield GeneratorArgs("", max(step, 1), seeded_number("smaller", found.seed, index))
+
+
+class Extent(NamedTuple):
+    """How large an input is. In some problems only a number grows, and not the text."""
+
+    length: int = 0  # in bytes
+    number: int = 0  # the largest near its start
+
+    def including(self, input: bytes) -> Self:
+        numbers = map(int, re.findall(rb"\d{1,18}", input[:256]))
+        return self._replace(
+            length=max(self.length, len(input)), number=max([self.number, *numbers])
+        )
+
+    def is_larger_than(self, other: Self) -> bool:
+        return self.length > 1.5 * other.length + 8 or self.number > 3 * other.number

@@ -1,5 +1,6 @@
 """Searching the families and seeds, at full size, for the input that takes a solution longest."""
 
+import contextlib
 import itertools
 import time
 from collections.abc import Iterator
@@ -29,6 +30,7 @@ def find_slowest(tester: Tester, state: StressState) -> None:
         _time_again(unchecked, slowest, state.pool.confirmer, state)
     assert state.args
     state.reproducible = tester.generate(state.args, state.pool.confirmer) == state.finding.input
+    _measure_small_inputs(tester, state.args, state)
     if tester.problem.programs.reference:
         _check(with_long_limits(tester), state.finding, state.pool.confirmer, state)
 
@@ -61,6 +63,7 @@ def _try_families(tester: Tester, state: StressState) -> dict[str, TestedInput]:
             state.args = args
             return True
         if tested:
+            state.large = state.large.including(tested.input)
             judged.add((args.family, hash(tested.input)))
             if _beats(tested, slowest.get(args.family)):
                 slowest[args.family] = tested
@@ -75,6 +78,14 @@ def _try_families(tester: Tester, state: StressState) -> dict[str, TestedInput]:
     if last and isinstance(last[1], Exception):
         raise last[1]
     return slowest
+
+
+def _measure_small_inputs(tester: Tester, slowest: GeneratorArgs, state: StressState) -> None:
+    """A tenth of the size should give a much smaller input, or the full size was not tested."""
+    for seed in range(slowest.seed, slowest.seed - 4, -1):
+        smaller = GeneratorArgs(slowest.family, max(slowest.size // 10, 1), abs(seed))
+        with contextlib.suppress(JudgeError):  # the family may have no input so small
+            state.small = state.small.including(tester.generate(smaller, state.pool.confirmer))
 
 
 def _beats(tested: TestedInput, other: TestedInput | None) -> bool:

@@ -11,6 +11,7 @@ from popzero.judge.worker import Worker
 from popzero.languages.toolchain import Toolchain
 from popzero.model import OVER_A_LIMIT, CaseResult, GeneratorArgs, Solution, Verdict
 from popzero.process.start_supervisor import uses_linux_backend
+from popzero.stress.sizes import Extent
 
 FAILURES = frozenset({Verdict.WA, Verdict.RE, *OVER_A_LIMIT})
 Phase = Literal["searching", "confirming", "shrinking"]
@@ -103,6 +104,8 @@ class StressState:
     flaky: bool = False
     cut_short: bool = False  # shrinking had not finished
     interrupted: bool = False
+    small: Extent = field(default_factory=Extent)  # of the inputs of the smallest sizes
+    large: Extent = field(default_factory=Extent)  # and of all the others
     timings: dict[str, SlowestInput] = field(default_factory=dict)  # each family's slowest
 
     def notify(self) -> None:
@@ -113,6 +116,12 @@ class StressState:
         generator = self.solution.problem.programs.generator
         assert generator and self.args
         return f"`{' '.join([generator.name, *self.args.words])}`"
+
+    @property
+    def ignores_size(self) -> bool:
+        """Whether the generator's inputs stayed as small as they began."""
+        is_known = self.small.length and self.large.length and self.largest >= 10
+        return bool(is_known) and not self.large.is_larger_than(self.small)
 
     @property
     def found(self) -> bool:

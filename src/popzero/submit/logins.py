@@ -99,7 +99,7 @@ def _read() -> list[dict[str, str]]:
             raise UserError(f"{path}: this popzero reads only format {FORMAT}; upgrade popzero")
         if all(isinstance(entry[key], str) for entry in found["logins"] for key in _KEYS):
             return list(found["logins"])
-    except (ValueError, LookupError, TypeError):
+    except (ValueError, LookupError, TypeError, RecursionError):
         pass
     raise UserError(f"{path} is damaged; delete it, and run `popzero login` again")
 

@@ -128,18 +128,21 @@ def _report(result: BenchResult, options: Options, rerun: Rerun) -> None:
             note = f"{timed} of {total} cases, picked to tell the variants apart"
             console.show(console.screen().wrap(f"{note}; --case picks others", "dim"))
         console.show(unexpected(result.verdicts, rerun, console.screen()))
-    sections = [*map(_section, result.benchmarks), *map(_section, result.scalings)]
+    measured: list[Benchmark | Scaling] = [*result.benchmarks]
+    measured += [one for one in result.scalings if one.growths]
     if options.markdown:
-        console.save(options.markdown, "\n".join(map(as_markdown, sections)).encode())
+        text = "\n".join(as_markdown(_section(one)) for one in measured)
+        console.save(options.markdown, text.encode(), options.force)
     if options.plot or options.html:
         from popzero.report import plots
 
-        panels = [plots.benchmark_panel(one) for one in result.benchmarks]
-        panels += map(plots.scaling_panel, result.scalings)
-        if options.plot and panels:
-            console.save(options.plot, plots.render(panels, options.plot.suffix[1:].lower()))
+        timings = [(_section(one), panel) for one in measured if (panel := plots.panel_of(one))]
+        if options.plot and timings:
+            picture = plots.render([panel for _, panel in timings], options.plot.suffix[1:].lower())
+            console.save(options.plot, picture, options.force)
+        elif options.plot:
+            console.warn(f"nothing was timed, so {options.plot} was not written")
         if options.html:
             from popzero.report.html_page import render_page
 
-            timings = list(zip(sections, panels, strict=True))
-            console.save(options.html, render_page(result.verdicts, rerun, timings))
+            console.save(options.html, render_page(result.verdicts, rerun, timings), options.force)

@@ -36,5 +36,5 @@ def execute(options: Options, context: Context) -> int:
     if output.exists() and any(map(output.samefile, (solution.path, *bundle.inlined))):
         raise UserError(f"{output} is one of the bundle's sources; choose another name")
     console.require_free(output, options.force)
-    console.save(output, bundle.content)
+    console.save(output, bundle.content, options.force)
     return 0

@@ -66,7 +66,7 @@ def _run(
     if options.html:
         from popzero.report.html_page import render_page
 
-        console.save(options.html, render_page(results, rerun))
+        console.save(options.html, render_page(results, rerun), options.force or options.watch)
     if options.json:
         console.show_json(run_document(results, profiles))
     return exit_status(results)

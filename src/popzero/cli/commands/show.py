@@ -46,7 +46,7 @@ def execute(options: Options, context: Context) -> int:
         console.show(explain_case(solution.target, compile_error, console.screen()))
         return 1
     if encode and options.output:
-        console.save(options.output, encode(drawing))
+        console.save(options.output, encode(drawing), options.force)
         console.show(terminal.summary(drawing, console.screen()))
     else:
         _animate(drawing)

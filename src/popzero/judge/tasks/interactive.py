@@ -1,8 +1,11 @@
 """The solution talks to an interactor, which decides."""
 
+from pathlib import Path
+
+from popzero import files
 from popzero.judge.checker import ACCEPTS, Checker, run_checker
-from popzero.judge.tasks import Task, TaskResult
-from popzero.judge.verdict import judge_failed_run
+from popzero.judge.tasks import Judgement, Task, TaskResult
+from popzero.judge.verdict import judge_failed_run, judge_output
 from popzero.languages.program import stderr_of
 from popzero.model import Verdict
 from popzero.process.runner import InteractiveResult
@@ -24,6 +27,8 @@ def run(task: Task) -> TaskResult:
         judgement = failure
     elif judgement.verdict is Verdict.AC and problem.programs.checker:
         judgement = run_checker(task, problem.programs.checker, log)
+    elif judgement.verdict is Verdict.AC:
+        judgement = _compare_outfile(task, log)
 
     def read_stderr() -> bytes:
         if judgement.verdict is Verdict.WA:  # a crash that follows a rejection explains nothing
@@ -32,6 +37,23 @@ def run(task: Task) -> TaskResult:
 
     advice = _FLUSH if judgement.verdict is Verdict.TLE and both.solution.exceeded == "wall" else ""
     return TaskResult(judgement, both.solution, read_stderr, None, both.transcript, advice)
+
+
+def _compare_outfile(task: Task, outfile: Path) -> Judgement:
+    """An interactor that writes to OUTFILE leaves the decision to a checker, and there is none."""
+    answer = task.files.answer
+    if not answer or not all(
+        path.is_file() and files.head(path, 4096).strip() for path in (outfile, answer)
+    ):
+        return Judgement(Verdict.AC)
+    compared = judge_output(task, outfile)
+    if compared.verdict is Verdict.AC:
+        return compared
+    return Judgement(
+        Verdict.WA,
+        f"the interactor's OUTFILE differs from the stored answer, at {compared.message}; "
+        "if they may differ, add a checker or remove the answer",
+    )
 
 
 def _interactor_caused_it(both: InteractiveResult, decided: Verdict) -> bool:

@@ -26,19 +26,22 @@ def run_as_main(folders: str, argv: "list[str]", text: str = "") -> None:
 
 
 def log_reads(log: str) -> None:
-    """Each path that is opened for reading or listed, imports included, with a NUL after it."""
+    """Each entry is a letter, a text and a NUL: Read path, Searched folder, or Imported name."""
     fd = os.open(log, os.O_WRONLY | os.O_CREAT | os.O_APPEND | getattr(os, "O_BINARY", 0))
     seen = set()
 
     def note(event: str, arguments: "tuple[object, ...]") -> None:
-        is_read = (
-            event == "open" and isinstance(arguments[2], int) and not arguments[2] & os.O_WRONLY
-        )
-        if is_read or event in ("os.listdir", "os.scandir"):
-            path = arguments[0]
-            if isinstance(path, (str, bytes, os.PathLike)) and path not in seen:
-                seen.add(path)
-                os.write(fd, os.path.join(os.getcwdb(), os.fsencode(path)) + b"\0")
+        if event == "open":
+            kind = b"" if isinstance(arguments[2], int) and arguments[2] & os.O_WRONLY else b"R"
+        elif event in ("os.listdir", "os.scandir"):
+            kind = b"S" if "_bootstrap_external" in sys._getframe(1).f_code.co_filename else b"R"
+        else:
+            kind = b"I" if event == "import" else b""
+        if kind and isinstance(text := arguments[0], (str, bytes, os.PathLike)):
+            entry = kind + os.path.join(b"" if kind == b"I" else os.getcwdb(), os.fsencode(text))
+            if entry not in seen:
+                seen.add(entry)
+                os.write(fd, entry + b"\0")
 
     if hasattr(sys, "addaudithook"):
         sys.addaudithook(note)

@@ -56,6 +56,8 @@ def kill_everything() -> None:
 class Child:
     """A program in a session of its own, with all that it starts."""
 
+    memory_is_bound = False
+
     def __init__(self, request: RequestMessage, streams: tuple[int, int, int]) -> None:
         unix.enter(request)
         self.pid = unix.spawn(request["argv"], streams, unix.environment_of(request))
@@ -91,7 +93,7 @@ class Child:
             cpu_s += more
         _running.remove(self.pid)
         reported = usage.ru_maxrss / 1024
-        peak = self._peak.final(reported, exceeds_own_peak(reported - 0.5))
+        peak, self.memory_is_bound = self._peak.final(reported, exceeds_own_peak(reported - 0.5))
         return os.waitstatus_to_exitcode(status), cpu_s, peak
 
     def _own(self, processes: list[Process]) -> list[Process]:

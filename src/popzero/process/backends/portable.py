@@ -41,6 +41,8 @@ def kill_everything() -> None:
 class Child:
     """A program in a session of its own, with all that it starts."""
 
+    memory_is_bound = False
+
     def __init__(self, request: RequestMessage, streams: tuple[int, int, int]) -> None:
         unix.enter(request)
         mark, unrelated = os.urandom(8).hex(), set(psutil.pids())
@@ -82,7 +84,9 @@ class Child:
         # wait4 counts the children that it waited for, even those too brief to be sampled.
         cpu_s = usage.ru_utime + usage.ru_stime + sum(self._cpu_s.get(p.pid, 0) for p in left)
         reported = usage.ru_maxrss / MAXRSS_PER_MIB
-        peak = self._peak.final(reported, reported > psutil.Process().memory_info().rss / MIB + 2)
+        peak, self.memory_is_bound = self._peak.final(
+            reported, reported > psutil.Process().memory_info().rss / MIB + 2
+        )
         return os.waitstatus_to_exitcode(status), max(cpu_s, sum(self._cpu_s.values())), peak
 
     def _wait(self, options: int) -> None:

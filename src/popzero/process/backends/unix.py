@@ -128,8 +128,11 @@ class PeakMemory:
             self._last_shared = 0.0
         self.mib = max(self.mib, memory)
 
-    def final(self, reported: float, is_its_own: bool) -> float:
-        """The kernel reports no less than the peak of the process that started the child."""
+    def final(self, reported: float, is_its_own: bool) -> tuple[float, bool]:
+        """The peak, and whether that is only an upper bound.
+
+        The kernel reports no less than the peak of the process that started the child.
+        """
         if is_its_own:
-            return max(reported, self.mib)
-        return self.mib if self.mib >= 1 else min(reported, self._limit)
+            return max(reported, self.mib), False
+        return (self.mib, False) if self.mib >= 1 else (min(reported, self._limit), True)

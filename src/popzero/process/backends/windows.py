@@ -64,6 +64,8 @@ def kill_everything() -> None:
 class Child:
     """A program, with all that it starts."""
 
+    memory_is_bound = False
+
     def __init__(self, request: RequestMessage, streams: tuple[int, int, int]) -> None:
         try:
             self._start(request, streams)

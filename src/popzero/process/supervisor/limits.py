@@ -67,6 +67,7 @@ class Monitor:
             "cpu_s": cpu_s,
             "wall_s": wall_s,
             "memory_mib": memory_mib,
+            "memory_is_bound": self.child.memory_is_bound,
             "exceeded": self._exceeded_limit(cpu_s, memory_mib) or self.exceeded,
         }
 

@@ -84,7 +84,7 @@ def own_login(site: str) -> Account | None:
     path = Path.home() / ".config" / "cses-cli" / "filestorage.json"
     try:
         token = json.loads(path.read_bytes())["token"]
-    except (OSError, ValueError, LookupError, TypeError):  # its format is not ours to rely on
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):  # its format is not ours
         return None
     is_usable = isinstance(token, str) and origin(site) == origin(SITE)
     return Account(SITE, "", token, str(path)) if is_usable else None
