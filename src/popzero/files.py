@@ -14,7 +14,7 @@ from pathlib import Path
 
 _LEFTOVER = re.compile(
     r"\.?popzero-(?P<machine>[0-9a-f]{6})-(?P<pid>\d{1,9})-\w{8}(\.tmp)?"
-    r"|\.[0-9a-f]{16}\.tmp|popzero-import-\w{8}"  # as version 0.1.0 named them
+    r"|\.[0-9a-f]{16}\.tmp|popzero-import-\w{8}"  # as the first release named them
 )
 
 

@@ -40,6 +40,20 @@ def pytest_configure(config: pytest.Config) -> None:
         raise pytest.UsageError(f"{flag} needs timings, and none are taken under xdist; drop -n")
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(
+    item: pytest.Item,
+) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    """The keywords hold file names, and xdist cannot send a name that is not UTF-8."""
+    report = yield
+    if "solutions" in item.path.parts and not str(item.path).isprintable():
+        keywords = report.keywords.items()
+        report.keywords = {
+            word.encode(errors="backslashreplace").decode(): value for word, value in keywords
+        }
+    return report
+
+
 def _is_a_problem(folder: Path) -> bool:
     return folder.parent.name == "solutions" and (folder.parents[1] / "cases").is_dir()
 
