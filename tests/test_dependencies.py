@@ -365,3 +365,72 @@ def test_against_sees_a_header_that_only_the_compiler_finds(project):
         len(project.write({"far/n.inc": "#define N (1 + 2)"}).popzero(*against).json["changes"])
         == 1
     )
+
+
+@needs("javac")
+def test_java_is_compiled_once_and_can_be_bundled(project):
+    source = "public class Main { public static void main(String[] a) { System.out.println(3); } }"
+    project.write({"solutions/p/Main.java": source, "cases/p/1.in": "", "cases/p/1.out": "3"})
+    assert [project.popzero().status for _ in range(2)] == [0, 0]
+    assert sum(path.is_dir() for path in (project.root / ".popzero/build").iterdir()) == 1
+    assert project.popzero("bundle", "p").out.strip() == source
+
+
+@needs("gcc")
+@pytest.mark.parametrize(
+    "command",
+    [
+        "sh -c 'gcc -o {binary} {source} ROOT/x/grader.c -lm'",
+        "gcc -o {binary} {source} @ROOT/flags",
+        "ROOT/x/cc -o {binary} {source}",
+    ],
+    ids=["shell", "file_of_flags", "wrapper"],
+)
+def test_a_grader_that_is_not_a_word_of_the_command(project, command):
+    wrapper = '#!/bin/sh\nexec gcc "$@" "$(dirname "$0")/grader.c"\n'
+    project.write({"x/grader.c": "int N = 3;", "x/cc": wrapper})
+    project.write({"flags": f"{project.root}/x/grader.c\n"})
+    (project.root / "x/cc").chmod(0o755)
+    compiling_with(project, command)
+    assert turns_wrong(project, "extern int N;" + PRINT_N, {"x/grader.c": "int N = 4;"})
+
+
+@needs("gcc")
+def test_a_header_behind_a_precompiled_one(project):
+    def precompile(text):
+        project.write({"src/h.h": '#include "n.h"\n', "src/n.h": text})
+        subprocess.run(["gcc", "-x", "c-header", "src/h.h"], cwd=project.root, check=True)
+
+    precompile(RIGHT)
+    compiling_with(project, "gcc -o {binary} {source}")
+    assert turns_wrong(project, '#include "h.h"\n' + PRINT_N, lambda: precompile(WRONG))
+
+
+@needs("gcc")
+def test_a_link_on_the_include_path_that_now_leads_elsewhere(project):
+    link = project.write({"one/n.h": RIGHT, "two/n.h": WRONG}).root / "current"
+    link.symlink_to("one")
+    project.env["C_INCLUDE_PATH"] = str(link)
+    assert turns_wrong(
+        project, "#include <n.h>\n" + PRINT_N, lambda: (link.unlink(), link.symlink_to("two"))
+    )
+
+
+def test_a_log_that_the_run_command_writes_is_no_edit(project):
+    run = json.dumps(["sh", "-c", "echo >> $0; sh $1", f"{project.root}/log", "{source}"])
+    settings = f'[tool.popzero.languages.sh]\nsuffixes = [".sh"]\nrun = {run}'
+    project.write({"pyproject.toml": settings, "log": "", "a.sh": "echo 3"})
+    project.write({"tests/1.in": "", "tests/1.out": "3"})
+    assert project.verdicts("a.sh") == {"a.sh": {"1": "AC"}}
+
+
+def test_a_case_that_is_saved_while_it_runs_is_run_again(project):
+    source = f"""
+        text = input()
+        if text == "1":
+            open(r"{project.root}/tests/1.in", "w").write("7")
+            open(r"{project.root}/tests/1.out", "w").write("1")
+        print(text)
+    """
+    project.write({"a.py": source, "tests/1.in": "1", "tests/1.out": "2"})
+    assert project.verdicts("a.py") == {"a.py": {"1": "WA"}}

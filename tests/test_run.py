@@ -33,6 +33,7 @@ def test_the_json_document(sums):
     document = finished.json
     for case in document["solutions"][0]["cases"]:
         assert min(case.pop(key) for key in ("cpu_s", "wall_s", "memory_mib")) > 0
+        assert case.pop("memory_is_upper_bound") in (True, False)
     cases = [{"case": name, "verdict": "AC", "message": ""} for name in "12"]
     solution = {"problem": "sum", "solution": "good.py", "verdict": "AC", "expected": ["AC"]}
     assert document == {"format": 1, "ok": True, "solutions": [solution | {"cases": cases}]}

@@ -24,11 +24,11 @@ from popzero.fingerprint import (
     Guard,
     Paths,
     Stamp,
-    changed_since,
     content_hash,
     is_under,
     stamp_of,
     stamps_of,
+    was_saved_since,
 )
 
 FORMAT = 1
@@ -36,6 +36,7 @@ KINDS = ("build", "cases", "valid", "stress", "bundles")  # its folders
 DEFAULT_LIMIT_MIB = 2048.0
 _HEADER = b"popzero cache %d\n" % FORMAT
 _MOST_VERSIONS = 32  # of one key: the same source may be built with different headers
+_OWN_PATH = re.compile(rb"__FILE__|\bfile!")  # the compiler puts the folder into the program
 _BLOCK = 4096  # the least that a file takes on disk
 
 
@@ -109,7 +110,7 @@ class Cache:
             raise
         guard = Guard(stamps_of(_members(path)))
         read = fingerprint.dependencies.files
-        if any(changed_since(stamp, started) for stamp in stamps_of(read).values()):
+        if was_saved_since(fingerprint.dependencies, started):
             # Nobody knows which text was read. It serves this run, and equals no other entry.
             fingerprint = fingerprint._replace(contents=(os.urandom(12).hex(),))
         else:
@@ -226,7 +227,7 @@ def _is_movable(read: Paths, roots: Paths) -> bool:
             return False
         with contextlib.suppress(OSError):
             text = files.head(Path(path), 1 << 20)
-            if any(os.fsencode(root) in text for root in roots):
+            if _OWN_PATH.search(text) or any(os.fsencode(root) in text for root in roots):
                 return False
     return True
 

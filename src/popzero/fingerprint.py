@@ -64,6 +64,7 @@ class Fingerprinter:
 
     def __init__(self) -> None:
         self._system_stamps: dict[Paths, dict[str, Stamp]] = {}
+        self._current: set[Fingerprint] = set()
         self._hashes: dict[tuple[str, Stamp], str] = {}
 
     def take(self, dependencies: Dependencies) -> Fingerprint:
@@ -79,6 +80,14 @@ class Fingerprinter:
         return Fingerprint(dependencies, tuple(stamps), tuple(contents), _lookups(dependencies))
 
     def is_current(self, fingerprint: Fingerprint) -> bool:
+        # All the cases of a problem watch one folder, so it is walked once for them.
+        if fingerprint not in self._current and self._matches(fingerprint):
+            if not fingerprint.dependencies.folders:
+                return True
+            self._current.add(fingerprint)
+        return fingerprint in self._current
+
+    def _matches(self, fingerprint: Fingerprint) -> bool:
         dependencies, stamps, contents, lookups = fingerprint
         return _lookups(dependencies) == lookups and all(
             group is not None
@@ -126,6 +135,11 @@ class Guard(NamedTuple):
 
     def changed(self) -> str | None:
         return next((path for path, stamp in self.stamps.items() if stamp_of(path) != stamp), None)
+
+
+def was_saved_since(dependencies: Dependencies, moment_ns: int) -> bool:
+    watched = itertools.islice(_walk(dependencies.folders, dependencies.ignored), MOST_FILES)
+    return any(changed_since(stamp_of(one), moment_ns) for one in (*dependencies.files, *watched))
 
 
 def stamp_of(path: str) -> Stamp:
@@ -214,8 +228,14 @@ def _lookups(dependencies: Dependencies) -> str:
             # One listing rules out nearly all the names. Some file systems ignore letter case.
             for part in sorted(by_first_part.keys() & {"..", *map(str.lower, os.listdir(folder))}):
                 found += [
-                    (index, name)
+                    (index, name, _link_in(folder))
                     for name in by_first_part[part]
                     if os.path.exists(f"{folder}/{name}")
                 ]
     return files.short_hash(found, [os.environ.get(name) for name in dependencies.variables])
+
+
+def _link_in(folder: str) -> str:
+    """Where the folder really is, from itself. gcc reports some headers by their real paths."""
+    real = os.path.realpath(folder)
+    return "" if real == folder else os.path.relpath(real, folder)

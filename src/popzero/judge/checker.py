@@ -20,9 +20,11 @@ _TESTLIB_FAIL = 3
 _TESTLIB_POINTS = 7
 _LONGEST_MESSAGE = 1000
 # testlib exits with n for _pc(n), so 0 for no points; and a wrapper script may lose any status.
-_TESTLIB_REJECTION = re.compile(rb"(?m)^(partially correct|wrong answer|wrong output format) .*")
+_TESTLIB_REJECTION = re.compile(rb"(?m)^(partially correct|wrong answer|wrong output format)\b.*")
 _TESTLIB_FAULT = re.compile(rb"(?m)^(FAIL|points) .*")
-_CMS_SHARE = re.compile(rb"\s*0\.\d*\s*")
+_CMS_ZERO = re.compile(rb"\s*0(\.0*|e0)[ \t\r]*(\n|$)")
+_CMS_SHARE = re.compile(rb"\s*0(\.\d*)?\s*")  # without such words it may be a measured error
+_CMS_WORDS = re.compile(rb"(?i)wrong|partial|incorrect|(not|n't) correct")
 
 
 def run_checker(task: Task, path: Path, output: Path) -> Judgement:
@@ -82,7 +84,10 @@ class Checker(NamedTuple):
         if accepts and (line := _TESTLIB_FAULT.match(said)):
             return Judgement(Verdict.JE, f"{name} exited with 0, but said: {_one_line(line[0])}")
         printed = files.head(request.stdout, 100) if accepts and self.role == "checker" else b""
-        if _CMS_SHARE.fullmatch(printed) and not said.startswith(b"ok"):
+        rejects = _CMS_ZERO.match(printed) or (
+            _CMS_SHARE.fullmatch(printed) and _CMS_WORDS.search(said)
+        )
+        if rejects and not said.startswith(b"ok"):
             return Judgement(
                 Verdict.JE,
                 f"{name} printed {_one_line(printed)} and exited with 0, as a CMS checker "

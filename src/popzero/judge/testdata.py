@@ -29,7 +29,9 @@ from popzero.model import (
 )
 
 _CASES_AND_NOTES = r"problem\.toml|statement\.md|.*\.(in|out|ans)"
-_VARIABLE = re.compile(rb"""["'${]([A-Z][A-Z0-9_]*)\b""")
+_VARIABLE = re.compile(
+    rb"""["'${]([A-Z][A-Z0-9_]*)\b|(?:env|environ)(?:\.get)?[.(\["']{1,3}(\w+)"""
+)
 
 
 def prepare(
@@ -44,8 +46,7 @@ def prepare(
     def make() -> tuple[CaseFiles, Guard]:
         input = prepare_input(problem, case, worker, validate)
         ready = CaseFiles(input, _answer(problem, case, input, worker, limits))
-        is_cached = isinstance(case.source, GeneratorArgs)
-        return ready, Guard(stamps_of(str(path) for path in ready if path and is_cached))
+        return ready, Guard(stamps_of(str(path) for path in ready if path))
 
     if isinstance(case.source, InlineCase):
         return make()[0]
@@ -150,7 +151,8 @@ def _answer(
             problem.input_file,
             problem.output_file,
         )
-        return _cached(stem, ".out", key, reference, run, worker, input=input)
+        folder = None if _logs_reads(worker.build(reference)) else problem.folder
+        return _cached(stem, ".out", key, reference, run, worker, folder, input)
 
     # A pinned answer stays the truth while the reference is edited, and so can judge it too.
     def make(path: Path) -> Dependencies:
@@ -192,7 +194,8 @@ def _cached(
             )
         read = read_log(log, roots, (worker.runner.scratch, worker.cache.folder))
         # Python's log names any case that was read. Only a generator is likely to read one unseen.
-        is_seen = LAUNCHER in program.command or input
+        names_settings = path.is_file() and b"problem.toml" in files.head(path, 1 << 20)
+        is_seen = _logs_reads(program) or (input and not names_settings)
         return read._replace(
             folders=tuple(
                 dict.fromkeys([*program.dependencies.run_folders, *roots[: bool(folder)]])
@@ -205,11 +208,16 @@ def _cached(
     return worker.cache.get(name, suffix, make, roots, worker.builder.fingerprinter).path
 
 
+def _logs_reads(program: Program) -> bool:
+    """PyPy does not report the files that a program opens."""
+    return LAUNCHER in program.command and "pypy" not in os.path.basename(program.command[0])
+
+
 def _variables_named_in(program: Program) -> tuple[str, ...]:
     """Words that may name environment variables which it reads."""
     paths = [Path(path) for path in program.dependencies.files if os.path.isfile(path)]
     found = (_VARIABLE.findall(files.head(path, 1 << 20)) for path in paths)
-    return tuple(sorted({name.decode() for names in found for name in names}))
+    return tuple(sorted({b"".join(name).decode() for names in found for name in names}))
 
 
 def _stem(problem: Problem, args: GeneratorArgs) -> str:

@@ -119,10 +119,14 @@ class Builder:
             from popzero.languages.compiler import build_into
             from popzero.languages.dependencies import Source
 
-            folder.mkdir()
-            found = build_into(
-                path, Source(language, members, roots, values | _places(folder)), runner
-            )
+            folder.mkdir(parents=True)
+            source = Source(language, members, roots, values | _places(folder))
+            try:
+                found = build_into(path, source, runner)
+            except CompileError:
+                if folder.is_dir():
+                    raise
+                return make(folder)  # the cache was cleared while the compiler ran
             if has_copy:
                 shutil.copyfile(members[0], folder / _COPY)
             return found
@@ -134,6 +138,8 @@ class Builder:
         )
         dependencies = entry.fingerprint.dependencies
         read_at_run = dependencies.files if re.search(r"\{sources?\}", " ".join(command)) else ()
+        # A file that the command itself names may be a log, which every run changes.
+        read_at_run = tuple(file for file in read_at_run if file not in " ".join(language.run))
         if has_copy:
             after = command.index(LAUNCHER) + 1
             command = (*command[:after], f"--text={{build}}{os.sep}{_COPY}", *command[after:])

@@ -24,10 +24,13 @@ from popzero.process.runner import Runner
 _INCLUDE_FLAGS = ("-iquote", "-I", "-isystem", "-idirafter")  # in the order in which gcc searches
 _INCLUDE_VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH")
 _SYSTEM_FOLDERS = ("/usr", "/Library", "/Applications", str(PYTHON_SCRIPTS))
+_INCLUDE = re.compile(r'#\s*include\s*["<]([^">\n]+)')
 _HAS_INCLUDE = re.compile(r'__has_include\w*\s*\(\s*["<]([^">\n]+)')
 _SIMPLE_IMPORT = re.compile(
     r"\s*(?:from (\w+)[\w.]* import [\w ,*(]+|import ([\w ,.]+))\s*(?:#.*)?"
 )
+_BETWEEN_PATHS = rf"[,{os.pathsep}]|[\s;'\"]+(?=[-/])|(?<=\.\w)[\s;'\"]+|(?<=\.\w{{3}})[\s;'\"]+"
+_LONGEST_SCRIPT = 1 << 16
 _REPORT = "dependencies.txt"  # in the compiler's working folder
 
 
@@ -83,21 +86,23 @@ def find_dependencies(
         folders = [*map(Path, roots), *include_folders(expand(language.compile, values))]
         own = sources.with_imports(members, language, folders)
     if not reported:
-        own += _mentioned_neighbours(members[0])
-    named = _paths_in(
-        [*expand(language.compile + language.run, values), *variables_of(language).values()]
-    )
-    named = [
-        path for path in named if os.path.isfile(path) and not is_under(path, str(values["build"]))
-    ]
+        own += _mentioned_neighbours(members[0], [members[0].suffix])
+    words = [*expand(language.compile + language.run, values), *variables_of(language).values()]
+    words += [_text(Path(word[1:])) for word in words if word.startswith("@")]  # files of flags
+    named = list(filter(os.path.isfile, _paths_in(words)))
+    if compiles and is_wrapper(language, values):  # it may add a grader that lies beside it
+        wrapper = Path(locate(expand(language.compile, values)[0], language))
+        named += _paths_in([_text(wrapper)[:_LONGEST_SCRIPT]], language.suffixes)
+        named += map(str, _mentioned_neighbours(wrapper, language.suffixes))
     if not is_c(language):  # a folder of classes, say; gcc reports what it takes from its folders
-        literal = _paths_in(word for word in language.compile + language.run)
+        literal = _paths_in(language.compile + language.run)
         found = found._replace(folders=_unique([*found.folders, *filter(os.path.isdir, literal)]))
     # The tools themselves are known by their identity, which costs less than their hash.
     tools = {expand(command, values)[0] for command in (language.compile, language.run) if command}
     user, system = _split([path for path in named if path not in tools], roots)
+    read = (*map(str, own), *found.files, *user)
     return found._replace(
-        files=_unique([*map(str, own), *found.files, *user]),
+        files=_unique(path for path in read if not is_under(path, str(values["build"]))),
         system_files=_unique([*found.system_files, *system]),
     )
 
@@ -161,9 +166,12 @@ def _read_gcc(source: Source, argv: list[str], cwd: Path) -> Dependencies | None
     # The report does not say how each #include was spelled, so every ending of a path counts.
     names = [name for path in user for name in _endings(path, 8)]
     names += [name for path in system for name in _endings(path, 3)]
-    texts = (_text(Path(path)) for path in (*map(str, source.members), *user))
+    texts = [_text(Path(path)) for path in (*map(str, source.members), *user)]
     names += [name for text in texts for name in _HAS_INCLUDE.findall(text)]
     searched += [*map(os.path.dirname, user), "/usr/local/include"]
+    # The report names neither a precompiled header nor anything that it stands in for.
+    headers = [f"{name}.gch" for text in texts for name in _INCLUDE.findall(text)]
+    compiled = filter(os.path.exists, (f"{one}/{name}" for one in searched for name in headers))
     linked = [
         f"lib{name}{suffix}"
         for name in _values_of("-l", argv)
@@ -175,10 +183,10 @@ def _read_gcc(source: Source, argv: list[str], cwd: Path) -> Dependencies | None
         path for one in link_path for name in linked if os.path.isfile(path := f"{one}/{name}")
     ]
     return Dependencies(
-        _unique([*user, *archives]),
+        _unique([*user, *compiled, *archives]),
         system,
         search_path=_unique(searched + link_path),
-        names=_unique(names + linked),
+        names=_unique(names + headers + linked),
     )
 
 
@@ -260,23 +268,23 @@ def _uses_only_the_standard_library(text: str) -> bool:
     return not re.search(r"__file__|sys\.path|from sys import.*\bpath\b|import.*runpy", text)
 
 
-def _mentioned_neighbours(script: Path) -> list[Path]:
-    """Files of its own kind that it names, as in `. ./lib.sh`."""
+def _mentioned_neighbours(script: Path, suffixes: Sequence[str]) -> list[Path]:
+    """Files of these kinds that it names, as in `. ./lib.sh`."""
     text = files.head(script, 1 << 20)
-    similar = script.parent.glob(f"*{script.suffix}") if script.suffix else ()
+    similar = (one for suffix in suffixes if suffix for one in script.parent.glob(f"*{suffix}"))
     return sorted(
         one for one in similar if re.search(rb"(?<!\w)" + re.escape(os.fsencode(one.name)), text)
     )
 
 
-def _paths_in(words: Iterable[str]) -> list[str]:
+def _paths_in(words: Iterable[str], suffixes: tuple[str, ...] = ("",)) -> list[str]:
     """What may be an absolute path: a whole word, its end as in @FILE, or one part of a list."""
-    parts = (part for word in words for part in (word, *re.split(f"[,{os.pathsep}]", word)))
+    parts = (part for word in words for part in (word, *re.split(_BETWEEN_PATHS, word)))
     found = (
         re.fullmatch(r"(?:[-@][\w.-]*=?|[\w.-]+=)?((?:[A-Za-z]:)?[/\\].*?)\*?", part, re.S)
         for part in parts
     )
-    return [match[1] for match in found if match]
+    return [match[1] for match in found if match and match[1].endswith(suffixes)]
 
 
 def _values_of(flag: str, argv: Sequence[str]) -> list[str]:

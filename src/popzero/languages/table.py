@@ -129,7 +129,7 @@ BUILT_IN = (
         compile=("node", "--check", "{source}"),
         run=("node", "--stack-size=65000", "--max-old-space-size={heap}", "{source}"),
         install="Node.js (Debian: apt install nodejs)",
-        imports=r"""(?:require\(|from\s+)['"](\.[^'"]+)""",
+        imports=r"""(?:require\(|from\s+|import[\s(]+)['"](\.[^'"]+)""",
         variables="NODE_PATH|NODE_OPTIONS",
         crash=r"^Node\.js v\d+|^    at .+:\d+:\d+\)?$",
         out_of_memory=r"JavaScript heap out of memory",

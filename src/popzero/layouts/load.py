@@ -43,7 +43,7 @@ _CHECKER_MEMORY_MIB = 4096
 _CHECKER_OUTPUT_MIB = 1024
 _NOT_PROGRAMS = (
     *(".md", ".txt", ".toml", ".in", ".out", ".ans", ".log", ".pdf", ".png", ".gif", ".html"),
-    *(".h", ".hpp", ".hh", ".o", ".class", ".pyc"),
+    *(".h", ".hpp", ".hh", ".gch", ".o", ".class", ".pyc"),
 )
 _MISNAMED_SETTINGS = re.compile(r"problems?\.to?ml(\.txt)?", re.IGNORECASE)
 

@@ -42,9 +42,8 @@ def run(task: Task) -> TaskResult:
 def _compare_outfile(task: Task, outfile: Path) -> Judgement:
     """An interactor that writes to OUTFILE leaves the decision to a checker, and there is none."""
     answer = task.files.answer
-    if not answer or not all(
-        path.is_file() and files.head(path, 4096).strip() for path in (outfile, answer)
-    ):
+    is_written = outfile.is_file() and outfile.stat().st_size
+    if not (is_written and answer and files.head(answer, 4096).strip()):
         return Judgement(Verdict.AC)
     compared = judge_output(task, outfile)
     if compared.verdict is Verdict.AC:

@@ -30,7 +30,7 @@ _PATH_WORDS = frozenset(
 )
 _PATH_NODES = frozenset(
     {"Assign", "AugAssign", "Expr", "Call", "Attribute", "Name", "Constant", "BinOp", "Add", "Div"}
-    | {"Subscript", "Index", "List", "Load", "Store"}
+    | {"Subscript", "Index", "List", "Load", "Store", "JoinedStr", "FormattedValue"}
 )
 
 
@@ -214,6 +214,8 @@ def start_of_code(tree: ast.Module) -> tuple[int, int]:
 
 
 def trace(folders: list[str], path: str) -> dict[str, object]:
+    if os.path.islink(path):  # as in launch.py, the folder of a link's target comes first
+        folders = [os.path.dirname(os.path.realpath(path)), *folders]
     sys.path += folders
     sys.dont_write_bytecode = True
     tracer = Tracer(folders)
