@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import accuracy, judge_speed, korf, solution_speed
+from benchmarks import accuracy, judge_speed, korf, repositories, solution_speed
 from benchmarks.measure import Row
 
 BENCHMARKS = {
@@ -18,6 +18,9 @@ BENCHMARKS = {
         judge_speed.stress,
         judge_speed.two_workers,
         judge_speed.large_workspace,
+        repositories.unchanged,
+        repositories.shared_header,
+        repositories.listing,
         solution_speed.near_start_up,
         solution_speed.mazes,
         solution_speed.fifteen_puzzles,

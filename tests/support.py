@@ -59,7 +59,8 @@ class Project:
         self.home = folder / "home"
         self.root.mkdir()
         self.home.mkdir()
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith(("PYTHON", "PYTEST"))}
+        dropped = ("PYTHON", "PYTEST", "GITHUB_")
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(dropped)}
         self.env = inherited | {
             "PYTHONPATH": str(REPOSITORY / "src"),
             "HOME": str(self.home),
@@ -171,3 +172,15 @@ def start(self, argv, real=subprocess.Popen.__init__, **options):
 subprocess.Popen.__init__ = start
 """)
     project.env["PYTHONPATH"] += f"{os.pathsep}{folder}"
+
+
+def sums_in(folder, *names, answer="out"):
+    """Cases that SUM passes, under these names."""
+    files = {}
+    for number, name in enumerate(names or ["1"], 1):
+        files |= {f"{name}.in": f"{number} 2\n", f"{name}.{answer}": f"{number + 2}\n"}
+    return {os.path.normpath(f"{folder}/{name}"): text for name, text in files.items()}
+
+
+def snapshot(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}

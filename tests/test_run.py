@@ -34,8 +34,9 @@ def test_the_json_document(sums):
     for case in document["solutions"][0]["cases"]:
         assert min(case.pop(key) for key in ("cpu_s", "wall_s", "memory_mib")) > 0
         assert case.pop("memory_is_upper_bound") in (True, False)
-    cases = [{"case": name, "verdict": "AC", "message": ""} for name in "12"]
+    cases = [{"case": name, "verdict": "AC", "message": "", "cached": False} for name in "12"]
     solution = {"problem": "sum", "solution": "good.py", "verdict": "AC", "expected": ["AC"]}
+    solution["path"] = "solutions/sum/good.py"
     assert document == {"format": 1, "ok": True, "solutions": [solution | {"cases": cases}]}
     assert (finished.status, finished.err) == (0, "")
 

@@ -10,6 +10,7 @@ import hashlib
 import marshal
 import os
 import re
+import shutil
 import threading
 import time
 from collections.abc import Callable
@@ -32,7 +33,7 @@ from popzero.fingerprint import (
 )
 
 FORMAT = 1
-KINDS = ("build", "cases", "valid", "stress", "bundles")  # its folders
+KINDS = ("build", "cases", "valid", "results", "stress", "bundles")  # its folders
 DEFAULT_LIMIT_MIB = 2048.0
 _HEADER = b"popzero cache %d\n" % FORMAT
 _MOST_VERSIONS = 32  # of one key: the same source may be built with different headers
@@ -131,6 +132,27 @@ class Cache:
         files.write_atomically(path, content)
         self._count(_size(path))
         return path
+
+    def read(self, name: str) -> bytes:
+        """What was appended under this name, or nothing. The reader must check it."""
+        try:
+            with open(path := f"{self.folder}/{name}", "rb") as file:
+                os.utime(path)
+                return file.read()
+        except OSError:
+            return b""
+
+    def append(self, name: str, content: bytes) -> None:
+        """Add to a file in one write. If that fails, only time is lost."""
+        with contextlib.suppress(OSError):
+            if is_new := not (path := self.folder / name).is_file():
+                self._make_folder(path.parent)
+                shutil.rmtree(path, ignore_errors=True)
+            with path.open("ab", buffering=0) as file:
+                file.write(content)
+                blocks = file.tell() // _BLOCK - (file.tell() - len(content)) // _BLOCK + is_new
+            if blocks:
+                self._count(blocks * _BLOCK)
 
     def _make_folder(self, folder: Path) -> None:
         for part in (folder, *folder.parents):

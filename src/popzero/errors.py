@@ -7,6 +7,10 @@ class UserError(Exception):
     """The call or the configuration is wrong. The text names the file, the cause and the remedy."""
 
 
+class BrokenProblem(UserError):
+    """One problem's settings or cases cannot be read. Other problems can still be judged."""
+
+
 class JudgeError(UserError):
     """A checker, interactor, validator, generator, reference or toolchain failed."""
 

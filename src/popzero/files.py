@@ -75,6 +75,15 @@ def shown(path: Path) -> str:
         return str(path)
 
 
+def relative(path: Path) -> str:
+    """A path for JSON and for names: from the current folder, with slashes."""
+    text, here = str(path), os.getcwd() + os.sep
+    if not text.startswith(here):
+        with contextlib.suppress(ValueError):  # on Windows it may be on another drive
+            text = os.path.relpath(text)
+    return text.removeprefix(here).replace(os.sep, "/")
+
+
 def create(target: Path, content: bytes) -> bool:
     """Write a whole file, unless its name is taken: even by another process, a moment ago."""
     with _temporary_beside(target) as temporary:

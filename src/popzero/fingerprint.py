@@ -115,10 +115,10 @@ class Fingerprinter:
         for path, stamp in group.items():
             folder = next((one for one in dependencies.folders if is_under(path, one)), None)
             name = path[len(folder) :] if folder else os.path.basename(path)
-            named.append((name, self._hash(path, stamp)))
+            named.append((name, self.hash_of(path, stamp)))
         return files.short_hash(named)
 
-    def _hash(self, path: str, stamp: Stamp) -> str:
+    def hash_of(self, path: str, stamp: Stamp) -> str:
         if known := self._hashes.get((path, stamp)):
             return known
         is_settled = not changed_since(stamp, time.time_ns() - _CLOCK_TICK_NS)

@@ -152,6 +152,10 @@ class Problem(NamedTuple):
     has_default_time: bool = False  # nothing states a time limit, so the judge's may differ
     input_file: str | None = None
     output_file: str | None = None
+    files_are_optional: bool = False  # a solution may use stdin and stdout in their place
+    data_files: tuple[Path, ...] = ()  # copied into the folder in which a solution runs
+    new_cases: tuple[Path, str] = Path(), ""  # where a case is added, and how its name starts
+    notes: tuple[str, ...] = ()  # what may make a verdict differ from the judge's
 
     # A problem is equal only to itself, so that comparing or hashing one never reads its cases.
     def __eq__(self, other: object) -> bool:
@@ -187,9 +191,12 @@ class Solution(NamedTuple):
     expected: tuple[Verdict, ...] = (Verdict.AC,)
     python: str | None = None  # None is the interpreter that runs the judge
     debug: bool = False  # built with checks, and its accepted runs are shown too
+    allows_unchecked: bool = False  # on an input with no answer, it need only run to its end
 
     def allows(self, verdict: Verdict) -> bool:
         """Whether one case may end this way."""
+        if verdict is Verdict.UNCHECKED:
+            return self.allows_unchecked and not self.problem.missing_program
         return verdict in (Verdict.AC, Verdict.SKIPPED) or verdict in self.expected
 
 
@@ -232,15 +239,28 @@ class CaseResult(NamedTuple):
     details: FailureDetails | None = None
     output: bytes | None = None  # the start of it; None if it was not kept, or there is none
     memory_is_bound: bool = False  # the run was too small to measure, and took at most this
+    hashes: tuple[str, ...] = ()  # of the input and the output, if there is no answer to compare
+    is_reused: bool = False  # it is a stored result
+
+
+class BaselineStatus(StrEnum):
+    SAME = "same"
+    WORSE = "worse"
+    BETTER = "better"
+    NEW = "new"
 
 
 class SolutionResult(NamedTuple):
     solution: Solution
     cases: tuple[CaseResult, ...]
+    change: BaselineStatus | None = None  # since the baseline, if there is one
+    worse: frozenset[str] = frozenset()  # the cases that got worse; then only these count
 
     @property
     def unexpected(self) -> list[CaseResult]:
         """The cases that failed in a way that was not expected."""
+        if self.change:
+            return [case for case in self.cases if case.case in self.worse]
         return [case for case in self.cases if not self.solution.allows(case.verdict)]
 
     @property
@@ -252,6 +272,10 @@ class SolutionResult(NamedTuple):
 
     @property
     def ok(self) -> bool:
+        if self.change:
+            return self.change is not BaselineStatus.WORSE
+        if self.verdict is Verdict.UNCHECKED and self.cases and not self.unexpected:
+            return Verdict.AC in self.solution.expected
         return self.verdict in self.solution.expected
 
 

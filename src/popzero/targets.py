@@ -5,19 +5,23 @@ import glob
 import os
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from popzero.config.settings import Settings
 from popzero.config.workspace import Workspace, is_workspace
-from popzero.errors import UserError, suggest
-from popzero.files import shown
+from popzero.errors import BrokenProblem, UserError, suggest
+from popzero.files import relative, shown
 from popzero.layouts import loose, native
-from popzero.layouts.description import Description
-from popzero.layouts.load import LoadedProblem, load_problem
+from popzero.layouts.description import Description, Skipped
+from popzero.layouts.load import LoadedProblem, find_variants, load_problem
 from popzero.layouts.package import Package
 from popzero.layouts.table import layout_of
 from popzero.model import Problem, Solution, Verdict, group_by
+
+if TYPE_CHECKING:
+    from popzero.layouts.search.tree import Tree
 
 
 class Selection(NamedTuple):
@@ -26,6 +30,59 @@ class Selection(NamedTuple):
     flags: Settings = {}
     cases_folder: Path | None = None
     case_patterns: tuple[str, ...] = ()
+
+
+class Found(NamedTuple):
+    """What the targets name: the solutions to judge, and all that is left out."""
+
+    solutions: list[Solution]
+    skipped: list[Skipped]
+
+    @property
+    def errors(self) -> list[str]:
+        """One for each thing that is broken."""
+        return list(dict.fromkeys(one.reason for one in self.skipped if one.is_error))
+
+    def without(self, patterns: Sequence[str]) -> "Found":
+        """A pattern matches a problem's name, or the path or the name of a file or a folder."""
+
+        def is_excluded(path: Path, problem: str = "") -> bool:
+            parts = relative(path).split("/")
+            names = [problem, *parts, *("/".join(parts[: end + 1]) for end in range(len(parts)))]
+            globs = (one.removeprefix("./").rstrip("/") for one in patterns)
+            return any(fnmatch.filter(filter(None, names), one) for one in globs)
+
+        if not patterns:
+            return self
+        out = dict.fromkeys(
+            one for one in self.solutions if is_excluded(one.path, one.problem.name)
+        )
+        paths = [one.path for one in out] + [
+            one.path for one in self.skipped if is_excluded(one.path)
+        ]
+        skipped = [one for one in self.skipped if not is_excluded(one.path)]
+        skipped += [Skipped(path, "--exclude matches it", is_excluded=True) for path in paths]
+        return Found([one for one in self.solutions if one not in out], skipped)
+
+    def shard(self, index: int, count: int) -> "Found":
+        """Problems are dealt out in turn. The first shard is 1."""
+        problems = group_by(self.solutions, lambda one: one.problem)[index - 1 :: count]
+        return self._replace(solutions=[one for group in problems for one in group])
+
+    def required(self) -> "Found":
+        """Raises UserError if there is nothing to judge."""
+        if self.solutions:
+            return self
+        if errors := self.errors:
+            more = f"\n{len(errors) - 1} more are broken; see `popzero list`" if errors[1:] else ""
+            raise UserError(errors[0] + more)
+        if not self.skipped:
+            raise UserError("nothing to run: add a solution under solutions/<problem>/")
+        first = max(self.skipped, key=lambda one: (one.is_ambiguous, one.path.is_file()))
+        raise UserError(
+            f"nothing to run: {relative(first.path)} is left out ({first.reason})\n"
+            "`popzero list` says more; `popzero run FILE --cases DIR` judges any file"
+        )
 
 
 class Catalog:
@@ -38,15 +95,26 @@ class Catalog:
         self._described: dict[Path, list[Description]] = {}
         self._loaded: dict[Hashable, LoadedProblem] = {}
 
-    def solutions(self, targets: Sequence[str]) -> list[Solution]:
-        """The solutions that the targets name, grouped by problem. None names them all."""
-        if not targets:
+    def find(self, targets: Sequence[str], may_be_empty: bool = False) -> Found:
+        """With no target: the whole workspace, or else all that is in the current folder."""
+        found: list[Solution | Skipped] = []
+        for target in targets:
+            found += self._resolve(target)
+        found = found if targets else self._everything()
+        if not found and not may_be_empty:
             self.workspace.require()
-        found = [one for target in targets or ["."] for one in self._resolve(target, not targets)]
-        if not found:
-            raise UserError("nothing to run: add a solution under solutions/<problem>/")
-        distinct = [same[0] for same in group_by(found, lambda one: (one.problem, one.path))]
-        return self._narrowed([*map(_named_apart, group_by(distinct, lambda one: one.problem))])
+        solutions = [one for one in found if isinstance(one, Solution)]
+        distinct = [same[0] for same in group_by(solutions, lambda one: (one.problem, one.path))]
+        groups = [*map(_named_apart, group_by(distinct, lambda one: one.problem))]
+        skipped = list(dict.fromkeys(one for one in found if isinstance(one, Skipped)))
+        return Found(self._narrowed(groups) if groups else [], skipped)
+
+    def solutions(self, targets: Sequence[str]) -> list[Solution]:
+        """The solutions that the targets name, grouped by problem. None of them may be broken."""
+        found = self.find(targets).required()
+        for error in found.errors:
+            raise UserError(error)
+        return found.solutions
 
     def solution(self, target: str) -> Solution:
         """The one solution that the target names."""
@@ -56,9 +124,19 @@ class Catalog:
             raise UserError(f"'{target}' means {len(found)} solutions; pick one of {names}")
         return found[0]
 
-    def problem(self, name: str) -> Problem:
-        self._require_problem(name)
-        return self._load(native.describe(self.workspace.root, name)).problem
+    def problem(self, target: str) -> Problem:
+        if self.workspace.has_problem(target) or not os.path.exists(os.path.dirname(target) or "."):
+            self._require_problem(target)
+            return self._load(native.describe(self.workspace.root, target)).problem
+        problems = list(dict.fromkeys(one.problem for one in self.solutions([target])))
+        if len(problems) > 1:
+            names = ", ".join(one.name for one in problems[:3])
+            raise UserError(f"'{target}' means {len(problems)} problems; pick one, such as {names}")
+        return problems[0]
+
+    def _in_folder(self, folder: Path) -> list[Solution | Skipped]:
+        """The sources that lie in this very folder."""
+        return self._loading(self._tree.read(folder))
 
     def variants(self, name: str) -> list[Solution]:
         """All the solutions of one problem in the workspace."""
@@ -70,36 +148,84 @@ class Catalog:
             remedy = "name their folder with --cases"
             if problem.folder.parent.name == "cases":
                 remedy = f"use `popzero add {problem.name}`"
+            folder = self.selection.cases_folder or problem.folder
+            if not folder.exists() and folder.parent == solutions[0].path.parent:
+                folder = folder.parent
             raise UserError(
-                f"no cases in {shown(self.selection.cases_folder or problem.folder)}; "
-                f"put pairs such as 1.in and 1.out there, or {remedy}"
+                f"no cases in {shown(folder)}; put pairs such as 1.in and 1.out there, or {remedy}"
             )
 
-    def _resolve(self, target: str, everything: bool) -> list[Solution]:
+    @cached_property
+    def _tree(self) -> "Tree":
+        from popzero.layouts.search.tree import Tree  # a problem in a workspace needs none of it
+
+        return Tree(self.workspace)
+
+    def _everything(self) -> list[Solution | Skipped]:
+        here, workspace = Path.cwd(), self.workspace
+        if workspace.exists and here.is_relative_to(workspace.root):
+            return self.search(workspace.root)
+        # judge.py falls back on its own workspace.
+        found = (
+            [] if workspace.exists and workspace.root.is_relative_to(here) else self.search(here)
+        )
+        if workspace.exists and not any(
+            isinstance(one, Solution) or one.is_error or one.is_ambiguous for one in found
+        ):
+            return self.search(workspace.root)
+        return found
+
+    def _resolve(self, target: str) -> Sequence[Solution | Skipped]:
         workspace, path = self.workspace, Path(os.path.abspath(target))
         homes = workspace.solutions, workspace.cases
-        if everything or (workspace.exists and path in (workspace.root, *homes)):
-            return self._in_folder(workspace.root)
+        if workspace.exists and path in (workspace.root, *homes):
+            return self.search(workspace.root)
         if os.path.isfile(path) and not workspace.has_problem(target):
-            return [self._from_file(path, target)]
-        if workspace.exists and path.parent in homes and path.is_dir():
-            target = path.name
+            return self._unless_broken(path, lambda: [self._from_file(path, target)])
+        if workspace.exists and path.is_dir():
+            inside = (path.relative_to(one) for one in homes if path.is_relative_to(one))
+            target = next(inside, Path(target)).as_posix()
         name, _, variant = target.replace(os.sep, "/").rstrip("/").partition("/")
-        if not workspace.has_problem(name):
-            if workspace.exists and path.parent.parent == workspace.solutions:
-                return self._pick(path.parent.name, path.name)  # from inside the problem's folder
-            if os.path.isdir(path):
-                if found := self._in_folder(path):
-                    return found
-                raise UserError(f"{target} is a folder; name the solution, and add --cases DIR")
-            if path.suffix or os.path.isabs(target):
-                nearby = os.listdir(path.parent) if os.path.isdir(path.parent) else []
-                raise UserError(f"no file '{target}'; {suggest(path.name, nearby)}")
-            for problem in native.problem_names(workspace.root):
-                if any((workspace.solutions / problem).glob(f"{glob.escape(name)}.*")):
-                    raise UserError(f"no problem '{name}'; a variant is written {problem}/{name}")
-            self._require_problem(name)
-        return self._pick(name, variant)
+        if workspace.has_problem(name):
+            return self._in_workspace(name, variant)
+        if workspace.exists and path.parent.parent == workspace.solutions:
+            return self._in_workspace(path.parent.name, path.name)  # from inside its folder
+        if os.path.isdir(path):
+            if found := self.search(path):
+                return found
+            raise UserError(f"{target} is a folder with no solution and no case in it")
+        if named := self._with_stem(path):
+            return named
+        if path.suffix or os.path.isabs(target) or not workspace.exists:
+            nearby = os.listdir(path.parent) if os.path.isdir(path.parent) else []
+            raise UserError(f"no file '{target}'; {suggest(path.name, nearby)}")
+        for problem in native.problem_names(workspace.root):
+            if any((workspace.solutions / problem).glob(f"{glob.escape(name)}.*")):
+                raise UserError(f"no problem '{name}'; a variant is written {problem}/{name}")
+        raise self._no_problem(name)
+
+    def _in_workspace(self, name: str, rest: str) -> Sequence[Solution | Skipped]:
+        """`rest` is a variant, or a path to problems that lie deeper."""
+        home = self.workspace.solutions / name
+        if rest and (home / rest).is_dir() and not any(home.glob(f"{glob.escape(rest)}.*")):
+            return self.search(home / rest)
+        name, _, variant = f"{name}/{rest}".rpartition("/")
+        if not native.problem_at(self.workspace.solutions / name, self._languages):
+            found = self._with_stem(home / rest) if rest else self.search(home) * home.is_dir()
+            if any(isinstance(one, Solution) for one in found):
+                return found
+        return self._unless_broken(home, lambda: self._pick(name, variant))
+
+    def _with_stem(self, path: Path) -> Sequence[Solution | Skipped]:
+        """The name of a problem, or of a source without its suffix."""
+        if not any(path.parent.glob(f"{glob.escape(path.name)}.*")):
+            return []
+        found = self._in_folder(path.parent)
+        solutions = [one for one in found if isinstance(one, Solution)]
+        named = [one for one in solutions if one.problem.name == relative(path)]
+        named = named or [one for one in solutions if one.path.stem == path.name]
+        files = [one.path for one in found if one.path.stem == path.name and one.path.is_file()]
+        return named or [self._from_file(file, shown(file)) for file in files]
 
     def _pick(self, name: str, variant: str) -> list[Solution]:
         variants = self.variants(name)
@@ -115,23 +241,54 @@ class Catalog:
 
     def _require_problem(self, name: str) -> None:
         self.workspace.require()
-        if not self.workspace.has_problem(name):
-            hint = suggest(name, native.problem_names(self.workspace.root))
-            raise UserError(f"no problem or file '{name}'; {hint}")
+        if not self.workspace.has_problem(name) and not native.cases_for(
+            self.workspace.solutions / name
+        ):
+            raise self._no_problem(name)
 
-    def _in_folder(self, folder: Path) -> list[Solution]:
-        problems = map(self._load, self._describe(folder))
-        return [solution for one in problems for solution in one.solutions(self._languages)]
+    def _no_problem(self, name: str) -> UserError:
+        hint = suggest(name, native.problem_names(self.workspace.root))
+        return UserError(f"no problem or file '{name}'; {hint}")
+
+    def search(self, folder: Path) -> list[Solution | Skipped]:
+        return self._loading(self._tree.search(folder))
+
+    def _loading(self, found: Sequence[Description | Skipped]) -> list[Solution | Skipped]:
+        """A problem that is broken is left out, and does not stop the rest."""
+        loaded: list[Solution | Skipped] = []
+        for one in found:
+            try:
+                loaded += (
+                    [one]
+                    if isinstance(one, Skipped)
+                    else self._load(one).solutions(self._languages)
+                )
+            except (UserError, OSError) as error:
+                assert isinstance(one, Description)
+                paths = [path for path in one.solutions.values() if isinstance(path, Path)]
+                if not paths and one.solutions_folder:
+                    paths = find_variants(one.solutions_folder, self._languages)
+                paths = paths or [one.folder]
+                loaded += [Skipped.because_of(path, error) for path in paths]
+        return loaded
+
+    def _unless_broken(
+        self, path: Path, load: Callable[[], list[Solution]]
+    ) -> Sequence[Solution | Skipped]:
+        try:
+            return load()
+        except BrokenProblem as error:
+            return [Skipped.because_of(path, error)]
 
     def _from_file(self, path: Path, target: str) -> Solution:
-        if path.parent.parent.name == "solutions" and is_workspace(path.parents[2]):
-            own = native.describe(path.parents[2], path.parent.name)  # its neighbours are not read
+        if own := native.problem_of(path.parent):  # its neighbours are not read
             return self._load(own).solution(path, target)
         if found := self._find_above(path, lambda one: one.name_of(path)):
             return self._load(found).solution(path, target)
         cases = self.selection.cases_folder or loose.cases_beside(path)
-        found = self._find_above(cases, lambda one: one.cases_folder == cases)
-        loaded = self._load(found or loose.describe(path.parent, cases))
+        found = native.problem_with_cases(cases)
+        paired = None if found or self.selection.cases_folder else self._paired(path, cases)
+        loaded = self._load(found or paired or loose.describe(path.parent, cases))
         if not found and path in (
             loaded.problem.programs.checker,
             loaded.problem.programs.interactor,
@@ -139,13 +296,25 @@ class Catalog:
             raise UserError(f"{target} would be its own judge; rename it, or move the cases")
         return loaded.solution(path, target)
 
+    def _paired(self, path: Path, usual: Path) -> Description | None:
+        """In the current folder, a problem whose cases are in tests/ has always had that name."""
+        try:
+            found = self._tree.problem_of(path)
+        except UserError as error:
+            raise BrokenProblem(str(error)) from None
+        if not found and usual.is_dir() and path.parent != Path.cwd():
+            return loose.describe(path.parent, usual)._replace(name=relative(path.parent))
+        if found and found.cases_folder == usual and path.parent == Path.cwd():
+            return found._replace(name=usual.name)
+        return found
+
     def _find_above(self, path: Path, fits: Callable[[Description], object]) -> Description | None:
         nearest_first = (found for folder in path.parents for found in self._describe(folder))
         return next(filter(fits, nearest_first), None)
 
     def _describe(self, folder: Path) -> list[Description]:
         if folder not in self._described:
-            layout = layout_of(folder)
+            layout = None if is_workspace(folder) else layout_of(folder)
             package = Package(folder, self._languages)
             self._described[folder] = layout.read(package) if layout else []
         return self._described[folder]
@@ -153,12 +322,21 @@ class Catalog:
     def _load(self, found: Description) -> LoadedProblem:
         if cases := self.selection.cases_folder:
             folder = cases if (cases / "problem.toml").is_file() else found.folder
-            found = found._replace(cases={}, cases_folder=cases, folder=folder)
+            found = found._replace(cases={}, cases_folder=cases, folder=folder, new_cases=None)
         # Loose files from several folders meet in one problem when they share their cases.
-        key = found.name, found.folder, found.cases_folder
+        key = (
+            found.name,
+            found.folder,
+            found.cases_folder,
+            *found.cases.items(),
+            repr(found.settings),
+        )
         if key not in self._loaded:
-            self._loaded[key] = load_problem(found, self.workspace, self.selection.flags)
-        return self._loaded[key]
+            try:
+                self._loaded[key] = load_problem(found, self.workspace, self.selection.flags)
+            except UserError as error:
+                raise BrokenProblem(str(error)) from None
+        return self._loaded[key]._replace(description=found)
 
     def _narrowed(self, groups: list[list[Solution]]) -> list[Solution]:
         patterns = self.selection.case_patterns

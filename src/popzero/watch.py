@@ -20,7 +20,7 @@ from popzero.fingerprint import (
 from popzero.languages.program import Program
 from popzero.languages.table import language_of
 from popzero.model import Solution
-from popzero.targets import Catalog
+from popzero.targets import Catalog, Found
 
 _SUFFIXES = {".toml", ".h", ".hpp", ".in", ".out", ".ans"}  # besides those of the languages
 
@@ -29,7 +29,7 @@ class Watcher:
     def __init__(self, open_catalog: Callable[[], Catalog], targets: Sequence[str]) -> None:
         self._open_catalog, self._targets = open_catalog, targets
         self._catalog = open_catalog()
-        self._solutions = self._catalog.solutions(targets)
+        self._solutions = self._catalog.find(targets).required().solutions
         self._folders = _folders(self._catalog, self._solutions, everything=not targets)
         self._dependencies: dict[Path, Dependencies] = {}  # of each program, when it last built
         self._elsewhere = Guard()  # their files outside the watched folders, which are polled
@@ -48,12 +48,14 @@ class Watcher:
                 yield set() if is_first else saved
                 self._ended_ns, is_first = time.time_ns(), False
 
-    def select(self, saved: set[Path]) -> tuple[Catalog, Sequence[Solution]]:
+    def select(self, saved: set[Path]) -> tuple[Catalog, Found]:
         """Read the settings again, and pick the solutions to judge."""
         self._catalog = self._open_catalog()
-        everything = self._solutions = self._catalog.solutions(self._targets)
+        found = self._catalog.find(self._targets).required()
+        self._solutions = found.solutions
         picked = {one for path in saved for one in self._affected(path)}
-        return self._catalog, [one for one in everything if one in picked or not saved]
+        solutions = [one for one in found.solutions if one in picked or not saved]
+        return self._catalog, found._replace(solutions=solutions)
 
     def note(self, programs: Iterable[Program]) -> None:
         """Learn what the programs that were just built depend on."""
@@ -75,7 +77,11 @@ class Watcher:
         toolchain = self._catalog.workspace.toolchain
         if any(map(path.is_relative_to, toolchain.cache.candidates)):
             return False
-        if self._readers(path) or path in {one.path for one in self._solutions}:
+        if (
+            path.suffix == ".prob"
+            or self._readers(path)
+            or path in {one.path for one in self._solutions}
+        ):
             return True
         if path.name.startswith((".", "#")):
             return False
@@ -126,10 +132,11 @@ def _may_read(program: Path, found: Dependencies, path: Path) -> bool:
 def _folders(catalog: Catalog, solutions: Sequence[Solution], everything: bool) -> set[Path]:
     workspace = catalog.workspace
     places = {catalog.selection.cases_folder, *workspace.toolchain.libraries}
-    places |= {workspace.solutions, workspace.cases} if everything else set()
+    if everything:
+        places |= {workspace.solutions, workspace.cases} if workspace.exists else {workspace.root}
     places.add(workspace.root / "pyproject.toml")
     for one in solutions:
-        places |= {one.path.parent, one.problem.folder}
+        places |= {one.path.parent, one.problem.folder, one.problem.new_cases[0]}
         judges = one.problem.programs.checker, one.problem.programs.interactor
         places |= {path.parent for path in judges if path}
     return {place for place in places if place and place.exists()}

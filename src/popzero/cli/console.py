@@ -107,12 +107,12 @@ class Live:
 
     def __init__(self) -> None:
         self.screen = screen(sys.stderr)
-        self._enabled = is_terminal(sys.stderr) and not _is_piped()
+        self.is_shown = is_terminal(sys.stderr) and not _is_piped()
         self._height = 0
         self._drawn_at = 0.0
 
     def update(self, render: Callable[[], list[str]]) -> None:
-        if not self._enabled or time.monotonic() - self._drawn_at < _REDRAW_S:
+        if not self.is_shown or time.monotonic() - self._drawn_at < _REDRAW_S:
             return
         lines, room = render(), max(_size(sys.stderr).lines - 1, 2)
         if len(lines) > room:  # the cursor cannot go back above the top of the screen

@@ -19,6 +19,7 @@ _PYTHON = "python" if sys.platform == "win32" else "python3"
 _PACKAGES = {"PIL": "Pillow", "yaml": "PyYAML", "jinja2": "Jinja2"}
 COMMANDS = {
     "run": "judge solutions on their cases (the default)",
+    "list": "show what would be judged, and what is left out and why",
     "bench": "compare the timings of correct variants",
     "stress": "find a failing input, and shrink it",
     "show": "draw a solution's answer",
@@ -38,7 +39,7 @@ COMMANDS = {
 _SYNONYMS = {"test": "run", "judge": "run", "check": "run", "time": "bench", "download": "listen"}
 _EXAMPLES = """\
 examples:
-  {prog}                          judge the whole workspace
+  {prog}                          judge all that is in this workspace or folder
   {prog} run a.py --cases tests   judge one file, with no workspace
   {prog} bench --help             each command has its own help
 

@@ -99,12 +99,18 @@ class Shared:
 
     targets = positional(
         "TARGET",
-        "a problem, problem/variant, or the path of a source file or an executable",
+        "a problem, problem/variant, a folder to search, a source file or an executable",
         nargs="*",
     )
     case = option(
         "NAME",
         "only this case, group or pattern, such as 'sample*'; may be repeated",
+        action="append",
+        default=[],
+    )
+    exclude = option(
+        "GLOB",
+        "leave out the problems, folders or files that match; may be repeated",
         action="append",
         default=[],
     )

@@ -13,27 +13,35 @@ from popzero.model import CaseResult, Problem, Solution, SolutionResult, Verdict
 from popzero.report.text import count
 from popzero.report.verdict_table import Rerun, close_calls, closing_line, verdict_table
 
+_LOG_EVERY_S = 15
+
 
 def judge(
     solutions: Sequence[Solution], scheduler: Scheduler, rerun: Rerun
 ) -> list[SolutionResult]:
-    started, screen = time.perf_counter(), console.screen()
+    started = time.perf_counter()
     with console.Live() as live:
-        results = scheduler.judge(solutions, _Tables(solutions, live).add)
+        results = scheduler.judge(solutions, Tables(solutions, live).add)
+    console.show(explanations(results, rerun))
+    console.show(closing_line(results, time.perf_counter() - started, console.screen()))
+    return results
+
+
+def explanations(results: Sequence[SolutionResult], rerun: Rerun) -> list[str]:
+    """What follows the tables."""
+    lines, screen = [], console.screen()
     if any(result.solution.debug or not result.ok for result in results):
         from popzero.report import failure
 
-        console.show(failure.accepted_runs(results, screen))
-        console.show(failure.unexpected(results, rerun, screen))
-    console.show(close_calls(results, screen))
-    console.show(closing_line(results, time.perf_counter() - started, screen))
-    return results
+        lines += failure.accepted_runs(results, screen)
+        lines += failure.unexpected(results, rerun, screen)
+    return lines + close_calls(results, screen)
 
 
 def exit_status(results: Sequence[SolutionResult]) -> int:
     """A judge error also goes to stderr, like any status 2, unless the user has just seen it."""
     for result in results:
-        for case in result.cases:
+        for case in result.unexpected:
             if case.verdict is Verdict.JE:
                 if not sys.stdout.isatty():
                     console.fail(case.message)
@@ -60,7 +68,26 @@ def announce(workspace: Workspace, problem: Description) -> None:
         console.warn(f"warning: {problem.name}: {warning}")
 
 
-class _Tables:
+class Progress:
+    """One line that is redrawn. A log gets a line now and then, so that a long run shows life."""
+
+    def __init__(self, solutions: Sequence[Solution], live: console.Live) -> None:
+        self._done, self._total = 0, sum(len(one.problem.cases) for one in solutions)
+        self._failed: set[Solution] = set()
+        self._live, self._logged_at = live, time.monotonic()
+
+    def add(self, solution: Solution, result: CaseResult) -> None:
+        self._done += 1
+        if not solution.allows(result.verdict):
+            self._failed.add(solution)
+        text = f"{self._done} of {self._total} runs, {count(len(self._failed), 'solution')} failing"
+        self._live.progress(self._done / self._total, f"{text}: {solution.target}")
+        if not self._live.is_shown and time.monotonic() - self._logged_at > _LOG_EVERY_S:
+            self._logged_at = time.monotonic()
+            console.warn(text)
+
+
+class Tables:
     """Prints each problem's table when it is full, and redraws it until then."""
 
     def __init__(self, solutions: Sequence[Solution], live: console.Live) -> None:

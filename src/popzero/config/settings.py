@@ -90,6 +90,14 @@ def _languages(value: object) -> tuple[Language, ...]:
     return tuple(rows.values())
 
 
+def _case_pattern(value: object) -> str:
+    if re.search(r"[{}]", re.sub(r"\{(stem|name|folder)\}", "", values.text(value))):
+        raise UserError(
+            f"{value!r} has an unknown placeholder; use {{stem}}, {{name}} or {{folder}}"
+        )
+    return str(value)
+
+
 _FILE_NAME = values.matching(r"(?!\.\.?$)[^/\\]+", "a file name with no folder")
 _GRADING: dict[str, values.Reader[Any]] = {
     "compare": comparison,
@@ -124,6 +132,7 @@ _JUDGE: dict[str, values.Reader[Any]] = {
 }
 _WORKSPACE = _SHARED | {
     "judges": values.table_of(values.table(_JUDGE)),
+    "cases": values.list_of(_case_pattern),
     "cache_limit": values.mebibytes,
     "libraries": values.list_of(values.text),
     "template": values.list_of(values.text),
@@ -148,6 +157,10 @@ def read_workspace_settings(path: Path) -> tuple[Settings, tuple[str, ...]]:
     ours = tools.get("popzero", {}) if isinstance(tools, dict) else {}
     settings = values.within(f"{shown(path)}: [tool.popzero]", values.table(_WORKSPACE), ours)
     return settings, tuple(_misspelled_tables(path, text))
+
+
+def problem_keys_of(workspace: Settings) -> Settings:
+    return {key: value for key, value in workspace.items() if key in _SHARED}
 
 
 def layered(*layers: Settings) -> Settings:

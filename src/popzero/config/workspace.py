@@ -21,6 +21,7 @@ class Workspace(NamedTuple):
     settings: Settings
     toolchain: Toolchain
     warnings: tuple[str, ...]  # about its settings
+    settings_folder: Path  # the paths in its settings start here
 
     @property
     def solutions(self) -> Path:
@@ -65,12 +66,16 @@ def open_workspace(start: Path, fallback: Path | None = None) -> Workspace:
     for folder in libraries:
         if not folder.is_dir():
             raise UserError(f"{shown(file)}: libraries: there is no folder {shown(folder)}")
+    # verification-helper lets a test name the library's files from the top of the repository.
+    libraries += [one for one in (start, *start.parents) if os.path.isdir(one / ".verify-helper")][
+        :1
+    ]
     languages = settings.get("languages", BUILT_IN)
-    places = [root / ".popzero"] if root else []
+    places = [root / ".popzero"] if root and start.is_relative_to(root) else []
     places.append(user_folder("XDG_CACHE_HOME", ".cache"))
     cache = Cache(*places, limit_mib=settings.get("cache_limit", DEFAULT_LIMIT_MIB))
     toolchain = Toolchain(cache, languages, tuple(libraries))
-    return Workspace(root or start, root is not None, settings, toolchain, warnings)
+    return Workspace(root or start, root is not None, settings, toolchain, warnings, file.parent)
 
 
 def user_folder(variable: str, default: str) -> Path:

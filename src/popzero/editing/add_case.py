@@ -1,7 +1,7 @@
 """Adding a case to a problem's folder, without disturbing those that are there."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,8 +34,8 @@ def add_case(
         ready = testdata.cleaned(ready, problem.grading, worker)
         input = ready.input.read_bytes()
         answer = ready.answer.read_bytes() if ready.answer else None
-    name, is_new = store_case(problem.folder, "added", input, answer)
-    path = problem.folder / f"{name}.out"
+    name, is_new = store_in(problem, "added", input, answer)
+    path = problem.new_cases[0] / f"{name}.out"
     is_written = answer is not None and (is_new or _add_answer(problem, name, path, answer))
     author = problem.programs.reference if given is None else None
     return AddedCase(name, is_new, path if is_written else None, author)
@@ -54,11 +54,19 @@ def _add_answer(problem: Problem, name: str, path: Path, answer: bytes) -> bool:
     return stored.answer is None and files.create(path, answer)
 
 
-def store_case(folder: Path, stem: str, input: bytes, answer: bytes | None) -> tuple[str, bool]:
+def store_in(problem: Problem, stem: str, input: bytes, answer: bytes | None) -> tuple[str, bool]:
+    """As `store_case`, in a place and under a name that this problem's layout will find."""
+    folder, start = problem.new_cases
+    return store_case(folder, start + stem, input, answer, problem.cases)
+
+
+def store_case(
+    folder: Path, stem: str, input: bytes, answer: bytes | None, cases: Sequence[Case] | None = None
+) -> tuple[str, bool]:
     """Returns the case's name, and False if a case with this input was there already."""
     folder.mkdir(parents=True, exist_ok=True)
     files.clear_leftovers(folder)
-    cases = find_cases(folder)
+    cases = find_cases(folder) if cases is None else cases
     if same := _with_input(cases, input):
         return same.name, False
     taken = {case.name.casefold() for case in cases}
@@ -75,9 +83,11 @@ def store_case(folder: Path, stem: str, input: bytes, answer: bytes | None) -> t
     return name, True
 
 
-def _with_input(cases: list[Case], input: bytes) -> Case | None:
+def _with_input(cases: Sequence[Case], input: bytes) -> Case | None:
     wanted = input.splitlines()
     for case in cases:
+        if isinstance(case.source, InlineCase) and case.source.input.splitlines() == wanted:
+            return case
         if isinstance(case.source, CaseFiles):
             path = case.source.input
             # Other line ends cannot make the same text larger than this.

@@ -1,8 +1,11 @@
 """Judging one solution on one case: build it, prepare the case, run the task, make the result."""
 
+import hashlib
 import importlib
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from popzero import files
 from popzero.errors import UserError, explain
@@ -24,15 +27,24 @@ from popzero.model import (
     Verdict,
 )
 
+if TYPE_CHECKING:
+    from popzero.judge.store import ResultStore
+
 DETAIL_BYTES = 4096
 _DEBUG_TIME = 10  # times the limit: the most that a debug build gets
 
 
-def judge_case(solution: Solution, case: Case, worker: Worker, keep_output: int = 0) -> CaseResult:
+def judge_case(
+    solution: Solution,
+    case: Case,
+    worker: Worker,
+    keep_output: int = 0,
+    store: "ResultStore | None" = None,
+) -> CaseResult:
     """The result holds `keep_output` bytes of the output. That of a failure always holds some."""
 
     def judge(variant: Solution) -> CaseResult:
-        return worker.undisturbed(lambda: _judge_once(variant, case, worker, keep_output))
+        return worker.undisturbed(lambda: _judge_once(variant, case, worker, keep_output, store))
 
     result = judge(solution)
     if solution.debug and result.verdict in (Verdict.TLE, Verdict.MLE):
@@ -64,16 +76,21 @@ def _without_the_cost_of_checks(
     )
 
 
-def _judge_once(solution: Solution, case: Case, worker: Worker, keep_output: int) -> CaseResult:
+def _judge_once(
+    solution: Solution, case: Case, worker: Worker, keep_output: int, store: "ResultStore | None"
+) -> CaseResult:
     try:
         try:
             program = worker.build(solution.path, solution.python, solution.debug)
         except CompileError as error:
             return compile_failure(case.name, error)
         ready = testdata.prepare(solution.problem, case, worker)
+        judge = partial(
+            judge_prepared, solution.problem, program, case.name, ready, worker, keep_output
+        )
+        return store.get(solution, program, case.name, ready, worker, judge) if store else judge()
     except (UserError, OSError) as error:
         return CaseResult(case.name, Verdict.JE, message=explain(error))
-    return judge_prepared(solution.problem, program, case.name, ready, worker, keep_output)
 
 
 def judge_prepared(
@@ -130,4 +147,24 @@ def _result(
         details,
         output,
         run.memory_is_bound,
+        _hashes(task.files.input, ended.output) if judgement.verdict is Verdict.UNCHECKED else (),
     )
+
+
+def _hashes(input: Path, output: Path | None) -> tuple[str, ...]:
+    """Spacing within lines and blank lines do not count, so that they are alike on every system."""
+
+    def hash_of(path: Path) -> str:
+        digest, has_token = hashlib.sha256(), False
+        with path.open("rb") as file:
+            while piece := file.readline(1 << 20):
+                if tokens := piece.split():
+                    digest.update(b" " * has_token + b" ".join(tokens))
+                    has_token = True
+                if has_token and piece.endswith(b"\n"):
+                    digest.update(b"\n")
+                    has_token = False
+        digest.update(b"\n" * has_token)
+        return digest.hexdigest()[:12]
+
+    return hash_of(input), hash_of(output) if output and output.is_file() else "none"

@@ -5,7 +5,7 @@ import os
 import queue
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Self, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from popzero.fingerprint import Guard
 from popzero.judge.execute import judge_case
@@ -24,6 +24,9 @@ from popzero.model import (
 )
 from popzero.once import Once
 from popzero.process.runner import Runner
+
+if TYPE_CHECKING:
+    from popzero.judge.store import ResultStore
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -58,7 +61,9 @@ class Scheduler:
         jobs: int = 1,
         stop: StopRule = at_an_expected_limit,
         fork: bool = False,
+        store: "ResultStore | None" = None,
     ) -> None:
+        self._store = store
         self._jobs, self._stop, self._fork = jobs, stop, fork
         self.builder = Builder(toolchain)
         self._ready_cases: Once[tuple[CaseFiles, Guard]] = Once()
@@ -72,30 +77,48 @@ class Scheduler:
         return self._worker(0)
 
     def judge(
-        self, solutions: Sequence[Solution], on_result: OnResult = lambda *_: None
+        self,
+        solutions: Sequence[Solution],
+        on_result: OnResult = lambda *_: None,
+        is_last: Callable[[Solution, CaseResult], bool] = lambda *_: False,
     ) -> list[SolutionResult]:
-        """Judge each solution on all its cases. `on_result` hears of each case when it ends."""
+        """Judge each solution on all its cases. `on_result` hears of each case when it ends.
+
+        No case starts after a result that `is_last`. Of the solutions that are unfinished then,
+        only those with such a result are returned.
+        """
+        stoppers: set[Solution] = set()
 
         def work(
             job: tuple[Solution, Sequence[Case]], worker: Worker
         ) -> Iterator[tuple[Solution, CaseResult]]:
             solution, cases = job
-            return ((solution, self.judge_one(solution, case, worker)) for case in cases)
+            for case in itertools.takewhile(lambda _: not stoppers, cases):
+                if is_last(solution, result := self.judge_one(solution, case, worker)):
+                    stoppers.add(solution)
+                yield solution, result
 
-        found = {}
+        found: dict[Solution, dict[str, CaseResult]] = {one: {} for one in solutions}
         for solution, result in self._stream(work, self._plan(solutions)):
-            found[solution, result.case] = result
+            found[solution][result.case] = result
             on_result(solution, result)
         return [
-            SolutionResult(one, tuple(found[one, case.name] for case in one.problem.cases))
-            for one in solutions
+            SolutionResult(
+                one,
+                tuple(
+                    cases.get(case.name) or CaseResult(case.name, Verdict.SKIPPED)
+                    for case in one.problem.cases
+                ),
+            )
+            for one, cases in found.items()
+            if len(cases) == len(one.problem.cases) or one in stoppers
         ]
 
     def judge_one(self, solution: Solution, case: Case, worker: Worker | None = None) -> CaseResult:
         """Judge one of the problem's cases, unless the stop rule skips it."""
         if self.stopped_before(solution, case):
             return CaseResult(case.name, Verdict.SKIPPED)
-        result = judge_case(solution, case, worker or self.worker)
+        result = judge_case(solution, case, worker or self.worker, store=self._store)
         if result.verdict in self._stop(solution):
             cases = solution.problem.cases
             self._skipped[solution] = {later.name: case for later in cases[cases.index(case) + 1 :]}

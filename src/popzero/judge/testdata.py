@@ -28,7 +28,7 @@ from popzero.model import (
     Problem,
 )
 
-_CASES_AND_NOTES = r"problem\.toml|statement\.md|.*\.(in|out|ans)"
+CASES_AND_NOTES = r"problem\.toml|statement\.md|.*\.(in|out|ans)"
 _VARIABLE = re.compile(
     rb"""["'${]([A-Z][A-Z0-9_]*)\b|(?:env|environ)(?:\.get)?[.(\["']{1,3}(\w+)"""
 )
@@ -200,8 +200,8 @@ def _cached(
             folders=tuple(
                 dict.fromkeys([*program.dependencies.run_folders, *roots[: bool(folder)]])
             ),
-            ignored=_CASES_AND_NOTES if is_seen else "",
-            variables=_variables_named_in(program),
+            ignored=CASES_AND_NOTES if is_seen else "",
+            variables=variables_named_in(program),
         )
 
     name = stem + files.short_hash(key, program.digest)[: 12 if suffix else None]
@@ -213,7 +213,7 @@ def _logs_reads(program: Program) -> bool:
     return LAUNCHER in program.command and "pypy" not in os.path.basename(program.command[0])
 
 
-def _variables_named_in(program: Program) -> tuple[str, ...]:
+def variables_named_in(program: Program) -> tuple[str, ...]:
     """Words that may name environment variables which it reads."""
     paths = [Path(path) for path in program.dependencies.files if os.path.isfile(path)]
     found = (_VARIABLE.findall(files.head(path, 1 << 20)) for path in paths)

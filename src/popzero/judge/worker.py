@@ -63,13 +63,17 @@ def request_with_input(
     program: Program, role: str, problem: Problem, input: Path, runner: Runner
 ) -> RunRequest:
     """Use stdin and stdout, or the files that the problem names in their place."""
-    request = program.request(
-        runner, role, problem.limits, stdin=None if problem.input_file else input
-    )
+    has_stdin = not problem.input_file or problem.files_are_optional
+    request = program.request(runner, role, problem.limits, stdin=input if has_stdin else None)
+    for path in problem.data_files:
+        shutil.copyfile(path, request.cwd / path.name)
     if problem.input_file:
         shutil.copyfile(input, request.cwd / problem.input_file)
     if problem.output_file:
-        return request._replace(output_file=request.cwd / problem.output_file)
+        return request._replace(
+            output_file=request.cwd / problem.output_file,
+            output_is_optional=problem.files_are_optional,
+        )
     return request
 
 

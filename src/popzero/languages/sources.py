@@ -8,7 +8,7 @@ from pathlib import Path
 
 from popzero.errors import JudgeError
 from popzero.files import head, shown
-from popzero.languages.table import EXECUTABLE, Language, language_of
+from popzero.languages.table import EXECUTABLE, OPTIONAL, Language, language_of
 
 _ENTRY_NAMES = ("__main__", "main", "Main")
 
@@ -20,6 +20,9 @@ def identify(path: Path, languages: Sequence[Language]) -> tuple[Language, list[
     if not path.is_file():
         raise JudgeError(f"{shown(path)}: no such file")
     if language := language_of(path, languages):
+        return language, [path]
+    is_script = is_executable(path) and head(path, 4).startswith((b"#!", b"\x7fELF"))
+    if not is_script and (language := language_of(path, OPTIONAL)):
         return language, [path]
     if is_executable(path):
         if re.match(rb"#![^\n]*\r", head(path, 256)):

@@ -138,6 +138,20 @@ BUILT_IN = (
     ),
 )
 
+# A file with one of these suffixes is run this way unless it is a program with a #! line.
+OPTIONAL = (
+    Language(
+        "go",
+        (".go",),
+        compile=("go", "build", "-o", "{binary}", "{source}"),
+        install="Go (Debian: apt install golang-go)",
+        version=("go", "version"),
+        variables=r"GO(FLAGS|ARCH|AMD64|ROOT|PATH|TOOLCHAIN|EXPERIMENT)",
+        out_of_memory=r"^fatal error: (runtime: )?out of memory",
+    ),
+    Language("bash", (".sh",), run=("bash", "{source}"), variables="BASH_ENV"),
+)
+
 EXECUTABLE = Language("executable", run=("{source}",), crash=BUILT_IN[0].crash)
 
 

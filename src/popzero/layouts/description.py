@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from popzero.config.settings import Settings
+from popzero.errors import UserError, explain
 
 Content = bytes | Path  # the bytes themselves, or a file that holds them
 
@@ -25,7 +26,12 @@ class Description(NamedTuple):
     warnings: tuple[str, ...] = ()
     folder: Path = Path()  # holds its own programs, and a problem.toml that beats `settings`
     cases_folder: Path | None = None
-    solutions_folder: Path | None = None
+    solutions_folder: Path | None = None  # it is searched if no solution is listed
+    new_cases: tuple[Path, str] | None = None  # as in `Problem`
+    project: Settings | None = None  # in place of [tool.popzero], if it is in another project
+    finds_programs: bool = True  # whether a check.py in `folder` is its checker, and so on
+    files_are_optional: bool = False
+    data_files: tuple[Path, ...] = ()
 
     @property
     def stated_settings(self) -> dict[str, object]:
@@ -39,6 +45,30 @@ class Description(NamedTuple):
 
     def warned(self, *warnings: str) -> Self:
         return self._replace(warnings=(*self.warnings, *warnings))
+
+
+class LeftOut(UserError):
+    """A source is not judged, and nothing is wrong with it. The text is the reason."""
+
+
+class Ambiguous(LeftOut):
+    """Several sources fit the same cases, or several sets of cases fit the source."""
+
+
+class Skipped(NamedTuple):
+    """A file or a folder that is not judged."""
+
+    path: Path
+    reason: str
+    is_ambiguous: bool = False
+    is_error: bool = False  # the problem is broken
+    is_excluded: bool = False  # the user asked for it
+
+    @classmethod
+    def because_of(cls, path: Path, error: Exception) -> Self:
+        return cls(
+            path, explain(error), isinstance(error, Ambiguous), not isinstance(error, LeftOut)
+        )
 
 
 def one_line(text: str) -> str:

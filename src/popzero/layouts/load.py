@@ -18,12 +18,12 @@ from popzero.config.settings import (
 )
 from popzero.config.workspace import Workspace
 from popzero.errors import UserError, suggest
-from popzero.files import shown
+from popzero.files import relative, shown
 from popzero.languages import sources
 from popzero.languages.table import Language, language_of
 from popzero.layouts.description import Description, Pair
 from popzero.layouts.loose import refuse_cms_task
-from popzero.layouts.pairing import JUNK, case_order, find_cases
+from popzero.layouts.pairing import JUNK, find_cases, natural_order
 from popzero.model import (
     PROGRAM_NAMES,
     TASK_TYPES,
@@ -63,9 +63,12 @@ class LoadedProblem(NamedTuple):
     def solutions(self, languages: Sequence[Language]) -> list[Solution]:
         folder = self.description.solutions_folder
         paths = [path for path in self.description.solutions.values() if isinstance(path, Path)]
-        paths += find_variants(folder, languages) if folder else []
+        if not paths and folder:
+            paths = find_variants(folder, languages)
         stems = Counter(path.stem for path in paths)
         names = {path: path.stem if stems[path.stem] == 1 else path.name for path in paths}
+        if folder and self.description.solutions:  # it was found by a search
+            return [self.solution(path, relative(path)) for path in paths]
         return [self.solution(path, f"{self.problem.name}/{name}") for path, name in names.items()]
 
 
@@ -73,17 +76,18 @@ def load_problem(found: Description, workspace: Workspace, flags: Settings) -> L
     """Flags beat problem.toml, which beats the layout's own files, which beat the workspace's."""
     file = found.folder / "problem.toml"
     own = check_problem_settings(shown(found.folder), found.stated_settings)
-    stated = layered(workspace.settings, own, read_problem_settings(file))
+    written = read_problem_settings(file)
+    stated = layered(workspace.settings if found.project is None else found.project, own, written)
     stored = layered(DEFAULTS, stated)
     settings = layered(stored, flags)
     cases = [_case(name, pair) for name, pair in found.cases.items()]
     if found.cases_folder and found.cases_folder.is_dir():
         cases += find_cases(found.cases_folder)
-    if found.cases_folder == found.folder:
+    if found.cases_folder in (None, found.folder) or found.cases_folder.parent == found.folder:
         cases += [Case(args.name, args) for args in settings.get("generate", ())]
 
     def assemble(_: object) -> Problem:
-        programs = _find_programs(found.folder, settings, workspace.toolchain.languages)
+        programs = _find_programs(found, settings, workspace.toolchain.languages)
         if reference := settings.get("reference"):
             programs["reference"] = _existing("reference", reference, found)
         cpu_s, checker_s = settings["time_limit"], settings["checker_time_limit"]
@@ -105,6 +109,10 @@ def load_problem(found: Description, workspace: Workspace, flags: Settings) -> L
             has_default_time="time_limit" not in {**stated, **flags},
             input_file=settings.get("input_file"),
             output_file=settings.get("output_file"),
+            files_are_optional=found.files_are_optional and "input_file" not in written,
+            data_files=found.data_files,
+            new_cases=found.new_cases or (found.cases_folder or found.folder, ""),
+            notes=found.warnings,
         )
         _check(problem, settings, found)
         return problem
@@ -139,7 +147,7 @@ def find_variants(folder: Path, languages: Sequence[Language]) -> list[Path]:
         for found in sources.imported_by(path, language, ())
         if _is_only_a_module(found)
     }
-    return sorted(set(paths) - helpers, key=lambda path: case_order(path.name)[1:])
+    return sorted(set(paths) - helpers, key=lambda path: natural_order(path.name))
 
 
 def _may_be_a_program(name: str) -> bool:
@@ -163,9 +171,10 @@ def _grading(settings: Settings) -> Grading:
 
 
 def _find_programs(
-    folder: Path, settings: Settings, languages: Sequence[Language]
+    problem: Description, settings: Settings, languages: Sequence[Language]
 ) -> dict[str, Path]:
-    entries = os.listdir(folder) if folder.is_dir() else []
+    folder = problem.folder
+    entries = os.listdir(folder) if problem.finds_programs and folder.is_dir() else []
     programs = {}
     for role, names in PROGRAM_NAMES.items():
         if role in settings:
@@ -202,7 +211,11 @@ def _existing(key: str, name: str, found: Description) -> Path:
 def _check(problem: Problem, settings: Settings, found: Description) -> None:
     if found.cases_folder and not (problem.folder / "problem.toml").is_file():
         refuse_cms_task(found.cases_folder)
-    if problem.folder.is_dir() and not (problem.folder / "problem.toml").is_file():
+    if (
+        found.finds_programs
+        and problem.folder.is_dir()
+        and not (problem.folder / "problem.toml").is_file()
+    ):
         for name in filter(_MISNAMED_SETTINGS.fullmatch, os.listdir(problem.folder)):
             raise UserError(f"{name} would not be read; settings go in a file named problem.toml")
     for name in settings.get("expect", {}):

@@ -10,7 +10,7 @@ from popzero.layouts.description import Description
 from popzero.layouts.package import Package
 from popzero.model import PROGRAM_NAMES
 
-_USUAL_CASE_FOLDERS = ("tests", "test", "cases", "samples")
+USUAL_CASE_FOLDERS = ("tests", "test", "cases", "samples")
 _ROLES = {name: role for role in ("checker", "interactor") for name in PROGRAM_NAMES[role]}
 
 
@@ -21,9 +21,9 @@ def describe(solutions: Path, cases: Path) -> Description:
 def cases_beside(solution: Path) -> Path:
     if is_workspace(solution.parent):  # its cases/ holds every problem's
         raise UserError(f"{shown(solution)}: say which problem it solves, with --cases PROBLEM")
-    beside = (solution.parent / name for name in _USUAL_CASE_FOLDERS)
+    beside = (solution.parent / name for name in USUAL_CASE_FOLDERS)
     # With none of these, a folder that is not there: the problem then has no cases.
-    return next(filter(os.path.isdir, beside), solution.parent / _USUAL_CASE_FOLDERS[0])
+    return next(filter(os.path.isdir, beside), solution.parent / USUAL_CASE_FOLDERS[0])
 
 
 def read(package: Package) -> list[Description]:

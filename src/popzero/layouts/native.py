@@ -4,14 +4,16 @@ import itertools
 import os
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from popzero.config.workspace import Workspace, is_workspace
 from popzero.errors import UserError
+from popzero.languages.table import Language
 from popzero.layouts.description import Description
+from popzero.layouts.load import find_variants
 from popzero.layouts.package import Package
-from popzero.layouts.pairing import case_order
+from popzero.layouts.pairing import natural_order
 
 _LONGEST = 48
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
@@ -26,12 +28,46 @@ def describe(root: Path, name: str) -> Description:
     return Description(name, folder=cases, cases_folder=cases, solutions_folder=solutions)
 
 
+def problem_of(folder: Path) -> Description | None:
+    """The problem that a folder under solutions/ stands for. It may be as deep as contest/a."""
+    root = _root_of(folder)
+    if not root or not (folder.parent == root / "solutions" or cases_for(folder)):
+        return None
+    name = folder.relative_to(root / "solutions").as_posix()
+    return None if name.startswith((".", "__")) else describe(root, name)
+
+
+def problem_at(folder: Path, languages: Sequence[Language]) -> Description | None:
+    """The same, but only if the folder holds a variant. Otherwise its problems may lie deeper."""
+    found = problem_of(folder)
+    return found if found and find_variants(folder, languages) else None
+
+
+def problem_with_cases(folder: Path) -> Description | None:
+    is_one = folder.parent.name == "cases" and is_workspace(folder.parents[1])
+    return describe(folder.parents[1], folder.name) if is_one else None
+
+
+def cases_for(folder: Path) -> Path | None:
+    """The folder under cases/ that has the same path as this one has under solutions/."""
+    root = _root_of(folder)
+    cases = root and root / "cases" / folder.relative_to(root / "solutions")
+    return cases if cases and cases.is_dir() else None
+
+
+def _root_of(folder: Path) -> Path | None:
+    if "solutions" not in folder.parts[:-1]:
+        return None
+    above = (one.parent for one in folder.parents if one.name == "solutions")
+    return next(filter(is_workspace, above), None)
+
+
 def problem_names(root: Path) -> list[str]:
     """Empty if the folder is not a workspace."""
     folders = (root / "solutions", root / "cases") if is_workspace(root) else ()
     entries = (entry for folder in folders for entry in os.scandir(folder))
     names = {one.name for one in entries if one.is_dir() and not one.name.startswith((".", "__"))}
-    return sorted(names, key=lambda name: case_order(name)[1:])
+    return sorted(names, key=natural_order)
 
 
 def slug(title: str) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from popzero.errors import UserError
-from popzero.files import shown
+from popzero.files import head, shown
 from popzero.model import Case, CaseFiles
 
 _INPUT = "in|inp|input"
@@ -31,7 +31,7 @@ JUNK = re.compile(
 )
 
 
-class _Member(NamedTuple):
+class Member(NamedTuple):
     case: str
     is_input: bool
     path: str
@@ -47,13 +47,18 @@ def find_cases(folder: Path) -> list[Case]:
 
 def pair(paths: Iterable[str], folder: Path) -> list[tuple[str, str, str | None]]:
     """(case, input, answer) for paths that are relative to `folder` and written with slashes."""
+    pairs = [_settle(one, folder) for alike in group(paths).values() for one in _split(alike)]
+    return sorted(pairs, key=lambda found: case_order(found[0]))
+
+
+def group(paths: Iterable[str]) -> dict[str, list[Member]]:
+    """The files of each case, by its name in lower case. Other files are left out."""
     listed = {path for path in paths if not any(map(JUNK.fullmatch, path.split("/")))}
-    groups: dict[str, list[_Member]] = {}
+    groups: dict[str, list[Member]] = {}
     for path in sorted(listed):
         if member := _classify(path, listed):
             groups.setdefault(member.case.casefold(), []).append(member)
-    pairs = [_settle(group, folder) for alike in groups.values() for group in _split(alike)]
-    return sorted(pairs, key=lambda found: case_order(found[0]))
+    return groups
 
 
 def is_role_folder(name: str) -> bool:
@@ -67,6 +72,10 @@ def case_order(name: str) -> tuple[bool, list[tuple[str, int]], str]:
     return not name.casefold().startswith(("sample", "example")), natural, name
 
 
+def natural_order(name: str) -> tuple[list[tuple[str, int]], str]:
+    return case_order(name)[1:]
+
+
 def _walk(folder: Path, prefix: str, ancestors: frozenset[str]) -> Iterator[str]:
     if (real := os.path.realpath(folder)) in ancestors:
         return  # a link back to a folder above
@@ -75,18 +84,17 @@ def _walk(folder: Path, prefix: str, ancestors: frozenset[str]) -> Iterator[str]
     for entry in entries:
         if entry.is_dir():
             yield from _walk(Path(entry.path), f"{prefix}{entry.name}/", ancestors | {real})
-        elif (entry.is_file() or entry.is_symlink()) and not _is_compiled(entry):  # never a FIFO
+        elif (entry.is_file() or entry.is_symlink()) and not (  # never a FIFO
+            entry.name == "a.out" and is_compiled(Path(entry.path))
+        ):
             yield prefix + entry.name
 
 
-def _is_compiled(entry: os.DirEntry[str]) -> bool:
-    if entry.name != "a.out":
-        return False
-    with open(entry, "rb") as file:
-        return file.read(4) in (b"\x7fELF", b"\xcf\xfa\xed\xfe")
+def is_compiled(path: Path) -> bool:
+    return os.access(path, os.R_OK) and head(path, 4) in (b"\x7fELF", b"\xcf\xfa\xed\xfe")
 
 
-def _classify(path: str, listed: set[str]) -> _Member | None:
+def _classify(path: str, listed: set[str]) -> Member | None:
     *folders, file = path.split("/")
     by_name = next(filter(None, (pattern.fullmatch(file) for pattern in _NAMES)), None)
     by_folder = next(filter(None, map(_FOLDER.fullmatch, reversed(folders))), None)
@@ -95,11 +103,11 @@ def _classify(path: str, listed: set[str]) -> _Member | None:
     name = _case_name(by_name) if by_name else re.sub(r"(?i)\.txt$", "", file)
     case = "/".join([*folders, name])
     if by_folder and not file.lower().endswith(".md"):
-        return _Member(case, bool(by_folder["input"]), path)
+        return Member(case, bool(by_folder["input"]), path)
     if by_name:
-        return _Member(case, bool(by_name["input"]), path)
+        return Member(case, bool(by_name["input"]), path)
     if file.isdecimal() or f"{path}.a" in listed:  # Polygon's inputs have no suffix
-        return _Member(case, True, path)
+        return Member(case, True, path)
     return None
 
 
@@ -107,7 +115,7 @@ def _case_name(match: re.Match[str]) -> str:
     return (match["name"] or "") + match.groupdict().get("number", "") or "input"
 
 
-def _split(alike: list[_Member]) -> list[list[_Member]]:
+def _split(alike: list[Member]) -> list[list[Member]]:
     """Names that differ only in letter case are one case, unless each has its own input."""
     names = {member.case for member in alike}
     if names == {member.case for member in alike if member.is_input}:
@@ -115,11 +123,11 @@ def _split(alike: list[_Member]) -> list[list[_Member]]:
     return [alike]
 
 
-def _settle(group: list[_Member], folder: Path) -> tuple[str, str, str | None]:
+def _settle(group: list[Member], folder: Path) -> tuple[str, str, str | None]:
     inputs = [member for member in group if member.is_input]
     answers = [member for member in group if not member.is_input]
 
-    def named(members: list[_Member]) -> str:
+    def named(members: list[Member]) -> str:
         return " and ".join(shown(folder / member.path) for member in members)
 
     if not inputs:

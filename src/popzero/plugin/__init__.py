@@ -1,6 +1,7 @@
 """The pytest plugin: one test for each solution and case.
 
-pytest loads this in every project, so it imports the judge only inside a workspace.
+pytest loads this in every project, so it imports the judge only inside a workspace, or when
+--popzero asks for it.
 """
 
 from collections.abc import Generator
@@ -9,23 +10,41 @@ from pathlib import Path
 import pytest
 
 
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("popzero")
+    group.addoption(
+        "--popzero",
+        action="store_true",
+        help="judge the solutions that `popzero list` finds, in any layout",
+    )
+    group.addoption(
+        "--popzero-allow-unchecked",
+        action="store_true",
+        help="an input with no answer fails only on a crash or a limit",
+    )
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_collect_file(
     file_path: Path, parent: pytest.Collector
 ) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
     others = yield
-    if not _is_a_problem(file_path.parent):
+    root, is_asked = _workspace_of(file_path.parent), parent.config.getoption("popzero")
+    if not root and not is_asked:
         return others
     from popzero.plugin.pytest_items import collect
 
     # Only ours: pytest's own collector would import the solution, and so run it.
-    return collect(file_path, parent)
+    ours = collect(file_path, parent, root)
+    return others if ours is None else ours
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:
     """pytest skips folders with names such as dist and build, but a problem may have one."""
-    if collection_path.name in config.getini("norecursedirs") and _is_a_problem(collection_path):
+    if collection_path.name in config.getini("norecursedirs") and _is_a_problem(
+        collection_path, config
+    ):
         return any(collection_path == Path(one).absolute() for one in config.option.ignore or ())
     return None
 
@@ -35,7 +54,11 @@ def pytest_configure(config: pytest.Config) -> None:
     """Under xdist pytest-benchmark times nothing, so a comparison would pass whatever happened."""
     names = ("only", "compare", "compare_fail", "save", "autosave", "json")
     asked = [name for name in names if config.getoption(f"benchmark_{name}", None)]
-    if asked and config.getoption("dist", "no") != "no" and _touches_a_workspace(config):
+    if (
+        asked
+        and config.getoption("dist", "no") != "no"
+        and (config.getoption("popzero") or _touches_a_workspace(config))
+    ):
         flag = f"--benchmark-{asked[-1].replace('_', '-')}"
         raise pytest.UsageError(f"{flag} needs timings, and none are taken under xdist; drop -n")
 
@@ -46,7 +69,7 @@ def pytest_runtest_makereport(
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     """The keywords hold file names, and xdist cannot send a name that is not UTF-8."""
     report = yield
-    if "solutions" in item.path.parts and not str(item.path).isprintable():
+    if not str(item.path).isprintable():
         keywords = report.keywords.items()
         report.keywords = {
             word.encode(errors="backslashreplace").decode(): value for word, value in keywords
@@ -54,8 +77,20 @@ def pytest_runtest_makereport(
     return report
 
 
-def _is_a_problem(folder: Path) -> bool:
-    return folder.parent.name == "solutions" and (folder.parents[1] / "cases").is_dir()
+def _workspace_of(folder: Path) -> Path | None:
+    """For a folder under solutions/."""
+    above = (one.parent for one in folder.parents if one.name == "solutions")
+    return next((root for root in above if (root / "cases").is_dir()), None)
+
+
+def _is_a_problem(folder: Path, config: pytest.Config) -> bool:
+    if (root := _workspace_of(folder)) and folder.parent == root / "solutions":
+        return True
+    if not root and not config.getoption("popzero"):
+        return False
+    from popzero.plugin.pytest_items import holds_solutions
+
+    return holds_solutions(folder, config, root)
 
 
 def _touches_a_workspace(config: pytest.Config) -> bool:

@@ -1,9 +1,11 @@
 """The tests that a solution file gives: one for each case, and timings through pytest-benchmark."""
 
+import contextlib
+import os
 import shlex
 import warnings
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,8 @@ from popzero.errors import UserError, explain
 from popzero.judge.scheduler import Scheduler
 from popzero.judge.worker import PROGRAM_LIMITS
 from popzero.languages.toolchain import TOOL_LIMITS
+from popzero.layouts.description import Skipped
+from popzero.layouts.search.roles import GENERATOR
 from popzero.model import Case, CaseResult, Solution, SolutionResult, Verdict
 from popzero.report.failure import explain_case, unmet_expectation
 from popzero.report.text import Screen, printable
@@ -29,14 +33,22 @@ class Session:
         self.catalog = Catalog(open_workspace(root))
         self.scheduler = Scheduler(self.catalog.workspace.toolchain)
         self.results: dict[Solution, dict[str, CaseResult]] = {}
-        self._variants: dict[str, list[Solution]] = {}
+        self._root = root
+        self._variants: dict[str, dict[Path, Solution]] = {}
 
-    def solution_at(self, path: Path) -> Solution | None:
-        problem = path.parent.name
+    @cached_property
+    def found(self) -> dict[Path, Solution | Skipped]:
+        """By path. It is what `popzero list` shows for the root."""
+        found = self.catalog.search(self._root)
+        return {one.path: one for one in found}
+
+    def variants(self, problem: str) -> dict[Path, Solution]:
         if problem not in self._variants:
             known = self.catalog.workspace.has_problem(problem)
-            self._variants[problem] = self.catalog.variants(problem) if known else []
-        return next((one for one in self._variants[problem] if one.path == path), None)
+            self._variants[problem] = (
+                {one.path: one for one in self.catalog.variants(problem)} if known else {}
+            )
+        return self._variants[problem]
 
     def judge(self, solution: Solution, case: Case) -> CaseResult:
         result = self.scheduler.judge_one(solution, case)
@@ -65,29 +77,64 @@ def session_of(config: pytest.Config, root: Path) -> Session:
     return sessions[root]
 
 
-def collect(path: Path, parent: pytest.Collector) -> list[pytest.Collector]:
+def collect(
+    path: Path, parent: pytest.Collector, workspace: Path | None
+) -> list[pytest.Collector] | None:
+    """None leaves the file to pytest. With --popzero, a broken problem is one test that fails."""
+    config = parent.config
+    is_plain = workspace and path.parents[2] == workspace and not config.getoption("popzero")
     try:
-        session = session_of(parent.config, path.parents[2])
-        solution = session.solution_at(path)
+        session = session_of(config, workspace or _top_of(path, config))
+        if is_plain:
+            found: Solution | Skipped | None = session.variants(path.parent.name).get(path)
+        else:
+            found = session.found.get(path)
     except (UserError, OSError) as error:
         raise parent.CollectError(explain(error)) from None
-    if solution is None:
-        return []
-    file = SolutionFile.from_parent(parent, path=path, judge=session, solution=solution)
+    if found is None or (isinstance(found, Skipped) and not (found.is_error or found.is_ambiguous)):
+        is_own_test = workspace is None or path.parents[2] != workspace
+        return None if is_own_test and not (found and found.reason == GENERATOR) else []
+    if isinstance(found, Solution):
+        found = found._replace(allows_unchecked=config.getoption("popzero_allow_unchecked"))
+    file = SolutionFile.from_parent(parent, path=path, judge=session, found=found)
     if not file.nodeid.isprintable():  # pytest cannot store or send a name that is not UTF-8
         file = SolutionFile.from_parent(
-            parent, path=path, nodeid=printable(file.nodeid), judge=session, solution=solution
+            parent, path=path, nodeid=printable(file.nodeid), judge=session, found=found
         )
     return [file]
 
 
+def holds_solutions(folder: Path, config: pytest.Config, workspace: Path | None) -> bool:
+    with contextlib.suppress(UserError, OSError):  # collecting a file reports it
+        found = session_of(config, workspace or _top_of(folder, config)).found
+        return any(
+            isinstance(one, Solution) and path.parent == folder for path, one in found.items()
+        )
+    return False
+
+
+def _top_of(path: Path, config: pytest.Config) -> Path:
+    """The folder that pytest was asked to search for this file."""
+    asked = (
+        Path(os.path.abspath(config.invocation_params.dir / one.partition("::")[0]))
+        for one in config.args
+    )
+    return next((one for one in asked if one in path.parents), path.parent)
+
+
 class SolutionFile(pytest.File):
-    def __init__(self, *, judge: Session, solution: Solution, **arguments: Any) -> None:
+    def __init__(self, *, judge: Session, found: Solution | Skipped, **arguments: Any) -> None:
         super().__init__(**arguments)
-        self.judge, self.solution = judge, solution
+        self.judge, self.found = judge, found
 
     def collect(self) -> Iterator[pytest.Item]:
-        judge, solution, cases = self.judge, self.solution, self.solution.problem.cases
+        if isinstance(self.found, Skipped):
+            end = partial(pytest.fail, pytrace=False) if self.found.is_error else pytest.skip
+            yield JudgeItem.from_parent(
+                self, name="problem", test=partial(end, printable(self.found.reason))
+            )
+            return
+        judge, solution, cases = self.judge, self.found, self.found.problem.cases
         for case in cases:
             yield self._item(case.name, partial(_test_case, judge, solution, case), 1)
         if Verdict.AC not in solution.expected or not cases:
@@ -102,8 +149,8 @@ class SolutionFile(pytest.File):
 
     def _guarded(self, item: pytest.Item, runs: int) -> pytest.Item:
         """pytest-timeout is the backstop, so it is set above all of the judge's own limits."""
-        if self.config.pluginmanager.hasplugin("timeout"):
-            problem = self.solution.problem
+        if self.config.pluginmanager.hasplugin("timeout") and isinstance(self.found, Solution):
+            problem = self.found.problem
             each_s = problem.limits.wall_s + 3 * problem.checker_limits.wall_s
             preparing_s = TOOL_LIMITS.wall_s + 2 * PROGRAM_LIMITS.wall_s
             item.add_marker(pytest.mark.timeout(preparing_s + runs * each_s))
@@ -128,7 +175,7 @@ def _test_case(judge: Session, solution: Solution, case: Case) -> None:
     result = judge.judge(solution, case)
     if not solution.allows(result.verdict):
         pytest.fail(judge.failure_text(solution, result), pytrace=False)
-    if result.verdict is not Verdict.AC:
+    if result.verdict not in (Verdict.AC, Verdict.UNCHECKED):
         pytest.xfail(f"{result.verdict}, as expected")
 
 

@@ -32,11 +32,14 @@ class RunRequest(NamedTuple):
     stderr: Path
     stdin: Path | None = None
     output_file: Path | None = None  # limited in size, like stdout and stderr
+    output_is_optional: bool = False  # if that file is not written, stdout counts
     environment: Mapping[str, str] = {}  # added to the usual one
 
     @property
     def output(self) -> Path:
-        return self.output_file or self.stdout
+        if self.output_file and (self.output_file.exists() or not self.output_is_optional):
+            return self.output_file
+        return self.stdout
 
 
 class RunResult(NamedTuple):

@@ -46,6 +46,8 @@ def explain_solution(result: SolutionResult, rerun: Rerun, screen: Screen) -> li
         names = ", ".join(f"{case.case} ({case.verdict})" for case in others[:MOST_NAMED])
         rest = f" and {len(others) - MOST_NAMED} more" if len(others) > MOST_NAMED else ""
         lines += screen.wrap(f"also: {names}{rest}", "dim", indent=2)
+    for note in solution.problem.notes if result.verdict in (Verdict.WA, Verdict.RE) else ():
+        lines += screen.wrap(f"hint: {note}", "warn", indent=2)
     return [*lines, screen.labelled("rerun", rerun(solution, detailed[0].case))]
 
 
@@ -79,6 +81,7 @@ def explain_case(
     label: str, result: CaseResult, screen: Screen, input_lines: int = HEAD_LINES
 ) -> list[str]:
     where = "" if result.verdict is Verdict.CE else f" on {result.case}"
+    where += " (cached)" if result.is_reused else ""
     lines = screen.wrap(f"{label}: {result.verdict}{where}", _TONES.get(result.verdict, "bad"))
     lines += screen.wrap(result.message, indent=2)
     if result.details and result.verdict is Verdict.CE:

@@ -2,25 +2,45 @@
 
 from collections.abc import Sequence
 
-from popzero.model import CaseResult, SolutionResult
+from popzero.files import relative
+from popzero.layouts.description import Skipped
+from popzero.model import CaseResult
+from popzero.report.run import Run
 
 FORMAT = 1
 Document = dict[str, object]
 
 
-def run_document(results: Sequence[SolutionResult], profiles: list[Document] | None) -> Document:
+def run_document(run: Run, profiles: list[Document] | None) -> Document:
     solutions = [
         {
             "problem": result.solution.problem.name,
             "solution": result.solution.name,
+            "path": relative(result.solution.path),
             "verdict": result.verdict,
             "expected": result.solution.expected,
             "cases": [_case(case) for case in result.cases],
         }
-        for result in results
+        | ({"change": result.change} if result.change else {})
+        for result in run.results
     ]
-    document = {"format": FORMAT, "ok": all(one.ok for one in results), "solutions": solutions}
+    is_ok = all(one.ok for one in run.results) and not run.errors
+    document: Document = {"format": FORMAT, "ok": is_ok, "solutions": solutions}
+    extras = {
+        "skipped": skipped_document(run.skipped),
+        "gone": [relative(path) for path in run.gone],
+        "error": "\n".join(run.reasons),
+    }
+    document |= {key: value for key, value in extras.items() if value}
     return document if profiles is None else document | {"profiles": profiles}
+
+
+def skipped_document(skipped: Sequence[Skipped]) -> list[Document]:
+    return [
+        {"path": relative(one.path), "reason": one.reason}
+        | ({"error": True} if one.is_error else {})
+        for one in skipped
+    ]
 
 
 def error_document(message: str) -> Document:
@@ -36,4 +56,5 @@ def _case(result: CaseResult) -> Document:
         "memory_mib": round(result.memory_mib, 1),
         "memory_is_upper_bound": result.memory_is_bound,
         "message": "; ".join(filter(None, [result.message, result.advice])),
+        "cached": result.is_reused,
     }

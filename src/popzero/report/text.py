@@ -146,12 +146,14 @@ def as_lines(section: Section, screen: Screen) -> list[str]:
     return [*screen.wrap(section.title, "bold"), *table, *notes]
 
 
-def as_markdown(section: Section) -> str:
+def as_markdown(section: Section, left: int = 1) -> str:
+    """The first `left` columns lean left. A table with no rows is left out."""
     rows = section.without_empty_columns()
-    header, *body = ("| " + " | ".join(_escaped(cell.text) for cell in row) + " |" for row in rows)
-    rule = "|---|" + "--:|" * (len(rows[0]) - 1)
+    lines = ["| " + " | ".join(_escaped(cell.text) for cell in row) + " |" for row in rows]
+    if lines:
+        lines.insert(1, "|" + "---|" * left + "--:|" * (len(rows[0]) - left))
     notes = [f"- {_escaped(note.text)}" for note in section.notes]
-    return "\n".join([f"### {_escaped(section.title)}", "", header, rule, *body, "", *notes, ""])
+    return "\n".join([f"### {_escaped(section.title)}", "", *lines, "", *notes, ""])
 
 
 def _escaped(text: str) -> str:

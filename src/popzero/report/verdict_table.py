@@ -1,8 +1,9 @@
 """What `run` always prints: a table of verdicts for each problem, and a closing line."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
-from popzero.model import CaseResult, Problem, Solution, SolutionResult, Verdict
+from popzero.model import BaselineStatus, CaseResult, Problem, Solution, SolutionResult, Verdict
 from popzero.report.text import Cell, Screen, Section, Tone, count, duration, peak_memory, times
 
 MOST_ROWS = 40
@@ -39,7 +40,8 @@ def _title(problem: Problem) -> str:
     judges = "".join(
         f", {path.name}" for path in (problem.programs.interactor, problem.programs.checker) if path
     )
-    return f"{problem.name}{title} ({limits}{judges})"
+    opens = f", may open {problem.input_file}" if problem.files_are_optional else ""
+    return f"{problem.name}{title} ({limits}{judges}{opens})"
 
 
 def _rows(results: Results, shown: Sequence[str], with_memory: bool) -> list[list[Cell]]:
@@ -97,6 +99,8 @@ def _cell(solution: Solution, result: CaseResult | None, with_memory: bool) -> C
     if result.verdict is Verdict.SKIPPED:
         return Cell("-", "dim")
     tone = tone_of(solution, result.verdict)
+    if result.is_reused:
+        return Cell(f"{result.verdict} cached", tone)
     if result.verdict is Verdict.AC:
         memory = f" {peak_memory([result]):>4}" if with_memory else ""
         return Cell(duration(result.cpu_s) + memory, "warn" if result.advice else tone)
@@ -144,14 +148,30 @@ def close_calls(results: Sequence[SolutionResult], screen: Screen) -> list[str]:
     return lines
 
 
-def closing_line(results: Sequence[SolutionResult], elapsed_s: float, screen: Screen) -> list[str]:
-    runs = sum(case.verdict is not Verdict.SKIPPED for result in results for case in result.cases)
-    work = f"{count(runs, 'run')} in {duration(elapsed_s)}"
+def closing_line(
+    results: Sequence[SolutionResult], elapsed_s: float, screen: Screen, broken: int = 0
+) -> list[str]:
+    """`broken` is the number of problems that could not be judged."""
+    cases = [case for one in results for case in one.cases if case.verdict is not Verdict.SKIPPED]
+    reused = sum(case.is_reused for case in cases)
+    work = f"{count(len(cases) - reused, 'run')} in {duration(elapsed_s)}"
+    work += f", {count(reused, 'stored result')} reused" if reused else ""
+    faults = [f"{count(broken, 'broken problem')}"] if broken else []
+    has_baseline = any(result.change for result in results)
     if failed := [f"{one.solution.target} {one.verdict}" for one in results if not one.ok]:
         names = ", ".join(failed[:MOST_NAMED] + ["..."] * (len(failed) > MOST_NAMED))
-        share = f"{len(failed)} of {count(len(results), 'solution')}"
-        return screen.wrap(f"FAILED: {share} ({names}); {work}", "bad")
-    planned = sum(result.verdict is not Verdict.AC for result in results)
-    as_expected = f", {planned} failed as expected (in brackets)" if planned else ""
-    accepted = count(len(results) - planned, "solution")
-    return screen.wrap(f"OK: {accepted} accepted{as_expected}; {work}", "good")
+        share = f"{len(failed)} of {count(len(results), 'solution')}{' got worse' * has_baseline}"
+        return screen.wrap(f"FAILED: {'; '.join([f'{share} ({names})', *faults, work])}", "bad")
+    others = Counter(_excuse(result) for result in results if result.verdict is not Verdict.AC)
+    parts = [f"{count(len(results) - others.total(), 'solution')} accepted"]
+    parts += [f"{number} {excuse}" for excuse, number in others.items()]
+    text = "; ".join([*faults, ", ".join(parts), work])
+    return screen.wrap(f"FAILED: {text}", "bad") if broken else screen.wrap(f"OK: {text}", "good")
+
+
+def _excuse(result: SolutionResult) -> str:
+    if result.verdict is Verdict.UNCHECKED:
+        return "with inputs that have no answer"
+    if result.verdict in result.solution.expected:
+        return "failed as expected (in brackets)"
+    return "new and failing" if result.change is BaselineStatus.NEW else "failed as in the baseline"

@@ -1,6 +1,7 @@
 """`stress` from start to end: choose the reference, build every program, search, and save."""
 
 import contextlib
+import glob
 import os
 import time
 from collections.abc import Callable
@@ -8,12 +9,13 @@ from pathlib import Path
 
 from popzero import files
 from popzero.cache import Cache
-from popzero.editing.add_case import store_case
+from popzero.editing.add_case import store_in
 from popzero.errors import JudgeError, UserError
 from popzero.files import shown
 from popzero.judge.execute import compile_failure
 from popzero.judge.worker import Worker
 from popzero.languages.program import CompileError
+from popzero.languages.table import language_of
 from popzero.model import CaseResult, Solution
 from popzero.stress import sizes
 from popzero.stress.search import stress_test
@@ -47,13 +49,13 @@ def stress(
     return state
 
 
-def save_finding(state: StressState, folder: Path) -> tuple[str, bool]:
+def save_finding(state: StressState) -> tuple[str, bool]:
     """Store it as a case. Returns the case's name, and False if it was there already."""
     assert state.finding
     if state.finding.answer is None and state.solution.problem.task.uses_answers:
         raise UserError("no reference has answered it; name one with --against TARGET")
     stem = "slowest" if state.plan.slowest else "stress"
-    return store_case(folder, stem, state.finding.input, state.finding.answer)
+    return store_in(state.solution.problem, stem, state.finding.input, state.finding.answer)
 
 
 def _with_reference(catalog: Catalog, target: str, against: str | None, needed: bool) -> Solution:
@@ -117,6 +119,14 @@ def _resolve(catalog: Catalog, solution: Solution, against: str) -> Path:
         for variant in catalog.variants(name):
             if against in (variant.path.name, variant.path.stem):
                 return variant.path
+    beside = (
+        sorted(solution.path.parent.glob(f"{glob.escape(against)}.*"))
+        if against.isidentifier()
+        else []
+    )
+    sources = [path for path in beside if language_of(path, catalog.workspace.toolchain.languages)]
+    if len(sources) == 1 and not catalog.workspace.has_problem(against):
+        return sources[0]
     return catalog.solution(against).path
 
 

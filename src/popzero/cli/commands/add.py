@@ -38,7 +38,7 @@ def execute(options: Options, context: Context) -> int:
     added = add_case(
         problem, catalog.workspace.toolchain, pasted, lambda: _answer(options, problem)
     )
-    stem = shown(problem.folder / added.name)
+    stem = shown(problem.new_cases[0] / added.name)
     if not added.is_new:
         console.say(f"{problem.name} has this input already, as the case {added.name}")
         if added.answer:

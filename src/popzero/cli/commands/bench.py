@@ -67,7 +67,8 @@ def execute(options: Options, context: Context) -> int:
     catalog = context.catalog(
         options.case, generator=options.generator, **options.judging._asdict()
     )
-    solutions = catalog.solutions(options.targets)
+    found = catalog.find(options.targets).required()
+    solutions = found.solutions
     if not options.scale:
         catalog.require_cases(solutions)
     plan = BenchPlan(
@@ -94,7 +95,9 @@ def execute(options: Options, context: Context) -> int:
         on_ready = (lambda _: None) if options.json else show
         result = bench(solutions, catalog.workspace.toolchain, plan, live.progress, on_ready)
     _report(result, options, partial(context.rerun, options.judging))
-    return exit_status(result.verdicts) or int(result.has_slowdown)
+    for error in found.errors:
+        console.fail(error)
+    return 2 if found.errors else exit_status(result.verdicts) or int(result.has_slowdown)
 
 
 def _check(options: Options) -> None:

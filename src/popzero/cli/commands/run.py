@@ -1,28 +1,52 @@
-"""Judge solutions on their cases. With no target, judge the whole workspace.
+"""Judge solutions on their cases. With no target, judge the whole workspace, or else all that is
+found in and below the current folder.
 
 examples:
   popzero run red_knight
   popzero run red_knight/deque --case 'sample*' --watch
   popzero run pawn_exit/naive --profile
   popzero run a.py --cases tests --tolerance 1e-6
+  popzero run --changed --baseline baseline.json
 """
 
+import os
+import re
 import sys
+import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, NoReturn
+from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
+from popzero import files
 from popzero.cli import console
-from popzero.cli.options import Context, Judging, Shared, flag
-from popzero.cli.results import exit_status, judge
+from popzero.cli.options import Context, Judging, Shared, flag, option
+from popzero.cli.results import Progress, Tables, exit_status, explanations
+from popzero.config.workspace import Workspace
 from popzero.errors import UserError, explain
 from popzero.judge.scheduler import Scheduler, at_an_expected_limit, never
 from popzero.judge.worker import Worker
 from popzero.languages.program import Program
-from popzero.model import Solution, SolutionResult
+from popzero.model import CaseResult, Solution, SolutionResult
+from popzero.report import summary
+from popzero.report.run import Run
 from popzero.report.run_json import Document, run_document
-from popzero.targets import Catalog
+from popzero.report.verdict_table import closing_line
+from popzero.targets import Catalog, Found
+
+if TYPE_CHECKING:
+    from popzero.baseline import Baseline
+
+_MOST_TABLES = 10  # a run of more problems shows only its failures
+_many = partial(flag, group="many problems")
+_many_with = partial(option, group="many problems")
+
+
+def _shard(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,9})/(\d{1,9})", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise UserError(f"expected I/N with I from 1 to N, such as 2/4; found {text!r}")
+    return int(match[1]), int(match[2])
 
 
 class Options(NamedTuple):
@@ -36,40 +60,171 @@ class Options(NamedTuple):
     json: bool = Shared.json
     html: Path | None = Shared.html
     force: bool = Shared.force
+    changed: bool = _many("reuse each stored result that nothing has changed since")
+    baseline: Path | None = _many_with("FILE", "fail only on what got worse since this", Path)
+    save_baseline: Path | None = _many_with("FILE", "record today's verdicts as a baseline", Path)
+    allow_unchecked: bool = _many("an input with no answer fails only on a crash or a limit")
+    exclude: list[str] = Shared.exclude
+    shard: tuple[int, int] | None = _many_with(
+        "I/N", "only the I-th of N shares of the problems", _shard
+    )
+    exitfirst: bool = _many("stop at the first failure", short="-x")
+    quiet: bool = _many("print only the failures and the summary", short="-q")
+    verbose: bool = _many(
+        f"print every table, even of more than {_MOST_TABLES} problems", short="-v"
+    )
+    junit: Path | None = _many_with("FILE", "write a report in JUnit's XML", Path)
     judging: Judging = Shared.judging
 
 
 def execute(options: Options, context: Context) -> int:
     console.require_free(options.html, options.force, "jinja2", "matplotlib")
+    if options.save_baseline and options.exitfirst:
+        raise UserError("-x would leave the baseline incomplete; use it without --save-baseline")
     open_catalog = partial(context.catalog, options.case, **options.judging._asdict())
     if options.watch:
         _watch(open_catalog, options, context)
     catalog = open_catalog()
-    return _run(catalog, catalog.solutions(options.targets), options, context)
+    return _run(catalog, catalog.find(options.targets), options, context)
 
 
 def _run(
     catalog: Catalog,
-    solutions: Sequence[Solution],
+    found: Found,
     options: Options,
     context: Context,
     on_built: Callable[[Iterable[Program]], None] = lambda _: None,
 ) -> int:
-    catalog.require_cases(solutions)
-    solutions = [solution._replace(debug=options.debug) for solution in solutions]
-    rerun = partial(context.rerun, options.judging)
-    stop = never if options.all else at_an_expected_limit
-    with Scheduler(catalog.workspace.toolchain, options.jobs, stop) as scheduler:
-        results = scheduler.judge(solutions) if options.json else judge(solutions, scheduler, rerun)
+    started, workspace = time.perf_counter(), catalog.workspace
+    baseline, recorded = _read_baselines(workspace, options)
+    if options.junit:
+        from popzero.report.junit import START
+
+        console.require_free(options.junit, options.force or _starts_with(options.junit, START))
+    found = found.without(options.exclude).required()
+    if not found.errors:
+        catalog.require_cases(found.solutions)
+    found = found.shard(*options.shard) if options.shard else found
+    with _scheduler(workspace, options) as scheduler:
+        results = _judge(found.solutions, scheduler, baseline, options)
+        errors = [
+            one
+            for one in found.skipped
+            if one.is_error and not (baseline and baseline.was_broken(one))
+        ]
+        gone = baseline.gone(found.skipped) if baseline else []
+        run = Run(results, found.skipped, errors, gone, time.perf_counter() - started)
+        if not options.json:
+            _show(run, options, context)
         profiles = _profile(results, scheduler.worker, options) if options.profile else None
     on_built(scheduler.builder.built.values())
+    _write_reports(run, options, context)
+    if options.json:
+        console.show_json(run_document(run, profiles))
+    for reason in run.reasons:
+        console.fail(reason)
+    status = exit_status(results)
+    if recorded and options.save_baseline:
+        is_whole = not (options.case or options.judging.cases)
+        text = recorded.updated(results, found.skipped, is_whole).text()
+        console.save(options.save_baseline, text, force=True)
+        status = 0 if status == 1 and not baseline else status
+    return 2 if errors else status
+
+
+def _read_baselines(
+    workspace: Workspace, options: Options
+) -> "tuple[Baseline | None, Baseline | None]":
+    """The one to compare with, and the one to bring up to date. No other file is replaced."""
+    if not (options.baseline or options.save_baseline):
+        return None, None
+    from popzero.baseline import Baseline
+
+    baseline = Baseline.read(options.baseline, workspace) if options.baseline else None
+    if not (path := options.save_baseline):
+        return baseline, None
+    try:
+        return baseline, Baseline.read(path, workspace)
+    except UserError:
+        console.require_free(path, options.force or _starts_with(path, b""))
+        return baseline, Baseline.empty(workspace)
+
+
+def _starts_with(path: Path, start: bytes) -> bool:
+    """Whether it is an empty file, or one that starts as our own do."""
+    return path.is_file() and files.head(path, len(start) or 1) in (b"", start)
+
+
+def _scheduler(workspace: Workspace, options: Options) -> Scheduler:
+    store = None
+    if options.changed:
+        from popzero.judge.store import ResultStore
+
+        store = ResultStore()
+    stop = never if options.all else at_an_expected_limit
+    return Scheduler(workspace.toolchain, options.jobs, stop, store=store)
+
+
+def _judge(
+    solutions: Sequence[Solution],
+    scheduler: Scheduler,
+    baseline: "Baseline | None",
+    options: Options,
+) -> list[SolutionResult]:
+    lenient = options.allow_unchecked or bool(baseline or options.save_baseline)
+    solutions = [one._replace(debug=options.debug, allows_unchecked=lenient) for one in solutions]
+
+    def is_last(solution: Solution, case: CaseResult) -> bool:
+        if baseline and options.exitfirst:
+            return baseline.is_worse(solution, case)
+        return options.exitfirst and not solution.allows(case.verdict)
+
+    with console.Live() as live:
+        if options.json or options.quiet:
+            results = scheduler.judge(solutions, is_last=is_last)
+        else:
+            view = (Progress if _is_brief(solutions, options) else Tables)(solutions, live)
+            results = scheduler.judge(solutions, view.add, is_last)
+    return [*map(baseline.compared, results)] if baseline else results
+
+
+def _is_brief(solutions: Iterable[Solution], options: Options) -> bool:
+    is_large = len({one.problem for one in solutions}) > _MOST_TABLES
+    return options.quiet or (not options.verbose and (is_large or bool(options.baseline)))
+
+
+def _show(run: Run, options: Options, context: Context) -> None:
+    screen, rerun = console.screen(), partial(context.rerun, options.judging)
+    if _is_brief((one.solution for one in run.results), options):
+        console.show(summary.failures(run.results, rerun, screen))
+    else:
+        console.show(explanations(run.results, rerun))
+    console.show(summary.changes(run, screen))
+    skipped = [one for one in run.skipped if one.is_ambiguous or not options.quiet]
+    console.show(summary.left_out(skipped, context.command("list", *options.targets), screen))
+    console.show(closing_line(run.results, run.elapsed_s, screen, len(run.reasons)))
+
+
+def _write_reports(run: Run, options: Options, context: Context) -> None:
     if options.html:
         from popzero.report.html_page import render_page
 
-        console.save(options.html, render_page(results, rerun), options.force or options.watch)
-    if options.json:
-        console.show_json(run_document(results, profiles))
-    return exit_status(results)
+        page = render_page(run.results, partial(context.rerun, options.judging))
+        console.save(options.html, page, options.force or options.watch)
+    if options.junit:
+        from popzero.report.junit import START, junit_report
+
+        console.save(
+            options.junit, junit_report(run), options.force or _starts_with(options.junit, START)
+        )
+    if os.environ.get("GITHUB_ACTIONS") == "true":
+        from popzero.report import github
+
+        for line in github.annotations(run):
+            (console.warn if options.json else console.say)(line)
+        if path := os.environ.get("GITHUB_STEP_SUMMARY"):
+            with open(path, "a", encoding="utf-8") as file:
+                file.write(github.step_summary(run))
 
 
 def _watch(open_catalog: Callable[[], Catalog], options: Options, context: Context) -> NoReturn:

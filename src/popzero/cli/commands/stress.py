@@ -10,7 +10,6 @@ examples:
 """
 
 import os
-from pathlib import Path
 from typing import NamedTuple
 
 from popzero.cli import console
@@ -84,8 +83,8 @@ def execute(options: Options, context: Context) -> int:
         command = context.command("stress", options.target, **repeated, **modes, **flags)
         console.show(report.explain_finding(state, command, options.save, screen))
         console.show(report.closing_line(state, screen))
-    must_save, folder = options.save and state.finding, catalog.selection.cases_folder
-    saved = _save(state, folder or state.solution.problem.folder, options) if must_save else None
+    must_save = options.save and state.finding
+    saved = _save(state, options) if must_save else None
     if options.json:
         console.show_json(report.stress_document(state, saved))
     if state.interrupted:
@@ -93,13 +92,14 @@ def execute(options: Options, context: Context) -> int:
     return 2 if must_save and not saved else int(state.found or bool(state.compile_error))
 
 
-def _save(state: StressState, folder: Path, options: Options) -> str | None:
+def _save(state: StressState, options: Options) -> str | None:
     """The case's name. If it cannot be stored, the finding must still be shown."""
     try:
-        name, is_new = save_finding(state, folder)
+        name, is_new = save_finding(state)
     except (UserError, OSError) as error:
         console.fail(f"the input was not saved: {explain(error)}")
         return None
     if not options.json:
+        folder = state.solution.problem.new_cases[0]
         console.say(f"{'saved' if is_new else 'already saved'} as case {name} in {shown(folder)}")
     return name

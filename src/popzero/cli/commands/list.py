@@ -1,0 +1,70 @@
+"""Show what `run` would judge, and what it would leave out and why. Nothing is built or written.
+
+examples:
+  popzero list
+  popzero list abc300 --json
+"""
+
+from typing import NamedTuple
+
+from popzero.cli import console
+from popzero.cli.options import Context, Shared, option
+from popzero.files import relative
+from popzero.layouts.description import Skipped
+from popzero.model import Solution, group_by
+from popzero.report.run_json import FORMAT, skipped_document
+from popzero.report.text import Screen, Tone, count, printable
+
+
+class Options(NamedTuple):
+    targets: list[str] = Shared.targets
+    exclude: list[str] = Shared.exclude
+    cases: str | None = option("DIR", "take the cases from this folder, or problem")
+    json: bool = Shared.json
+
+
+def execute(options: Options, context: Context) -> int:
+    catalog = context.catalog(cases=options.cases)
+    found = catalog.find(options.targets, may_be_empty=True).without(options.exclude)
+    problems = group_by(found.solutions, lambda one: one.problem)
+    if options.json:
+        skipped = skipped_document(found.skipped)
+        console.show_json(
+            {"format": FORMAT, "problems": [*map(_document, problems)], "skipped": skipped}
+        )
+    else:
+        console.show(_lines(problems, found.skipped, console.screen()))
+    for error in found.errors:
+        console.fail(error)
+    return 2 if found.errors else 0
+
+
+def _document(solutions: list[Solution]) -> dict[str, object]:
+    problem = solutions[0].problem
+    return {
+        "problem": problem.name,
+        "solutions": [relative(one.path) for one in solutions],
+        "cases": len(problem.cases),
+        "time_limit": problem.limits.cpu_s,
+        "memory_limit": problem.limits.memory_mib,
+        "url": problem.url or None,
+    }
+
+
+def _lines(problems: list[list[Solution]], skipped: list[Skipped], screen: Screen) -> list[str]:
+    """Lines are never cut or wrapped, so that grep finds any name."""
+    lines = []
+    for solutions in problems:
+        problem, names = solutions[0].problem, ", ".join(one.name for one in solutions)
+        cases = count(len(problem.cases), "case")
+        lines.append(
+            screen.paint(printable(problem.name), "bold") + printable(f": {names}; {cases}")
+        )
+    lines += ["", "left out:"] if skipped else []
+    for one in skipped:
+        tone: Tone = "bad" if one.is_error else "warn" if one.is_ambiguous else "dim"
+        lines.append(
+            f"  {printable(relative(one.path))}: {screen.paint(printable(one.reason), tone)}"
+        )
+    found = f"{count(sum(map(len, problems)), 'solution')} of {count(len(problems), 'problem')}"
+    return [*lines, "", f"{found}; {count(len(skipped), 'path')} left out"]

@@ -1,0 +1,125 @@
+"""Stored results, for `run --changed`.
+
+The results of one solution share a file in the cache. It is named by a hash of all that decides
+them apart from the case itself, so it does not depend on where the project is. Each line is one
+result with its own checksum, and is appended in one write. So judges that run at the same time need
+no lock, and a line that is cut short or altered is never used.
+"""
+
+import json
+import os
+from collections.abc import Callable
+
+from popzero import __version__, files
+from popzero.fingerprint import Dependencies, Guard, stamps_of
+from popzero.judge.testdata import CASES_AND_NOTES, variables_named_in
+from popzero.judge.worker import Worker
+from popzero.languages.program import Program
+from popzero.model import (
+    CaseFiles,
+    CaseResult,
+    Difference,
+    Excerpt,
+    FailureDetails,
+    Solution,
+    Verdict,
+)
+from popzero.once import Once
+
+FORMAT = 1
+_DECODER = json.JSONDecoder(object_hook=lambda found: found["bytes"].encode("latin-1"))
+_Stored = tuple[str, dict[str, str]]  # the file's name, and its results by the key of their case
+
+
+class ResultStore:
+    """Shared by all workers. Make a new one for each run."""
+
+    def __init__(self) -> None:
+        self._stored: Once[_Stored] = Once()
+        self._watched: Once[object] = Once()
+
+    def get(
+        self,
+        solution: Solution,
+        program: Program,
+        name: str,
+        ready: CaseFiles,
+        worker: Worker,
+        judge: Callable[[], CaseResult],
+    ) -> CaseResult:
+        """The stored result if there is one that may be used. Otherwise judge, and store that."""
+        problem = solution.problem
+        paths = [str(path) for path in (*ready, *problem.data_files) if path]
+        guard = Guard(stamps_of(paths))
+        file, stored = self._stored.get(solution, lambda: self._open(solution, program, worker))
+        texts = [worker.builder.fingerprinter.hash_of(*one) for one in guard.stamps.items()]
+        key = files.short_hash(name, texts, ready.answer is None, problem.grading_of(name))
+        if key in stored and _may_be_reused(result := _decoded(stored[key], ready), solution):
+            return result
+        result = judge()
+        if _may_be_reused(result, solution) and not (guard.changed() or program.guard.changed()):
+            body = f"{key} {_encoded(result)}"
+            worker.cache.append(file, f"\n{FORMAT} {_checksum(body)} {body}".encode())
+        return result
+
+    def _open(self, solution: Solution, program: Program, worker: Worker) -> _Stored:
+        problem = solution.problem
+        judges = [path for path in (problem.programs.checker, problem.programs.interactor) if path]
+        key = files.short_hash(
+            __version__,
+            [self._identity(one, worker) for one in (program, *map(worker.build, judges))],
+            # Nothing can tell what a checker reads, and its data is most likely in this folder.
+            judges and self._contents((str(problem.folder),), CASES_AND_NOTES, worker),
+            (problem.limits, problem.checker_limits, problem.convention, problem.task),
+            (problem.input_file, problem.output_file, problem.files_are_optional),
+            (problem.has_default_time, problem.missing_program is None, solution.debug),
+            [path.name for path in problem.data_files],
+        )
+        lines = worker.cache.read(f"results/{key}").decode(errors="replace").split("\n")
+        parts = [line.split(" ", 2) for line in lines if line.count(" ") > 2]
+        bodies = [
+            body for format, sum, body in parts if (format, sum) == (str(FORMAT), _checksum(body))
+        ]
+        return f"results/{key}", {body[:24]: body[25:] for body in bodies}
+
+    def _identity(self, program: Program, worker: Worker) -> object:
+        folders = program.dependencies.run_folders
+        values = [(name, os.environ.get(name)) for name in variables_named_in(program)]
+        return program.digest, values, folders and self._contents(folders, "", worker)
+
+    def _contents(self, folders: tuple[str, ...], ignored: str, worker: Worker) -> object:
+        watched = Dependencies(folders=folders, ignored=ignored)
+        return self._watched.get(
+            watched, lambda: worker.builder.fingerprinter.take(watched).contents
+        )
+
+
+def _may_be_reused(result: CaseResult, solution: Solution) -> bool:
+    """A judge error or a TLE may be the machine's doing, and not come again."""
+    is_doubtful = result.verdict is Verdict.TLE and not solution.allows(Verdict.TLE)
+    return result.verdict is not Verdict.JE and not is_doubtful
+
+
+def _checksum(body: str) -> str:
+    return files.short_hash(body)[:16]
+
+
+def _encoded(result: CaseResult) -> str:
+    details = result.details and result.details._replace(input_path=None)
+    return json.dumps(
+        result._replace(details=details), default=lambda text: {"bytes": text.decode("latin-1")}
+    )
+
+
+def _decoded(text: str, ready: CaseFiles) -> CaseResult:
+    result = CaseResult(*_DECODER.decode(text))
+    details = result.details and FailureDetails(*result.details)._replace(input_path=ready.input)
+    if details and details.difference:
+        message, *excerpts = details.difference
+        details = details._replace(difference=Difference(message, *map(Excerpt._make, excerpts)))
+    return result._replace(
+        verdict=Verdict(result.verdict),
+        details=details,
+        hashes=tuple(result.hashes),
+        is_reused=True,
+    )

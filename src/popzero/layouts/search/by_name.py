@@ -1,0 +1,205 @@
+"""Cases that are named after their source: a1.in for a.py, or testcases/*/NAME/ for NAME.py."""
+
+import glob
+import os
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from popzero.files import relative
+from popzero.layouts import pairing
+from popzero.layouts.description import Ambiguous, Description, Pair
+from popzero.layouts.search import roles
+from popzero.layouts.search.folder import Folder
+
+CASE_FOLDER = re.compile(r"(?i)(test|case|sample|example|test[-_]?(case|data))s?|data|io")
+_NUMBER = re.compile(r"([-_. ]?(sample|test|case|example|added|stress|slowest))?[-_. ]?\d+[a-z]?$")
+
+
+def by_pattern(
+    folder: Folder, source: str, patterns: Sequence[str], top: Path
+) -> Description | None:
+    """The `cases` setting: each pattern matches a folder of cases, or their files."""
+    values = {"stem": os.path.splitext(source)[0], "folder": os.path.relpath(folder.path, top)}
+    values["name"] = folder.name
+    for pattern in patterns:
+        filled = pattern.format_map({key: glob.escape(text) for key, text in values.items()})
+        found = sorted(Path(os.path.normpath(top / one)) for one in glob.glob(filled, root_dir=top))
+        if folders := [path for path in found if path.is_dir() and folder.at(path).holds_cases]:
+            return _in_folder(_the_only([folder.at(path) for path in folders]))
+        if found := [path for path in found if not path.is_dir()]:
+            common = Path(os.path.commonpath([path.parent for path in found]))
+            paired = pairing.pair([path.relative_to(common).as_posix() for path in found], common)
+            cases = {
+                name: Pair(common / one, common / two if two else None) for name, one, two in paired
+            }
+            if cases:
+                return Description("", cases=cases, folder=folder.path)
+    return None
+
+
+def near(folder: Folder, stem: str) -> Description | None:
+    """In the source's own folder, or in one of its subfolders."""
+    if roles.is_generic(stem):
+        return None
+    own = [one for one in _children_by_name(folder).get(stem, ()) if _is_for_cases(one)]
+    own += [one for store in _stores(folder) for one in _folders_named(store, stem, folder)]
+    if own:
+        return _in_folder(_the_only(own))
+    for place in (*_stores(folder), folder):
+        claims = split_by_source(folder, place)
+        for case in claims.get(stem, ()):
+            _require_one_owner(case, claims, folder, place)
+        if stem in claims:
+            return _in_files(place, claims[stem], folder, stem)
+    return None
+
+
+def far(folder: Folder, stem: str) -> Description | None:
+    """In a folder such as testcases/, somewhere above the source."""
+    is_generic = roles.is_generic(stem)
+    name, home = (folder.name.casefold(), folder.upward[1:2]) if is_generic else (stem, [folder])
+    for above in folder.upward[1:]:
+        stores = _stores(above)
+        found = [one for store in stores for one in _folders_named(store, name, home[0])]
+        # A name such as `a` returns in every contest, so only the folder around it can tell.
+        is_sure = not is_generic and roles.label_of(name) != name
+        is_sure = is_sure or any(one.path.parent.name == home[0].name for one in found)
+        places = [one for one in stores if not is_generic and name in _numbered(one)]
+        if not (found or places):
+            continue
+        if not is_sure and len(users := _folders_using(above).get(name, ())) > 1:
+            both = " and ".join(relative(one.path) for one in users[:2])
+            where = relative((found or places)[0].path)
+            raise Ambiguous(f"the cases named {name} in {where} fit both {both}; set `cases`")
+        if found:
+            return _in_folder(_the_only(found))
+        place = _the_only(places)
+        return _in_files(place, _numbered(place)[name], folder, name)
+    return None
+
+
+@lru_cache(64)
+def split_by_source(folder: Folder, place: Folder) -> dict[str, list[str]]:
+    """The cases in `place` by the stem of their source. Empty if all the sources share them."""
+    if not place.cases:
+        return {}
+    named = (name for name in folder.sources if not roles.role_by_name(folder, name))
+    stems = {stem for stem in map(roles.stem_of, named) if not roles.is_generic(stem)}
+    claims: dict[str, list[str]] = {}
+    for case in place.cases:
+        claims.setdefault(next((one for one in _owners(case) if one in stems), ""), []).append(case)
+    others = claims.pop("", [])
+    if len(claims) == 1 and roles.is_one_problem(folder):
+        (stem,) = claims
+        labels = [roles.label_of(name) for name in (stem, *others)]
+        # With a.py, b1.in is another problem's case, and 1.in is not.
+        is_foreign = labels[0] and any(
+            one and one.isdigit() == labels[0].isdigit() for one in labels[1:]
+        )
+        if roles.is_named_for(folder, stem) or (others and not is_foreign):
+            return {}
+    return claims
+
+
+def is_split(folder: Folder, place: Folder) -> bool:
+    """Whether some of the cases in or below `place` belong to one source only."""
+    stems = set(map(roles.stem_of, folder.sources))
+    below = place is not folder and any(_folders_named(place, stem, folder) for stem in stems)
+    return below or bool(split_by_source(folder, place))
+
+
+def _owners(case: str) -> Iterator[str]:
+    """The stems that a case may be named after, longest first."""
+    starts = {case[: cut.start()] for cut in re.finditer(r"[-_. ]|(?<=\D)\d+[a-z]?$", case)}
+    yield from sorted({case, _NUMBER.sub("", case), *starts} - {""}, key=len, reverse=True)
+
+
+def _require_one_owner(
+    case: str, claims: dict[str, list[str]], folder: Folder, place: Folder
+) -> None:
+    """a1.in is the case of a1.py, or the first of a.py. If a.py has a2.in too, nobody can tell."""
+    short = case.rstrip("0123456789")
+    numbered = [one for one in claims.get(short, ()) if one[len(short) :].isdigit()]
+    if short != case and numbered:
+        for rival in (one for one in claims if one in place.cases and one[len(short) :].isdigit()):
+            if rival.startswith(short):
+                file = relative(place.path / place.cases[rival][0])
+                raise Ambiguous(
+                    f"{file} fits both {short} and {rival}; rename one, as in {short}_1.in"
+                )
+
+
+@lru_cache(256)
+def _stores(folder: Folder) -> list[Folder]:
+    """Its subfolders with names such as tests/."""
+    return [folder.child(name) for name in sorted(folder.folders) if CASE_FOLDER.fullmatch(name)]
+
+
+@lru_cache(64)
+def _children_by_name(folder: Folder, depth: int = 1) -> dict[str, list[Folder]]:
+    found: dict[str, list[Folder]] = {}
+    level = [folder]
+    for _ in range(depth):
+        level = [child for one in level for child in one.children]
+        for one in level:
+            found.setdefault(one.name.casefold(), []).append(one)
+    return found
+
+
+def _folders_named(store: Folder, name: str, home: Folder) -> list[Folder]:
+    """Of several, those whose path is most like that of the sources' folder, `home`."""
+    found = [one for one in _children_by_name(store, 3).get(name, ()) if _is_for_cases(one)]
+    if len(found) < 2:
+        return found
+    parts = set(home.path.parts[len(store.path.parts) - 1 :])
+    likeness = [
+        len(parts.intersection(one.path.parts[len(store.path.parts) : -1])) for one in found
+    ]
+    return [one for one, alike in zip(found, likeness, strict=True) if alike == max(likeness)]
+
+
+def _is_for_cases(folder: Folder) -> bool:
+    is_part = pairing.is_role_folder(folder.name)
+    return not is_part and folder.holds_cases and not roles.solutions_in(folder)
+
+
+@lru_cache(64)
+def _numbered(place: Folder) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for case in place.cases:
+        for stem in {case, _NUMBER.sub("", case)} - {""}:
+            found.setdefault(stem, []).append(case)
+    return found
+
+
+@lru_cache(16)
+def _folders_using(top: Folder) -> dict[str, list[Folder]]:
+    """The folders below `top` whose sources would look for cases under each name."""
+    found: dict[str, list[Folder]] = {}
+    pending = [top]
+    for folder in pending:
+        stems = set(map(roles.stem_of, folder.sources))
+        for name in {folder.name.casefold() if roles.is_generic(one) else one for one in stems}:
+            found.setdefault(name, []).append(folder)
+        below = (one for one in folder.children if one.name not in folder.links)
+        pending += [one for one in below if not roles.role_of_folder(one, folder)]
+    return found
+
+
+def _the_only(found: list[Folder]) -> Folder:
+    if len(found) > 1:
+        both = " or in ".join(relative(one.path) for one in found[:3])
+        raise Ambiguous(f"its cases may be in {both}; choose with --cases, or set `cases`")
+    return found[0]
+
+
+def _in_folder(cases: Folder) -> Description:
+    return Description("", folder=cases.path, cases_folder=cases.path)
+
+
+def _in_files(place: Folder, cases: list[str], folder: Folder, stem: str) -> Description:
+    return Description(
+        "", cases=place.pairs(cases), folder=folder.path, new_cases=(place.path, f"{stem}_")
+    )

@@ -1,0 +1,166 @@
+"""One folder of a tree. It is listed once, and what is learned about it is kept."""
+
+import contextlib
+import os
+import re
+import tempfile
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
+from pathlib import Path
+
+from popzero import files
+from popzero.languages.table import OPTIONAL, Language
+from popzero.layouts import pairing
+from popzero.layouts.description import Pair
+
+# Sources in these languages are reported, although no built-in language runs them.
+_OTHER_SUFFIXES = {".cs", ".d", ".dart", ".hs", ".jl", ".kt", ".lua", ".ml", ".nim", ".pas"}
+_OTHER_SUFFIXES |= {".php", ".r", ".rb", ".scala", ".sql", ".swift", ".ts", ".zig"}
+_NOT_A_CASE = re.compile(
+    r"(?i)(makefile|manifest|configure|.*requirements.*|.*\.(h|hpp|cmake|md|py|sh))\.in"
+)
+_LONGEST_SOURCE = 256 << 10
+
+
+class Folder:
+    """Get others through `at` and `child`, so that each path has one object."""
+
+    def __init__(self, path: Path, known: dict[Path, "Folder"], suffixes: frozenset[str]) -> None:
+        self.path, self.name = path, path.name
+        self._known, self._suffixes = known, suffixes
+        self._children: dict[str, Folder] = {}
+        self._texts: dict[str, str] = {}
+        self.files: set[str] = set()
+        self.folders: set[str] = set()
+        self.links: set[str] = set()  # those of the folders that are links
+        self.error: OSError | None = None
+        try:
+            with os.scandir(path) as scan:
+                for entry in scan:
+                    self._add(entry)
+        except OSError as error:
+            self.error = error
+
+    def _add(self, entry: os.DirEntry[str]) -> None:
+        with contextlib.suppress(OSError):  # a loop of links
+            if entry.is_dir():
+                self.folders.add(entry.name)
+                self.links.update([entry.name] * entry.is_symlink())
+            elif entry.is_file() or not os.path.exists(entry):  # a broken link must be noticed
+                self.files.add(entry.name)
+
+    @classmethod
+    def first(cls, path: Path, languages: Sequence[Language]) -> "Folder":
+        suffixes = {suffix for row in (*languages, *OPTIONAL) for suffix in row.suffixes}
+        known: dict[Path, Folder] = {}
+        return known.setdefault(path, cls(path, known, frozenset({*suffixes, *_OTHER_SUFFIXES})))
+
+    def at(self, path: Path) -> "Folder":
+        if path not in self._known:
+            self._known[path] = Folder(path, self._known, self._suffixes)
+        return self._known[path]
+
+    def child(self, name: str) -> "Folder":
+        if name not in self._children:
+            self._children[name] = self.at(self.path / name)
+        return self._children[name]
+
+    @cached_property
+    def children(self) -> list["Folder"]:
+        """Not the hidden ones, nor a link to a folder above."""
+        names = [name for name in self.folders if not pairing.JUNK.fullmatch(name)]
+        real = os.path.realpath(self.path) if self.links else ""
+        return [
+            self.child(name)
+            for name in _in_order(names)
+            if name not in self.links or not Path(real).is_relative_to((self.path / name).resolve())
+        ]
+
+    @cached_property
+    def upward(self) -> list["Folder"]:
+        """This folder and those above it, as far as the top of its repository."""
+        parent = self.path.parent
+        is_top = (
+            self.has(".git")
+            or self.has(".hg")
+            or parent in _shared_by_many()
+            or parent == self.path
+        )
+        return [self] if is_top else [self, *self.at(parent).upward]
+
+    def has(self, name: str) -> bool:
+        return name in self.files or name in self.folders
+
+    @cached_property
+    def sources(self) -> list[str]:
+        return _in_order(
+            name
+            for name in self.files
+            if os.path.splitext(name)[1].lower() in self._suffixes
+            and not pairing.JUNK.fullmatch(name)
+        )
+
+    def text(self, name: str) -> str:
+        """The start of a source. It is empty if the file cannot be read."""
+        if name not in self._texts:
+            self._texts[name] = ""
+            with contextlib.suppress(OSError):
+                start = files.head(self.path / name, _LONGEST_SOURCE)
+                self._texts[name] = start.decode("utf-8-sig", "replace")
+        return self._texts[name]
+
+    @cached_property
+    def cases(self) -> dict[str, list[str]]:
+        """The files of each case that lies here, or in folders such as in/ and out/."""
+        names = [name for name in self.files.difference(self.sources) if self._may_be_a_case(name)]
+        parts = [self.child(name) for name in self.folders if pairing.is_role_folder(name)]
+        if any(part.name.lower().startswith("in") for part in parts):
+            parts = [part for part in parts if not part.sources]
+            names += [f"{part.name}/{name}" for part in parts for name in part.files]
+        groups = pairing.group(names)
+        if not any(member.is_input for group in groups.values() for member in group):
+            return {}
+        # A lone answer with a number has lost its input. Any other is somebody's output.
+        stems = {os.path.splitext(name)[0].casefold() for name in self.sources}
+        return {
+            case: [member.path for member in group]
+            for case, group in groups.items()
+            if any(member.is_input for member in group)
+            or (re.search(r"\d", case) and case not in stems)
+        }
+
+    def _may_be_a_case(self, name: str) -> bool:
+        if name.isdecimal():  # perhaps what 1000.cpp was compiled to
+            return f"{name}.a" in self.files
+        is_output = name.endswith(".out") and (name == "a.out" or f"{name[:-4]}.cpp" in self.files)
+        return not _NOT_A_CASE.fullmatch(name) and not (
+            is_output and pairing.is_compiled(self.path / name)
+        )
+
+    def pairs(self, cases: Iterable[str]) -> dict[str, Pair]:
+        """Raises UserError if one of these cases has too many files, or no input."""
+        found = pairing.pair([path for case in cases for path in self.cases[case]], self.path)
+        return {
+            name: Pair(self.path / input, self.path / answer if answer else None)
+            for name, input, answer in found
+        }
+
+    @cached_property
+    def holds_cases(self) -> bool:
+        """Here or below."""
+        below = (one for one in self.children if one.name not in self.links)
+        return bool(self.cases) or any(one.holds_cases for one in below)
+
+
+def _in_order(names: Iterable[str]) -> list[str]:
+    return sorted(names, key=lambda name: [*map(pairing.natural_order, os.path.splitext(name))])
+
+
+@cache
+def _shared_by_many() -> set[Path]:
+    """What lies directly in these folders has nothing to do with its neighbours."""
+    return {
+        Path(os.path.expanduser("~")),
+        Path(tempfile.gettempdir()),
+        Path(os.path.abspath(os.sep)),
+    }

@@ -1,0 +1,268 @@
+"""Walking a tree of folders, and pairing each source with its cases or saying why it has none."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from popzero.config.settings import Settings, problem_keys_of, read_workspace_settings
+from popzero.config.workspace import Workspace
+from popzero.errors import UserError
+from popzero.files import relative
+from popzero.languages.table import OPTIONAL, language_of
+from popzero.layouts import native, pairing
+from popzero.layouts.description import Ambiguous, Description, LeftOut, Skipped
+from popzero.layouts.load import find_variants
+from popzero.layouts.package import Package
+from popzero.layouts.search import by_name, neighbours, roles, shared, tool_files
+from popzero.layouts.search.folder import Folder
+from popzero.layouts.table import layout_of, package_kind
+from popzero.model import group_by
+
+Discovery = Description | Skipped
+_NO_CASES = "no cases"
+_KNOWN_HIDDEN = (".git", ".hg", ".cph", ".popzero", ".verify-helper", "__pycache__")
+
+
+class Tree:
+    """It reads names and the start of sources. It builds, runs and writes nothing."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._languages = workspace, workspace.toolchain.languages
+        self._at = Folder.first(workspace.root, self._languages).at
+        self._settings: dict[Path, Settings] = {workspace.settings_folder: workspace.settings}
+
+    def search(self, top: Path) -> list[Discovery]:
+        """The problems in and below a folder, and then the cases that none of them uses."""
+        walked: list[Folder] = []
+        found = list(self._walk(self._at(top), walked))
+        return [
+            *found,
+            *_unused_cases(walked, [one for one in found if isinstance(one, Description)]),
+        ]
+
+    def read(self, path: Path) -> list[Discovery]:
+        """The problems whose solutions lie in this very folder."""
+        folder = self._at(path)
+        if own := native.problem_at(path, self._languages):
+            variants = {one.name: one for one in find_variants(path, self._languages)}
+            if not path.is_relative_to(self._workspace.solutions):  # it is in another workspace
+                own = own._replace(name=relative(path), solutions=variants)
+            others = [name for name in folder.sources if name not in variants]
+            return [
+                self._in_its_project(own, folder),
+                *(Skipped(path / name, "a helper") for name in others),
+            ]
+        paired: dict[str, Description] = {}
+        skipped: list[Discovery] = []
+        for source in folder.sources:
+            try:
+                paired[source] = self._pair(folder, source)
+            except (UserError, OSError) as error:
+                skipped.append(Skipped.because_of(path / source, error))
+        return [*self._problems(folder, paired), *skipped]
+
+    def problem_of(self, path: Path) -> Description | None:
+        """For a file that the user named: it is a solution, whatever it looks like."""
+        folder = self._at(path.parent)
+        try:
+            paired = {path.name: self._find_cases(folder, path.name, is_named=True)}
+        except LeftOut as error:
+            if str(error) == _NO_CASES:
+                return None
+            raise UserError(f"{relative(path)}: {error}") from None
+        return self._problems(folder, paired)[0]
+
+    def _walk(self, folder: Folder, walked: list[Folder]) -> Iterator[Discovery]:
+        path, names = folder.path, folder.files | folder.folders
+        if folder.error:
+            yield Skipped.because_of(path, folder.error)
+        elif {"solutions", "cases"} <= folder.folders:
+            yield from self._walk(folder.child("solutions"), walked)
+            unsolved = folder.child("cases").folders - folder.child("solutions").folders
+            walked += [folder.child("cases").child(name) for name in sorted(unsolved)]
+        elif layout := layout_of(path, names=names):
+            try:
+                yield from layout.read(Package(path, self._languages))
+            except (UserError, OSError) as error:
+                yield Skipped.because_of(path, error)
+        elif kind := package_kind(path, names):
+            yield Skipped(path, f"{kind}, which is not judged in place; see `popzero import`")
+        else:
+            found = self.read(path)
+            yield from found
+            walked.append(folder)
+            has_variants = any(isinstance(one, Description) and not one.solutions for one in found)
+            for name in sorted(folder.folders.difference(_KNOWN_HIDDEN), key=pairing.natural_order):
+                if reason := self._reason_to_pass(folder, name, has_variants):
+                    yield Skipped(path / name, reason)
+                else:
+                    yield from self._walk(folder.child(name), walked)
+
+    def _reason_to_pass(self, folder: Folder, name: str, has_variants: bool) -> str:
+        child = folder.child(name)
+        if native.problem_at(child.path, self._languages):
+            return ""
+        if role := roles.role_of_folder(child, folder):
+            return role
+        if pairing.JUNK.fullmatch(name):
+            return "a hidden folder"
+        if name in folder.links:
+            return "a link to a folder; name it to judge it"
+        is_nested = has_variants and native.cases_for(child.path)
+        return "a subfolder of a problem" if has_variants and not is_nested else ""
+
+    def _pair(self, folder: Folder, source: str) -> Description:
+        """Raises LeftOut, with the reason, if the source is not judged."""
+        try:
+            found = self._find_cases(folder, source)
+        except LeftOut as error:
+            is_vague = str(error) == _NO_CASES or isinstance(error, Ambiguous)
+            role = roles.role_of(folder, source) if is_vague else ""
+            raise (LeftOut(role) if role else error) from None
+        if not language_of(path := folder.path / source, self._languages):
+            row = language_of(path, OPTIONAL)
+            if not row:
+                raise LeftOut(
+                    f"no language has the suffix {path.suffix}; add one in pyproject.toml"
+                )
+            if not shutil.which(tool := (row.compile or row.run)[0]):
+                raise LeftOut(f"{tool} is not installed")
+        return found
+
+    def _find_cases(self, folder: Folder, source: str, is_named: bool = False) -> Description:
+        """The rules, from the most certain to the least. A name is given to the result here."""
+        stem, role = roles.stem_of(source), "" if is_named else roles.role_by_name(folder, source)
+        top, settings = self._project_of(folder)
+        patterns = settings.get("cases", ())
+        by_pattern = partial(by_name.by_pattern, folder, source, top=top)
+        if role == roles.TEMPLATE and "-" not in stem:  # class-templates may be a problem
+            raise LeftOut(role)
+        own = (
+            by_pattern([one for one in patterns if "{stem}" in one])
+            or tool_files.from_marker(folder, source)
+            or _joined(tool_files.from_cph(folder, source), by_name.near(folder, stem))
+        )
+        if own and not (role and own.new_cases and not own.settings):
+            return _named_for_source(own, folder, source)
+        if not is_named and roles.role_of(folder, source):
+            # A problem may be called "generator", and then its cases' folder says so.
+            far = by_name.far(folder, stem)
+            return _named_for_source(
+                _required(far if far and far.cases_folder else None), folder, source
+            )
+        # A variant of a neighbour: a_old.cpp, or one that opens a.in.
+        for base in (roles.without_variant(stem), neighbours.case_opened_by(folder, source)):
+            if base not in ("", stem) and (own := by_name.near(folder, base)):
+                first = next((one for one in folder.sources if roles.stem_of(one) == base), source)
+                return _named_for_source(own, folder, first)
+        task, stated = tool_files.atcoder_task(folder)
+        common = by_pattern([one for one in patterns if "{stem}" not in one])
+        is_stated = common or task
+        common = common or shared.cases_of(folder, stated) or self._of_parent(folder)
+        if common and (
+            is_stated
+            or roles.is_one_problem(folder)
+            or neighbours.all_open_the_input(common, folder)
+        ):
+            return _named_for_folder(common._replace(settings=task), folder)
+        if far := by_name.far(folder, stem):
+            return _named_for_source(far, folder, source)
+        if common and not is_named:
+            raise Ambiguous(
+                f"the cases in {shared.place_of(common)} may be those of a neighbour; "
+                "name the file to judge it, or add a problem.toml if they all solve one problem"
+            )
+        return _named_for_folder(_required(common), folder)
+
+    def _of_parent(self, folder: Folder) -> Description | None:
+        """Cargo and Java projects keep their one solution in src/."""
+        parent = folder.upward[1:2]
+        if folder.name == "src" and parent and not roles.solutions_in(parent[0]):
+            return shared.cases_of(parent[0])
+        return None
+
+    def _problems(self, folder: Folder, paired: dict[str, Description]) -> list[Description]:
+        """Sources with the same name for their problem, and the same cases, are its variants."""
+        problems = []
+        for alike in group_by(paired, lambda source: paired[source].name):
+            first = paired[alike[0]]
+            are_variants = all(paired[source] == first for source in alike)
+            for sources in [alike] if are_variants else [[source] for source in alike]:
+                found = paired[sources[0]]._replace(
+                    name=first.name if are_variants else relative(folder.path / sources[0]),
+                    solutions={source: folder.path / source for source in sources},
+                    solutions_folder=folder.path,
+                )
+                found = neighbours.with_named_files(
+                    neighbours.with_programs(found, folder), folder, sources
+                )
+                problems.append(self._in_its_project(found, folder))
+        return problems
+
+    def _project_of(self, folder: Folder) -> tuple[Path, Settings]:
+        """The nearest settings, which are not this run's if the folder is another project."""
+        for above in folder.upward:
+            if "pyproject.toml" in above.files:
+                if above.path not in self._settings:
+                    self._settings[above.path] = read_workspace_settings(
+                        above.path / "pyproject.toml"
+                    )[0]
+                if self._settings[above.path]:
+                    return above.path, self._settings[above.path]
+        return self._workspace.settings_folder, self._workspace.settings
+
+    def _in_its_project(self, found: Description, folder: Folder) -> Description:
+        settings = self._project_of(folder)[1]
+        return (
+            found
+            if settings is self._workspace.settings
+            else found._replace(project=problem_keys_of(settings))
+        )
+
+
+def _required(found: Description | None) -> Description:
+    if found is None:
+        raise LeftOut(_NO_CASES)
+    return found
+
+
+def _joined(cph: Description | None, files: Description | None) -> Description | None:
+    """`add` stores a case for one of CPH's problems as files, because the .prob file is CPH's."""
+    if cph and files and not files.cases_folder:
+        return cph._replace(cases={**cph.cases, **files.cases})
+    return cph or files
+
+
+def _named_for_source(found: Description, folder: Folder, source: str) -> Description:
+    stem = os.path.splitext(source)[0]
+    if roles.is_generic(stem.casefold()) or roles.is_named_for(folder, stem):
+        return _named_for_folder(found, folder)
+    is_taken = stem in folder.folders and folder.child(stem).sources
+    return found._replace(name=relative(folder.path / (source if is_taken else stem)))
+
+
+def _named_for_folder(found: Description, folder: Folder) -> Description:
+    name = relative(folder.path)
+    return found._replace(name=folder.name if name == "." and not folder.has(folder.name) else name)
+
+
+def _unused_cases(walked: list[Folder], problems: list[Description]) -> Iterator[Skipped]:
+    used = {
+        pair.input
+        for one in problems
+        for pair in one.cases.values()
+        if isinstance(pair.input, Path)
+    }
+    whole = {one.cases_folder for one in problems}
+    for folder in walked:
+        if folder.path in whole or folder.path.parent in whole:
+            whole.add(folder.path)
+        elif not pairing.is_role_folder(folder.name):
+            cases = [[folder.path / name for name in names] for names in folder.cases.values()]
+            left = [paths[0] for paths in cases if used.isdisjoint(paths)]
+            if left and len(left) == len(cases):
+                yield Skipped(folder.path, "no solution uses the cases here")
+            else:
+                yield from (Skipped(path, "no solution uses this case") for path in left)

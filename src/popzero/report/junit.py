@@ -1,0 +1,66 @@
+"""JUnit's XML, which CI services show: a suite for each problem, and a test for each case."""
+
+from xml.etree import ElementTree
+
+from popzero.errors import joined
+from popzero.files import relative
+from popzero.model import SolutionResult, Verdict, by_problem
+from popzero.report.failure import explain_case, unmet_expectation
+from popzero.report.run import Run
+from popzero.report.text import Screen, printable
+
+START = b'<?xml version="1.0" encoding="utf-8"?>\n<testsuites name="popzero"'
+_COUNTED = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+
+
+def junit_report(run: Run) -> bytes:
+    root = ElementTree.Element("testsuites", name="popzero")
+    for group in by_problem(run.results):
+        suite = ElementTree.SubElement(
+            root, "testsuite", name=printable(group[0].solution.problem.name)
+        )
+        for result in group:
+            _add_solution(suite, result)
+    for broken in run.errors:
+        path = printable(relative(broken.path))
+        suite = ElementTree.SubElement(root, "testsuite", name=path)
+        ElementTree.SubElement(
+            _test(suite, path, "problem"), "error", message=printable(broken.reason)
+        )
+    for element in (root, *root):
+        tests = element.findall(".//testcase")
+        element.set("tests", str(len(tests)))
+        element.set("time", f"{sum(float(test.attrib['time']) for test in tests):.3f}")
+        for key, tag in _COUNTED.items():
+            element.set(key, str(len(element.findall(f".//{tag}"))))
+    ElementTree.indent(root)
+    return (
+        START.partition(b"<testsuites")[0] + ElementTree.tostring(root, "unicode").encode() + b"\n"
+    )
+
+
+def _add_solution(suite: ElementTree.Element, result: SolutionResult) -> None:
+    path, unexpected = (
+        printable(relative(result.solution.path)),
+        {case.case for case in result.unexpected},
+    )
+    for case in result.cases:
+        test = _test(suite, path, case.case, case.wall_s)
+        message = printable(joined(case.verdict, case.message))
+        if case.case in unexpected:
+            tag = "error" if case.verdict is Verdict.JE else "failure"
+            failure = ElementTree.SubElement(test, tag, message=message, type=str(case.verdict))
+            failure.text = "\n".join(explain_case(result.solution.target, case, Screen()))
+        elif case.verdict is not Verdict.AC:  # expected, known from the baseline, or not run
+            ElementTree.SubElement(test, "skipped", message=message)
+    if not result.ok and not unexpected:
+        message = printable(unmet_expectation(result))
+        ElementTree.SubElement(_test(suite, path, "expectation"), "failure", message=message)
+
+
+def _test(
+    suite: ElementTree.Element, path: str, name: str, seconds: float = 0
+) -> ElementTree.Element:
+    return ElementTree.SubElement(
+        suite, "testcase", classname=path, name=printable(name), file=path, time=f"{seconds:.3f}"
+    )

@@ -1,0 +1,94 @@
+"""With a baseline, only a change for the worse fails."""
+
+import json
+import shutil
+
+import pytest
+
+from support import SUM, sums_in
+
+
+@pytest.fixture
+def old(project):
+    """A repository with one right solution, one wrong one, and an input that has no answer."""
+    project.write(
+        {"good/sol.py": SUM, "good/9.in": "5 5", "bad/sol.py": "print(3)", ".git/HEAD": ""}
+    )
+    project.write(sums_in("good", "1", "2") | sums_in("bad", "1", "2"))
+    assert project.popzero("--save-baseline", "base.json").status == 0
+    return project
+
+
+def test_the_file_is_small_sorted_and_the_same_every_time(old):
+    text = (old.root / "base.json").read_text()
+    assert text.splitlines()[1] == '  "bad/sol.py": {"1": "AC", "2": "WA"},'
+    assert (json.loads(text)["format"], len(text.splitlines())) == (1, 4)
+    for words in ([], ["good"], ["--case", "1"]):
+        assert old.popzero("run", *words, "--save-baseline", "base.json").status == 0
+        assert (old.root / "base.json").read_text() == text
+
+
+@pytest.mark.parametrize(
+    ("edit", "status", "said"),
+    [
+        ({}, 0, "1 failed as in the baseline"),
+        ({"bad/sol.py": "print(4)"}, 1, "it was AC in the baseline"),
+        ({"bad/sol.py": "assert input() == '1 2'; print(3)"}, 0, "OK"),
+        ({"bad/sol.py": "def"}, 1, "CE"),
+        ({"bad/sol.py": SUM}, 0, "improved: bad/sol.py AC"),
+        ({"good/sol.py": "print(int(input()[0]) + 2)"}, 1, "output is not what it was"),
+        ({"good/sol.py": SUM[:-2] + ", end=' \\r\\n\\n')"}, 0, "OK"),
+        ({"good/sol.py": "n = int(input()[0]); assert n < 5; print(n + 2)"}, 1, "RE on 9"),
+        ({"good/9.in": "6 6"}, 0, "OK"),
+        ({"good/9.out": "11"}, 1, "WA on 9"),
+        ({"good/3.in": "0 0", "good/3.out": "1"}, 1, "this case is new"),
+        ({"bad/3.in": "0 0", "bad/3.out": "1"}, 0, "OK"),
+        ({"good/sol2.py": "print(0)"}, 0, "new: good/sol2.py WA"),
+        ({"good/problem.toml": "x"}, 2, "1 broken problem"),
+    ],
+)
+@pytest.mark.parametrize("flags", [[], ["--changed", "-x"]], ids=["plain", "changed"])
+def test_what_counts_as_worse(old, edit, status, said, flags):
+    if flags:
+        old.popzero("--changed")
+    finished = old.write(edit).popzero("--baseline", "base.json", *flags)
+    assert (finished.status, said in finished.words) == (status, True), finished.out
+
+
+def test_it_serves_a_clone_and_a_subfolder(old):
+    clone = shutil.copytree(old.root, old.home / "clone")
+    document = old.popzero("--baseline", old.root / "base.json", "--json", cwd=clone / "bad").json
+    assert (document["ok"], document["solutions"][0]["change"]) == (True, "same")
+
+
+def test_a_solution_that_is_no_longer_judged_is_listed(old):
+    for path in old.root.glob("bad/?.*"):
+        path.unlink()
+    assert "no longer judged: bad/sol.py" in old.popzero("--baseline", "base.json").out
+
+
+def test_a_problem_that_was_broken_already_does_not_fail(old):
+    assert old.write({"bad/7.out": ""}).popzero("--save-baseline", "base.json").status == 2
+    assert old.popzero("--baseline", "base.json").status == 0
+
+
+def test_a_solution_that_stops_failing_as_expected_is_worse(old):
+    old.write({"bad/problem.toml": "expect.'sol.py' = ['WA']"})
+    assert old.popzero("--baseline", "base.json").status == 0
+    assert old.write({"bad/sol.py": SUM}).popzero("--baseline", "base.json").status == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "notes",
+        "[]",
+        '{"format": 2, "baseline": {}}',
+        '{"format": 1, "baseline": {"a": {"1": "?"}}, "broken": []}',
+    ],
+)
+def test_another_file_is_neither_used_nor_replaced(old, text):
+    assert old.write({"mine": text}).popzero("--baseline", "mine").refused("mine")
+    assert old.popzero("--save-baseline", "mine").refused("--force")
+    assert (old.root / "mine").read_text() == text
+    assert old.popzero("--baseline", "absent").refused("--save-baseline")
