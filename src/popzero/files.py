@@ -46,9 +46,12 @@ def remove(path: Path) -> None:
         path.unlink(missing_ok=True)
 
 
-def sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def sha256(path: Path | str) -> str:
+    digest = hashlib.sha256()
+    with open(path, "rb", buffering=0) as file:
+        while block := file.read(1 << 16):
+            digest.update(block)
+    return digest.hexdigest()
 
 
 def short_hash(*parts: object) -> str:
@@ -69,10 +72,9 @@ def tail(path: Path, size: int) -> bytes:
 
 def shown(path: Path) -> str:
     """A path for messages: relative to the current folder when it lies inside it."""
-    try:
-        return str(path.relative_to(Path.cwd()))
-    except ValueError:
-        return str(path)
+    text, here = os.path.join(path, ""), os.path.join(os.getcwd(), "")
+    is_inside = os.path.normcase(text).startswith(os.path.normcase(here))
+    return (text[len(here) : -1] or ".") if is_inside else str(path)
 
 
 def relative(path: Path) -> str:

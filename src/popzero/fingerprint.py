@@ -2,6 +2,7 @@
 
 import collections
 import contextlib
+import functools
 import hashlib
 import itertools
 import marshal
@@ -11,7 +12,6 @@ import stat
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from popzero import files
@@ -80,10 +80,10 @@ class Fingerprinter:
         return Fingerprint(dependencies, tuple(stamps), tuple(contents), _lookups(dependencies))
 
     def is_current(self, fingerprint: Fingerprint) -> bool:
+        if not fingerprint.dependencies.folders:
+            return self._matches(fingerprint)
         # All the cases of a problem watch one folder, so it is walked once for them.
         if fingerprint not in self._current and self._matches(fingerprint):
-            if not fingerprint.dependencies.folders:
-                return True
             self._current.add(fingerprint)
         return fingerprint in self._current
 
@@ -179,7 +179,7 @@ def content_hash(path: str, stamp: Stamp) -> str:
             return files.short_hash(sorted(filter(_is_data, os.listdir(path))))
         if not stat.S_ISREG(mode) or size > _LARGEST_HASHED:
             return f"{size} {modified}"
-        return files.sha256(Path(path)) + ("x" if mode & stat.S_IXUSR else "")
+        return files.sha256(path) + ("x" if mode & stat.S_IXUSR else "")
     except OSError:
         return "unreadable"
 
@@ -219,10 +219,7 @@ def _walk(folders: Iterable[str], ignored: str) -> Iterator[str]:
 
 
 def _lookups(dependencies: Dependencies) -> str:
-    by_first_part: dict[str, list[str]] = {}
-    for name in dependencies.names:
-        by_first_part.setdefault(name.partition("/")[0].lower(), []).append(name)
-    found = []
+    by_first_part, found = _by_first_part(dependencies.names), []
     for index, folder in enumerate(dependencies.search_path):
         with contextlib.suppress(OSError):
             # One listing rules out nearly all the names. Some file systems ignore letter case.
@@ -233,6 +230,14 @@ def _lookups(dependencies: Dependencies) -> str:
                     if os.path.exists(f"{folder}/{name}")
                 ]
     return files.short_hash(found, [os.environ.get(name) for name in dependencies.variables])
+
+
+@functools.lru_cache(64)  # most C++ programs include the same thousand headers
+def _by_first_part(names: Paths) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name in names:
+        found.setdefault(name.partition("/")[0].lower(), []).append(name)
+    return found
 
 
 def _link_in(folder: str) -> str:

@@ -143,7 +143,7 @@ def find_variants(folder: Path, languages: Sequence[Language]) -> list[Path]:
     helpers = {
         found
         for path in paths
-        if (language := language_of(path, languages))
+        if paths[1:] and (language := language_of(path, languages))
         for found in sources.imported_by(path, language, ())
         if _is_only_a_module(found)
     }
@@ -175,7 +175,7 @@ def _find_programs(
 ) -> dict[str, Path]:
     folder = problem.folder
     entries = os.listdir(folder) if problem.finds_programs and folder.is_dir() else []
-    programs = {}
+    stems, programs = {one: os.path.splitext(one)[0].lower() for one in entries}, {}
     for role, names in PROGRAM_NAMES.items():
         if role in settings:
             programs[role] = folder / settings[role]
@@ -184,7 +184,7 @@ def _find_programs(
                     f"{role}: no file '{settings[role]}'; {suggest(settings[role], entries)}"
                 )
             continue
-        named = [folder / one for one in entries if os.path.splitext(one)[0].lower() in names]
+        named = [folder / one for one, stem in stems.items() if stem in names]
         found = [path for path in named if language_of(path, languages)] or [
             path for path in named if _may_be_a_program(path.name)
         ]

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,7 +57,7 @@ def group(paths: Iterable[str]) -> dict[str, list[Member]]:
     listed = {path for path in paths if not any(map(JUNK.fullmatch, path.split("/")))}
     groups: dict[str, list[Member]] = {}
     for path in sorted(listed):
-        if member := _classify(path, listed):
+        if member := _classify(path, f"{path}.a" in listed):
             groups.setdefault(member.case.casefold(), []).append(member)
     return groups
 
@@ -66,6 +67,7 @@ def is_role_folder(name: str) -> bool:
     return bool(_FOLDER.fullmatch(name))
 
 
+@lru_cache(4096)  # the same few names return in every problem
 def case_order(name: str) -> tuple[bool, list[tuple[str, int]], str]:
     parts = re.findall(r"(\D*)(\d*)", name.casefold())
     natural = [(text, int(digits or -1)) for text, digits in parts]
@@ -94,7 +96,8 @@ def is_compiled(path: Path) -> bool:
     return os.access(path, os.R_OK) and head(path, 4) in (b"\x7fELF", b"\xcf\xfa\xed\xfe")
 
 
-def _classify(path: str, listed: set[str]) -> Member | None:
+@lru_cache(4096)
+def _classify(path: str, has_polygon_answer: bool) -> Member | None:
     *folders, file = path.split("/")
     by_name = next(filter(None, (pattern.fullmatch(file) for pattern in _NAMES)), None)
     by_folder = next(filter(None, map(_FOLDER.fullmatch, reversed(folders))), None)
@@ -106,7 +109,7 @@ def _classify(path: str, listed: set[str]) -> Member | None:
         return Member(case, bool(by_folder["input"]), path)
     if by_name:
         return Member(case, bool(by_name["input"]), path)
-    if file.isdecimal() or f"{path}.a" in listed:  # Polygon's inputs have no suffix
+    if file.isdecimal() or has_polygon_answer:  # Polygon's inputs have no suffix
         return Member(case, True, path)
     return None
 

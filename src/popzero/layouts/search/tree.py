@@ -45,8 +45,8 @@ class Tree:
     def read(self, path: Path) -> list[Discovery]:
         """The problems whose solutions lie in this very folder."""
         folder = self._at(path)
-        if own := native.problem_at(path, self._languages):
-            variants = {one.name: one for one in find_variants(path, self._languages)}
+        own = native.problem_of(path)
+        if own and (variants := {one.name: one for one in find_variants(path, self._languages)}):
             if not path.is_relative_to(self._workspace.solutions):  # it is in another workspace
                 own = own._replace(name=relative(path), solutions=variants)
             others = [name for name in folder.sources if name not in variants]
@@ -102,16 +102,14 @@ class Tree:
 
     def _reason_to_pass(self, folder: Folder, name: str, has_variants: bool) -> str:
         child = folder.child(name)
-        if native.problem_at(child.path, self._languages):
-            return ""
-        if role := roles.role_of_folder(child, folder):
-            return role
-        if pairing.JUNK.fullmatch(name):
-            return "a hidden folder"
-        if name in folder.links:
-            return "a link to a folder; name it to judge it"
-        is_nested = has_variants and native.cases_for(child.path)
-        return "a subfolder of a problem" if has_variants and not is_nested else ""
+        reason = roles.role_of_folder(child, folder)
+        if not reason and pairing.JUNK.fullmatch(name):
+            reason = "a hidden folder"
+        elif not reason and name in folder.links:
+            reason = "a link to a folder; name it to judge it"
+        elif has_variants and not native.cases_for(child.path):
+            reason = "a subfolder of a problem"
+        return "" if not reason or native.problem_at(child.path, self._languages) else reason
 
     def _pair(self, folder: Folder, source: str) -> Description:
         """Raises LeftOut, with the reason, if the source is not judged."""
