@@ -28,7 +28,7 @@ _BY_NAME = {
 }
 _NAMES = [(role, re.compile(f"(?:{pattern}){_END}")) for role, pattern in _BY_NAME.items()]
 _GENERIC = re.compile(
-    r"(__main__|main|sol|soln|solution|solve|answer|code|program|index|submission)(\d+|[-_.].*)?"
+    r"(main|sol|soln|solution|submission)(\d+|[-_.].*)?|(__main__|solve|answer|code|program|index)\d*"
 )
 _LABEL = re.compile(r"(?:(?:problem|prob|task|p|q)[-_]?)?(?:\d*[a-z]\d?|\d+)(?![^-_. ])")
 _VARIANT = re.compile(
