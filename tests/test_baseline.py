@@ -92,3 +92,9 @@ def test_another_file_is_neither_used_nor_replaced(old, text):
     assert old.popzero("--save-baseline", "mine").refused("--force")
     assert (old.root / "mine").read_text() == text
     assert old.popzero("--baseline", "absent").refused("--save-baseline")
+
+
+def test_it_needs_no_git_repository(old):
+    shutil.rmtree(old.write({"good/sol.py": "print(0)"}).root / ".git")
+    assert old.popzero("--baseline", "../base.json", cwd=old.root / "good").status == 1
+    assert old.popzero("work", "--baseline", "work/base.json", cwd=old.root.parent).status == 1

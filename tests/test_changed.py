@@ -142,3 +142,9 @@ def test_judges_share_the_store(tree):
     ]
     assert [(judge.communicate()[1], judge.returncode) for judge in judges] == [("", 0)] * 3
     assert rerun(tree, "a") == {}
+
+
+def test_a_program_that_may_read_outside_its_folder_always_runs(tree):
+    source = "import os; exec(open(os.path.dirname(__file__) + '/../m.txt').read())"
+    rerun(tree.write({"a/sol.py": source, "m.txt": "print(3)"}))
+    assert rerun(tree.write({"m.txt": "print(4)"})) == {"a/1": "WA", "a/2": "AC"}

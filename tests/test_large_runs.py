@@ -48,7 +48,7 @@ def test_shards_share_out_whole_problems(many):
         assert many.popzero("--shard", text).refused("2/4")
 
 
-@pytest.mark.parametrize("pattern", ["p0*", "./p0?/", "p0*/sol.py"])
+@pytest.mark.parametrize("pattern", ["p0*", "./p0?/", "p0*/sol.py", "**/p0*/**"])
 def test_exclude(many, pattern):
     assert problems(many, "--exclude", pattern, "--exclude", "p11") == ["p10"]
     assert "p11/sol.py: --exclude" in many.popzero("list", "--exclude", "p11").out
@@ -93,7 +93,7 @@ def test_github(many):
 
 
 def test_pytest_collects_a_tree_on_request(many):
-    many.write({"p01/sol.py": "print(3)", "p02/problem.toml": "x", "p03/test_gen.py": "exit(1)"})
+    many.write({"p01/sol.py": "print(3)", "p02/problem.toml": "x", "p03/sum_test.py": "exit(1)"})
     many.write(
         {"build/sol.py": SUM, "test_own.py": "def test_it(): assert True"} | sums_in("build")
     )

@@ -82,6 +82,13 @@ SHAPES = {
         sums_in("cases/abc/a") | {"cases/abc/b/1.in": ""},
         1,
     ),
+    "label": ("r/A_Team", "r/A_Team.py", sums_in("r", "A1") | {"r/B1.in": ""}, 1),
+    "others_by_name": ("r/sum", "r/sum.py", sums_in("r", "sum") | {"r/sum_of_squares.in": ""}, 1),
+    "named_like_a_helper": ("r/library", "r/library.py", sums_in("r", "library"), 1),
+    "named_like_a_test": ("p", "p/primality_test.py", sums_in("p/tests"), 1),
+    "own_and_shared": ("r/a", "r/a.py", sums_in("r", "a") | sums_in("r/tests"), 2),
+    "by_language": ("p/python", "p/python/sol.py", sums_in("p/tests"), 1),
+    "input_above": ("src/add", "src/add.py", {"input/add.txt": "1 2", "output/add.txt": "3"}, 1),
     "named_build": ("build", "build/sol.py", sums_in("build"), 1),
 }
 
@@ -169,6 +176,7 @@ AMBIGUOUS = {
     "scratch_files": {"r/a.py": SUM, "r/knapsack.py": SUM, "r/b.py": SUM} | {"r/input.txt": "1"},
     "two_sets": {"r/a.py": SUM} | sums_in("testcases/x/a") | sums_in("testcases/y/a"),
     "two_sources": {"r/a.py": SUM, "s/a.py": SUM} | sums_in("testcases/a"),
+    "a_series": {"r/a.py": SUM, "r/day_1.py": SUM, "r/day_2.py": SUM} | sums_in("r/tests"),
     "a1": {"r/a.py": SUM, "r/a1.py": SUM} | sums_in("r", "a1", "a2"),
     "two_prob_files": {"r/a.py": SUM} | prob("r/a.py") | prob("r/a.py", "4", "1b"),
 }
@@ -186,6 +194,23 @@ def test_naming_a_file_or_adding_settings_ends_the_doubt(project):
     assert project.popzero().refused("nothing to run", "r/a.py")
     assert by_path(project, "r/a.py") == {"r/a.py": "AC"}
     assert by_path(project.write({"r/problem.toml": ""})) == {"r/a.py": "AC", "r/b.py": "AC"}
+
+
+def test_cases_of_another_contest_are_not_taken(project):
+    project.write(dict.fromkeys(["abc3/c.py", "cf/towers.py", "cses/towers.py", ".git/HEAD"], SUM))
+    project.write(sums_in("tests/abc9/c") | sums_in("tests/cses/towers"))
+    assert by_path(project) == {"cses/towers.py": "AC"}
+
+
+def test_a_file_keeps_all_of_tests_although_a_case_has_its_name(project):
+    project.write({"big.py": SUM, "small.py": SUM} | sums_in("tests", "big1", "small1", "zigzag"))
+    assert len(project.verdicts("big.py")["big.py"]) == 3
+
+
+def test_what_lies_beside_a_workspace_is_named(project):
+    project.sum_workspace().write({"old/a/main.py": SUM} | sums_in("old/a"))
+    assert list(listed(project)[1]) == ["old"]
+    assert by_path(project, "old") == {"old/a/main.py": "AC"}
 
 
 def test_a_source_never_gets_its_neighbours_cases(project):

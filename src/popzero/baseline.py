@@ -26,12 +26,8 @@ class Baseline(NamedTuple):
     broken: frozenset[str] = frozenset()
 
     @classmethod
-    def empty(cls, workspace: Workspace) -> Self:
-        here = Path.cwd()
-        above = (here, *here.parents)
-        tops = [one for one in above if one == workspace.root and workspace.exists]
-        tops += [one for one in above if os.path.exists(one / ".git")]
-        return cls([*tops, here][0])
+    def empty(cls, path: Path, workspace: Workspace) -> Self:
+        return cls(_possible_tops(path, workspace)[0])
 
     @classmethod
     def read(cls, path: Path, workspace: Workspace) -> Self:
@@ -47,8 +43,9 @@ class Baseline(NamedTuple):
                 and all(_ENTRY.fullmatch(str(one)) for one in cases.values())
                 for cases in solutions.values()
             ):
-                empty = cls.empty(workspace)
-                return empty._replace(solutions=solutions, broken=frozenset(map(str, broken)))
+                tops = _possible_tops(path, workspace)
+                top = max(tops, key=lambda top: sum((top / key).exists() for key in solutions))
+                return cls(top, solutions, frozenset(map(str, broken)))
             case {"format": int(format), "baseline": _} if format != FORMAT:
                 raise UserError(
                     f"{shown(path)}: it has format {format}, not {FORMAT}; upgrade popzero"
@@ -130,6 +127,15 @@ class Baseline(NamedTuple):
 
     def _key(self, path: Path) -> str:
         return os.path.relpath(path, self.top).replace(os.sep, "/")
+
+
+def _possible_tops(path: Path, workspace: Workspace) -> list[Path]:
+    """The likeliest first: a workspace, a git repository, or else the current folder."""
+    here, home = Path.cwd(), Path(os.path.abspath(path)).parent
+    above = [here, *here.parents]
+    tops = [one for one in above if one == workspace.root and workspace.exists]
+    tops += [one for one in above if os.path.exists(one / ".git")]
+    return list(dict.fromkeys([*tops, *above, home, *home.parents]))
 
 
 def _verdict(entry: str) -> Verdict:

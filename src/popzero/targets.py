@@ -3,6 +3,7 @@
 import fnmatch
 import glob
 import os
+import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
@@ -46,10 +47,15 @@ class Found(NamedTuple):
     def without(self, patterns: Sequence[str]) -> "Found":
         """A pattern matches a problem's name, or the path or the name of a file or a folder."""
 
+        globs = [relative(Path(one)) if os.path.isabs(one) else one for one in patterns]
+        globs = [re.sub(r"^(\./|\*\*/)+|(/\*\*|/)+$", "", one) for one in globs]
+        globs += [
+            f"*/{new}" for old, new in zip(patterns, globs, strict=True) if old.startswith("**/")
+        ]
+
         def is_excluded(path: Path, problem: str = "") -> bool:
             parts = relative(path).split("/")
             names = [problem, *parts, *("/".join(parts[: end + 1]) for end in range(len(parts)))]
-            globs = (one.removeprefix("./").rstrip("/") for one in patterns)
             return any(fnmatch.filter(filter(None, names), one) for one in globs)
 
         if not patterns:

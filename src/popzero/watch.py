@@ -26,11 +26,16 @@ _SUFFIXES = {".toml", ".h", ".hpp", ".in", ".out", ".ans"}  # besides those of t
 
 
 class Watcher:
-    def __init__(self, open_catalog: Callable[[], Catalog], targets: Sequence[str]) -> None:
-        self._open_catalog, self._targets = open_catalog, targets
+    def __init__(
+        self,
+        open_catalog: Callable[[], Catalog],
+        select: Callable[[Catalog], Found],
+        everything: bool,
+    ) -> None:
+        self._open_catalog, self._select = open_catalog, select
         self._catalog = open_catalog()
-        self._solutions = self._catalog.find(targets).required().solutions
-        self._folders = _folders(self._catalog, self._solutions, everything=not targets)
+        self._solutions = select(self._catalog).solutions
+        self._folders = _folders(self._catalog, self._solutions, everything)
         self._dependencies: dict[Path, Dependencies] = {}  # of each program, when it last built
         self._elsewhere = Guard()  # their files outside the watched folders, which are polled
         self._started_ns = self._ended_ns = time.time_ns()
@@ -51,7 +56,7 @@ class Watcher:
     def select(self, saved: set[Path]) -> tuple[Catalog, Found]:
         """Read the settings again, and pick the solutions to judge."""
         self._catalog = self._open_catalog()
-        found = self._catalog.find(self._targets).required()
+        found = self._select(self._catalog)
         self._solutions = found.solutions
         picked = {one for path in saved for one in self._affected(path)}
         solutions = [one for one in found.solutions if one in picked or not saved]

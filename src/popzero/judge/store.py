@@ -8,6 +8,7 @@ no lock, and a line that is cut short or altered is never used.
 
 import json
 import os
+import re
 from collections.abc import Callable
 
 from popzero import __version__, files
@@ -27,6 +28,11 @@ from popzero.model import (
 from popzero.once import Once
 
 FORMAT = 1
+# A path that goes up. The builder has followed those that are imported.
+_LEAVES_ITS_FOLDER = re.compile(
+    rb"""(?<!require\()(?<!from )(?<!import )["' ]/?\.\.[/"']|}/\.\./|\)/\.\./"""
+    rb"|parent\.parent|parents\[|dirname\(.*dirname\("
+)
 _DECODER = json.JSONDecoder(object_hook=lambda found: found["bytes"].encode("latin-1"))
 _Stored = tuple[str, dict[str, str]]  # the file's name, and its results by the key of their case
 
@@ -85,6 +91,12 @@ class ResultStore:
     def _identity(self, program: Program, worker: Worker) -> object:
         folders = program.dependencies.run_folders
         values = [(name, os.environ.get(name)) for name in variables_named_in(program)]
+        if (
+            folders
+            and program.path.is_file()
+            and _LEAVES_ITS_FOLDER.search(files.head(program.path, 1 << 20))
+        ):
+            return os.urandom(12)  # it may read anything, so no stored result is its own
         return program.digest, values, folders and self._contents(folders, "", worker)
 
     def _contents(self, folders: tuple[str, ...], ignored: str, worker: Worker) -> object:

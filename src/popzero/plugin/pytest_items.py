@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import shlex
 import warnings
 from collections.abc import Callable, Iterator
@@ -13,11 +14,11 @@ import pytest
 
 from popzero.config.workspace import open_workspace
 from popzero.errors import UserError, explain
+from popzero.files import head
 from popzero.judge.scheduler import Scheduler
 from popzero.judge.worker import PROGRAM_LIMITS
 from popzero.languages.toolchain import TOOL_LIMITS
 from popzero.layouts.description import Skipped
-from popzero.layouts.search.roles import GENERATOR
 from popzero.model import Case, CaseResult, Solution, SolutionResult, Verdict
 from popzero.report.failure import explain_case, unmet_expectation
 from popzero.report.text import Screen, printable
@@ -92,8 +93,11 @@ def collect(
     except (UserError, OSError) as error:
         raise parent.CollectError(explain(error)) from None
     if found is None or (isinstance(found, Skipped) and not (found.is_error or found.is_ambiguous)):
-        is_own_test = workspace is None or path.parents[2] != workspace
-        return None if is_own_test and not (found and found.reason == GENERATOR) else []
+        if workspace and path.parents[2] == workspace:
+            return []
+        # pytest would import two_sum_test.py, and so run it.
+        is_test = path.suffix == ".py" and re.search(rb"def test|class Test", head(path, 1 << 20))
+        return None if is_test or not config.getoption("popzero") else []
     if isinstance(found, Solution):
         found = found._replace(allows_unchecked=config.getoption("popzero_allow_unchecked"))
     file = SolutionFile.from_parent(parent, path=path, judge=session, found=found)

@@ -85,7 +85,14 @@ def execute(options: Options, context: Context) -> int:
     if options.watch:
         _watch(open_catalog, options, context)
     catalog = open_catalog()
-    return _run(catalog, catalog.find(options.targets), options, context)
+    return _run(catalog, _select(options, catalog), options, context)
+
+
+def _select(options: Options, catalog: Catalog) -> Found:
+    found = catalog.find(options.targets).without(options.exclude).required()
+    if not found.errors and not options.watch:
+        catalog.require_cases(found.solutions)
+    return found.shard(*options.shard) if options.shard else found
 
 
 def _run(
@@ -101,10 +108,6 @@ def _run(
         from popzero.report.junit import START
 
         console.require_free(options.junit, options.force or _starts_with(options.junit, START))
-    found = found.without(options.exclude).required()
-    if not found.errors:
-        catalog.require_cases(found.solutions)
-    found = found.shard(*options.shard) if options.shard else found
     with _scheduler(workspace, options) as scheduler:
         results = _judge(found.solutions, scheduler, baseline, options)
         errors = [
@@ -147,7 +150,7 @@ def _read_baselines(
         return baseline, Baseline.read(path, workspace)
     except UserError:
         console.require_free(path, options.force or _starts_with(path, b""))
-        return baseline, Baseline.empty(workspace)
+        return baseline, Baseline.empty(path, workspace)
 
 
 def _starts_with(path: Path, start: bytes) -> bool:
@@ -232,7 +235,7 @@ def _watch(open_catalog: Callable[[], Catalog], options: Options, context: Conte
 
     if options.json:
         raise UserError("--json prints one document, and --watch never ends; use one of them")
-    watcher = Watcher(open_catalog, options.targets)
+    watcher = Watcher(open_catalog, partial(_select, options), not options.targets)
     for saved in watcher.saves():
         if console.is_terminal(sys.stdout):
             print("\x1b[H\x1b[2J", end="", flush=True)

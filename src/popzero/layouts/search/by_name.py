@@ -12,9 +12,18 @@ from popzero.layouts import pairing
 from popzero.layouts.description import Ambiguous, Description, Pair
 from popzero.layouts.search import roles
 from popzero.layouts.search.folder import Folder
+from popzero.model import group_by
 
 CASE_FOLDER = re.compile(r"(?i)(test|case|sample|example|test[-_]?(case|data))s?|data|io")
 _NUMBER = re.compile(r"([-_. ]?(sample|test|case|example|added|stress|slowest))?[-_. ]?\d+[a-z]?$")
+
+
+_TOOLS = {"gen", "generator", "brute", "naive", "slow", "check", "checker"}  # gen.out is no answer
+# The names that a case may have whatever its problem is.
+_PLAIN = re.compile(
+    r"([-_. ]?(samples?|tests?|case|example|ex|input|added|stress|slowest|big|small|large"
+    r"|tiny|max|min|edge|corner|hard|easy|my|custom|random|secret|\d++[a-z]?))+"
+)
 
 
 def by_pattern(
@@ -41,7 +50,7 @@ def by_pattern(
 
 def near(folder: Folder, stem: str) -> Description | None:
     """In the source's own folder, or in one of its subfolders."""
-    if roles.is_generic(stem):
+    if roles.is_generic(stem) or (_PLAIN.fullmatch(stem) and not stem[0].isdigit()):
         return None
     own = [one for one in _children_by_name(folder).get(stem, ()) if _is_for_cases(one)]
     own += [one for store in _stores(folder) for one in _folders_named(store, stem, folder)]
@@ -62,11 +71,21 @@ def far(folder: Folder, stem: str) -> Description | None:
     name, home = (folder.name.casefold(), folder.upward[1:2]) if is_generic else (stem, [folder])
     for above in folder.upward[1:]:
         stores = _stores(above)
-        found = [one for store in stores for one in _folders_named(store, name, home[0])]
+        found = [
+            one
+            for store in stores
+            for one in _folders_named(store, name, home[0])
+            if not _is_anothers(one, store, name, folder, above)
+        ]
         # A name such as `a` returns in every contest, so only the folder around it can tell.
         is_sure = not is_generic and roles.label_of(name) != name
         is_sure = is_sure or any(one.path.parent.name == home[0].name for one in found)
-        places = [one for one in stores if not is_generic and name in _numbered(one)]
+        has_in_and_out = any(map(pairing.is_role_folder, above.folders))
+        places = [
+            one
+            for one in (*stores, *[above] * has_in_and_out)
+            if not is_generic and name in _numbered(one)
+        ]
         if not (found or places):
             continue
         if not is_sure and len(users := _folders_using(above).get(name, ())) > 1:
@@ -83,13 +102,12 @@ def far(folder: Folder, stem: str) -> Description | None:
 @lru_cache(64)
 def split_by_source(folder: Folder, place: Folder) -> dict[str, list[str]]:
     """The cases in `place` by the stem of their source. Empty if all the sources share them."""
-    if not place.cases:
-        return {}
-    named = (name for name in folder.sources if not roles.role_by_name(folder, name))
-    stems = {stem for stem in map(roles.stem_of, named) if not roles.is_generic(stem)}
+    stems = _stems_by_name(folder) if place.cases else {}
     claims: dict[str, list[str]] = {}
     for case in place.cases:
-        claims.setdefault(next((one for one in _owners(case) if one in stems), ""), []).append(case)
+        claims.setdefault(
+            next((stems[one] for one in _owners(case) if one in stems), ""), []
+        ).append(case)
     others = claims.pop("", [])
     if len(claims) == 1 and roles.is_one_problem(folder):
         (stem,) = claims
@@ -98,9 +116,21 @@ def split_by_source(folder: Folder, place: Folder) -> dict[str, list[str]]:
         is_foreign = labels[0] and any(
             one and one.isdigit() == labels[0].isdigit() for one in labels[1:]
         )
+        is_foreign = is_foreign or (place is folder and not all(map(_PLAIN.fullmatch, others)))
         if roles.is_named_for(folder, stem) or (others and not is_foreign):
             return {}
     return claims
+
+
+def _stems_by_name(folder: Folder) -> dict[str, str]:
+    """The names that a source's cases may have: its stem, or a label that it alone has."""
+    stems = {stem for stem in map(roles.stem_of, folder.sources) if not roles.is_generic(stem)}
+    stems = {one for one in stems if one[0].isdigit() or not _PLAIN.fullmatch(one)} - _TOOLS
+    by_label = group_by(sorted(stems), roles.label_of)
+    labels = {roles.label_of(same[0]): same[0] for same in by_label if len(same) == 1}
+    return {name: stem for name, stem in labels.items() if name.isalpha()} | {
+        one: one for one in stems
+    }
 
 
 def is_split(folder: Folder, place: Folder) -> bool:
@@ -112,7 +142,8 @@ def is_split(folder: Folder, place: Folder) -> bool:
 
 def _owners(case: str) -> Iterator[str]:
     """The stems that a case may be named after, longest first."""
-    starts = {case[: cut.start()] for cut in re.finditer(r"[-_. ]|(?<=\D)\d+[a-z]?$", case)}
+    cuts = (cut.start() for cut in re.finditer(r"[-_. ]|(?<=\D)\d+[a-z]?$", case))
+    starts = {case[:cut] for cut in cuts if _PLAIN.fullmatch(case, cut)}
     yield from sorted({case, _NUMBER.sub("", case), *starts} - {""}, key=len, reverse=True)
 
 
@@ -158,6 +189,16 @@ def _folders_named(store: Folder, name: str, home: Folder) -> list[Folder]:
         len(parts.intersection(one.path.parts[len(store.path.parts) : -1])) for one in found
     ]
     return [one for one, alike in zip(found, likeness, strict=True) if alike == max(likeness)]
+
+
+def _is_anothers(cases: Folder, store: Folder, name: str, folder: Folder, top: Folder) -> bool:
+    """tests/abc9/c is not for abc3/c.py, nor tests/cses/x for cf/x.py if cses/x.py exists."""
+    groups = set(cases.path.parts[len(store.path.parts) : -1])
+    if not groups or not groups.isdisjoint(folder.path.parts):
+        return False
+    if roles.label_of(name) == name and re.search(r"\d", "".join(groups)):
+        return True
+    return any(not groups.isdisjoint(one.path.parts) for one in _folders_using(top).get(name, ()))
 
 
 def _is_for_cases(folder: Folder) -> bool:

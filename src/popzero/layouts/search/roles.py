@@ -28,9 +28,11 @@ _BY_NAME = {
 }
 _NAMES = [(role, re.compile(f"(?:{pattern}){_END}")) for role, pattern in _BY_NAME.items()]
 _GENERIC = re.compile(
-    r"(main|sol|soln|solution|submission)(\d+|[-_.].*)?|(__main__|solve|answer|code|program|index)\d*"
+    r"(main|sol|soln|solution|submission)(\d+|[-_.](?![a-h]$).*)?|(__main__|solve|answer|code|program|index)\d*"
 )
-_LABEL = re.compile(r"(?:(?:problem|prob|task|p|q)[-_]?)?(?:\d*[a-z]\d?|\d+)(?![^-_. ])")
+_LABEL = re.compile(
+    r"(?:(?:problem|prob|task|p|q)[-_]?|sol_|solution_)?(\d*[a-z]\d?|\d+)(?![^-_. ])"
+)
 _VARIANT = re.compile(
     r"(?:^|[-_. ])(?:v?\d|old|new|alt|copy|fast(?:er)?|opt\w*|good|bad|right|wrong|ac|wa|tle"
     r"|dp|bfs|dfs|deque|greedy|rec\w*|iter\w*|editorial|official|final|fixed)\d?$"
@@ -63,8 +65,8 @@ def is_named_for(folder: Folder, stem: str) -> bool:
 
 
 def label_of(stem: str) -> str:
-    """The `a` of a.py or A_Team.cpp, or the `1234b` of 1234B.cpp. Empty if there is none."""
-    return found[0] if (found := _LABEL.match(stem)) else ""
+    """The `a` of a.py, A_Team.cpp or sol_a.py, or the `1234b` of 1234B.cpp. Empty if none."""
+    return found[1] if (found := _LABEL.match(stem)) else ""
 
 
 def without_variant(stem: str) -> str:
@@ -90,8 +92,12 @@ def _role_of_stem(stem: str) -> str:
 def role_of(folder: Folder, name: str) -> str:
     """The same, by its name or else by its text. Empty for a solution."""
     role = role_by_name(folder, name)
-    if role == BRUTE_FORCE and all(role_by_name(folder, other) for other in folder.sources):
-        role = ""  # it is the only solution
+    if role and all(role_by_name(folder, other) for other in folder.sources):
+        # The only solution may be a brute force, or have a name such as primality_test.py.
+        may_be_a_title = re.search(r"\w[-_](test|generator|checker)\.", name) and _READS.search(
+            folder.text(name)
+        )
+        role = "" if role == BRUTE_FORCE or may_be_a_title else role
     return role or _role_by_text(folder, name)
 
 
@@ -115,6 +121,12 @@ def _role_by_text(folder: Folder, name: str) -> str:
             and not label_of(stem.casefold())
         ):
             role = "a script: it reads no input"
+        if (
+            suffix == ".py"
+            and folder.sources[1:]
+            and not re.search(r"(?m)print|write|raise|^[^\s#d].*[(:]", text)
+        ):
+            role = "a helper: it reads and prints nothing"
     others = [other for other in folder.sources[:_MOST_VARIANTS] if other != name]
     if suffix in _NEEDS_MAIN:
         has_main = re.search(r'\bmain\b|#\s*include\s*"', text)
@@ -144,6 +156,8 @@ def is_one_problem(folder: Folder) -> bool:
     if len(named) > _MOST_VARIANTS:
         return False
     stems = {stem_of(name) for name in solutions_in(folder)}
+    if _is_a_series(stems, folder):
+        return False
     subjects = {without_variant(stem) for stem in stems if not is_generic(stem)} - {""}
     if len(subjects) <= 1:
         return True
@@ -152,8 +166,20 @@ def is_one_problem(folder: Folder) -> bool:
         return True  # sieve and sieve_bit
     if len({label_of(stem) for stem in subjects} - {""}) > 1:
         return False
-    has_oj_folder = any(name in folder.folders for name in ("test", "tests"))
-    return has_oj_folder or any(is_generic(stem) or is_named_for(folder, stem) for stem in stems)
+    return any(is_generic(stem) or is_named_for(folder, stem) for stem in stems)
+
+
+def _is_a_series(stems: set[str], folder: Folder) -> bool:
+    """day_1 and day_2 are, and so are sol_a and sol_b. sol1 and sol2 are two attempts."""
+    found = filter(None, (re.fullmatch(r"(.+?)(?:[-_]([a-h])|[-_]?\d+)", stem) for stem in stems))
+    starts = [
+        one[1]
+        for one in found
+        if one[2] or not (is_generic(one[1]) or is_named_for(folder, one[1]))
+    ]
+    return any(
+        starts.count(one) > 1 and one not in stems and without_variant(f"{one}1") for one in starts
+    )
 
 
 def role_of_folder(folder: Folder, parent: Folder) -> str:

@@ -1,6 +1,7 @@
 """Walking a tree of folders, and pairing each source with its cases or saying why it has none."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from functools import partial
@@ -14,6 +15,7 @@ from popzero.languages.table import OPTIONAL, language_of
 from popzero.layouts import native, pairing
 from popzero.layouts.description import Ambiguous, Description, LeftOut, Skipped
 from popzero.layouts.load import find_variants
+from popzero.layouts.loose import USUAL_CASE_FOLDERS
 from popzero.layouts.package import Package
 from popzero.layouts.search import by_name, neighbours, roles, shared, tool_files
 from popzero.layouts.search.folder import Folder
@@ -21,6 +23,7 @@ from popzero.layouts.table import layout_of, package_kind
 from popzero.model import group_by
 
 Discovery = Description | Skipped
+_SOURCE_FOLDER = re.compile(r"(?i)src|py(thon ?3?)?|c|cpp|c\+\+|java|rust|go|js|javascript|kotlin")
 _NO_CASES = "no cases"
 _KNOWN_HIDDEN = (".git", ".hg", ".cph", ".popzero", ".verify-helper", "__pycache__")
 
@@ -82,6 +85,7 @@ class Tree:
             yield from self._walk(folder.child("solutions"), walked)
             unsolved = folder.child("cases").folders - folder.child("solutions").folders
             walked += [folder.child("cases").child(name) for name in sorted(unsolved)]
+            yield from self._beside_a_workspace(folder, walked)
         elif layout := layout_of(path, names=names):
             try:
                 yield from layout.read(Package(path, self._languages))
@@ -99,6 +103,20 @@ class Tree:
                     yield Skipped(path / name, reason)
                 else:
                     yield from self._walk(folder.child(name), walked)
+
+    def _beside_a_workspace(self, root: Folder, walked: list[Folder]) -> Iterator[Discovery]:
+        """A run of the user's own workspace has always meant solutions/ alone."""
+        others = [
+            one for one in root.children if one.name not in ("solutions", "cases", *root.links)
+        ]
+        others = [one for one in others if not roles.role_of_folder(one, root)]
+        if root.path == self._workspace.root:
+            reason = "it is outside solutions/; name it to judge it"
+            yield from (Skipped(one.path, reason) for one in others if one.holds_cases)
+            yield from (Skipped(root.path / name, reason) for name in root.sources if root.cases)
+        else:
+            yield from self.read(root.path)
+            yield from (found for one in others for found in self._walk(one, walked))
 
     def _reason_to_pass(self, folder: Folder, name: str, has_variants: bool) -> str:
         child = folder.child(name)
@@ -142,8 +160,9 @@ class Tree:
             or tool_files.from_marker(folder, source)
             or _joined(tool_files.from_cph(folder, source), by_name.near(folder, stem))
         )
-        if own and not (role and own.new_cases and not own.settings):
-            return _named_for_source(own, folder, source)
+        has_answer = own and (not own.cases or any(pair.answer for pair in own.cases.values()))
+        if own and (has_answer or not role):
+            return _named_for_source(_with_shared_cases(own, folder), folder, source)
         if not is_named and roles.role_of(folder, source):
             # A problem may be called "generator", and then its cases' folder says so.
             far = by_name.far(folder, stem)
@@ -158,14 +177,17 @@ class Tree:
         task, stated = tool_files.atcoder_task(folder)
         common = by_pattern([one for one in patterns if "{stem}" not in one])
         is_stated = common or task
-        common = common or shared.cases_of(folder, stated) or self._of_parent(folder)
+        common = common or shared.cases_of(folder, stated)
+        if not common and (far := by_name.far(folder, stem)):
+            return _named_for_source(far, folder, source)
+        common = common or self._of_parent(folder)
         if common and (
             is_stated
             or roles.is_one_problem(folder)
             or neighbours.all_open_the_input(common, folder)
         ):
             return _named_for_folder(common._replace(settings=task), folder)
-        if far := by_name.far(folder, stem):
+        if common and (far := by_name.far(folder, stem)):
             return _named_for_source(far, folder, source)
         if common and not is_named:
             raise Ambiguous(
@@ -175,9 +197,15 @@ class Tree:
         return _named_for_folder(_required(common), folder)
 
     def _of_parent(self, folder: Folder) -> Description | None:
-        """Cargo and Java projects keep their one solution in src/."""
+        """A problem's solutions may lie in src/, or in a folder for each language."""
         parent = folder.upward[1:2]
-        if folder.name == "src" and parent and not roles.solutions_in(parent[0]):
+        if _SOURCE_FOLDER.fullmatch(folder.name) and parent and not roles.solutions_in(parent[0]):
+            if not all(
+                _SOURCE_FOLDER.fullmatch(one.name)
+                for one in parent[0].children
+                if one.sources and not one.holds_cases
+            ):
+                return None  # c/ is a problem, beside a/ and b/
             return shared.cases_of(parent[0])
         return None
 
@@ -231,6 +259,17 @@ def _joined(cph: Description | None, files: Description | None) -> Description |
     if cph and files and not files.cases_folder:
         return cph._replace(cases={**cph.cases, **files.cases})
     return cph or files
+
+
+def _with_shared_cases(own: Description, folder: Folder) -> Description:
+    """A lone solution's tests/ counts, whatever else names cases for it."""
+    has_tests = own.cases and not folder.folders.isdisjoint(USUAL_CASE_FOLDERS)
+    common = shared.cases_of(folder) if has_tests and roles.is_one_problem(folder) else None
+    if not common or not common.cases_folder:
+        return own
+    taken = {case.name for case in pairing.find_cases(common.cases_folder)}
+    cases = {f"own/{name}" if name in taken else name: pair for name, pair in own.cases.items()}
+    return common._replace(settings=own.settings, cases=cases, warnings=own.warnings)
 
 
 def _named_for_source(found: Description, folder: Folder, source: str) -> Description:
