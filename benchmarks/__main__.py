@@ -14,6 +14,7 @@ BENCHMARKS = {
     for benchmark in (
         judge_speed.tiny_cases,
         judge_speed.one_case,
+        judge_speed.save_to_verdict,
         judge_speed.large_output,
         judge_speed.stress,
         judge_speed.two_workers,

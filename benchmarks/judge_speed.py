@@ -1,6 +1,7 @@
 """The judge against `oj`, from online-judge-tools-ng. All times here are wall times."""
 
 import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -41,6 +42,38 @@ def one_case(folder: Path) -> Iterator[Row]:
     ratio = oj.wall_s / ours.wall_s
     measured = f"{ours.wall_s:.3f} s: {ratio:.1f}x faster than oj"
     yield Row("One tiny case, a Python program", measured, "2.5x faster", ratio >= 2.5)
+
+
+def save_to_verdict(folder: Path) -> Iterator[Row]:
+    source = """#include <bits/stdc++.h>
+using namespace std;
+int main() {
+    vector<long long> terms(2);
+    for (auto &term : terms) cin >> term;
+    sort(terms.begin(), terms.end());
+    cout << accumulate(terms.begin(), terms.end(), 0LL) << endl;
+}
+"""
+    write(folder, {"sum.cpp": source} | _sums("tests", 3))
+    save = 'echo "// $$" >> sum.cpp && exec "$@"'
+    compiler = ["g++", "-std=gnu++20", "-O2", "-o", "sum", "sum.cpp"]
+    ours, alone = (
+        Command(["sh", "-c", save, "-", *argv], folder) for argv in ([*RUN, "sum.cpp"], compiler)
+    )
+    first = cost_of(ours).wall_s
+    while any(folder.glob(".cache/popzero/headers/*.started")):
+        time.sleep(0.1)
+    later, plain = (
+        cost.wall_s for cost in race({"popzero": ours, "g++": alone}, rounds=7).values()
+    )
+    measured = f"{later:.2f} s: {plain / later:.1f}x faster than g++ alone"
+    measured += f"; the first run takes {first / plain:.2f}x as long"
+    yield Row(
+        "From a save to the verdict, C++ with `bits/stdc++.h`",
+        measured,
+        "2.5x faster",
+        plain / later >= 2.5,
+    )
 
 
 def large_output(folder: Path) -> Iterator[Row]:

@@ -67,6 +67,7 @@ class Project:
             "XDG_CACHE_HOME": str(self.home / ".cache"),
             "XDG_CONFIG_HOME": str(self.home / ".config"),
             "COLUMNS": "120",
+            "POPZERO_PRECOMPILE": "0",
         }
         for variable, default in (("RUSTUP_HOME", ".rustup"), ("PYENV_ROOT", ".pyenv")):
             self.env.setdefault(variable, str(Path.home() / default))

@@ -245,3 +245,35 @@ def test_java_is_not_charged_for_garbage_and_prints_in_english(project):
     project.env["LC_ALL"] = "C.UTF-8"
     limits = "--memory-limit", "128", "--time-limit", "20"
     assert project.judge(source, *limits, answer="en_US", name="a.java")["verdict"] == "AC"
+
+
+@pytest.mark.parametrize(
+    ("language", "name", "source"),
+    [
+        pytest.param(language, name, source, marks=needs(tool), id=language)
+        for language, tool, name, source in [
+            ("python", "python3", "a.py3", SUM),
+            ("go", "go", "a.go", 'package main\nimport "fmt"\nfunc main() { fmt.Println(3) }'),
+            ("kotlin", "kotlinc", "a.kt", "fun main() = println(3)"),
+            (
+                "csharp",
+                "mcs",
+                "a.cs",
+                "class A { static void Main() { System.Console.Write(3); } }",
+            ),
+            ("ruby", "ruby", "a.rb", "puts 3"),
+            ("haskell", "ghc", "a.hs", "main = print 3"),
+        ]
+    ],
+)
+def test_the_other_languages(project, language, name, source):
+    assert project.judge(source, name=name)["verdict"] == "AC"
+    assert project.judge("int ( {", name=name)["verdict"] == "CE"
+    assert "works" in project.popzero("languages", language).out
+
+
+def test_a_users_own_definition_of_such_a_language_stands_alone(project):
+    project.write(
+        {"pyproject.toml": "[tool.popzero.languages.go]\nsuffixes = '.go'\nrun = 'sh {source}'"}
+    )
+    assert project.judge("echo 3", name="a.go")["verdict"] == "AC"

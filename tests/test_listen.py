@@ -193,7 +193,6 @@ def test_it_binds_to_loopback_only(listener):
 
 
 def test_it_says_why_it_cannot_start(project):
-    project.popzero("listen", "--port", 0).refused("no workspace", "init")
     with socket.create_server(("127.0.0.1", 0)) as other:
         port = other.getsockname()[1]
         project.sum_workspace().popzero("listen", "--port", port).refused(f"{port} is taken")

@@ -53,7 +53,6 @@ def test_a_built_in_template_compiles(project):
 
 
 def test_new_refuses_what_would_lose_or_scatter_files(project):
-    project.popzero("new", "a").refused("no workspace", "init")
     project.sum_workspace()
     project.popzero("new", "sum").refused("exists already")
     project.popzero("new", "SUM").refused("exists already")

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from popzero.config import values
 from popzero.config.workspace import open_workspace
 from popzero.errors import UserError
-from popzero.targets import Catalog, Selection
+from popzero.targets.catalog import Catalog, Selection
 
 
 def problem(project, settings, workspace="", **flags):

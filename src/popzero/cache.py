@@ -33,7 +33,7 @@ from popzero.fingerprint import (
 )
 
 FORMAT = 1
-KINDS = ("build", "cases", "valid", "results", "stress", "bundles")  # its folders
+KINDS = ("build", "headers", "cases", "valid", "results", "stress", "bundles")  # its folders
 DEFAULT_LIMIT_MIB = 2048.0
 _HEADER = b"popzero cache %d\n" % FORMAT
 _MOST_VERSIONS = 32  # of one key: the same source may be built with different headers
@@ -95,12 +95,9 @@ class Cache:
         `roots` are the project's folders. A copy of the project in other folders can use the
         entry, unless it depends on a file of the user's that is named by an absolute path.
         """
+        if entry := self.find(key, roots, fingerprinter):
+            return entry
         manifest = Path(f"{self.folder}/{key}.manifest")
-        for version in _read(manifest):
-            if entry := _open(manifest.parent, version, roots, fingerprinter):
-                with contextlib.suppress(OSError):
-                    os.utime(manifest)
-                return entry
         path = Path(f"{self.folder}/{key}.{os.urandom(3).hex()}{suffix}")
         self._make_folder(path.parent)
         started = time.time_ns()
@@ -123,6 +120,15 @@ class Cache:
             _add(manifest, _Version(path.name, members, roots, _is_movable(read, roots), stored))
         self._count(_size(path) + _size(manifest))
         return Entry(path, fingerprint, guard)
+
+    def find(self, key: str, roots: Paths, fingerprinter: Fingerprinter) -> Entry | None:
+        manifest = Path(f"{self.folder}/{key}.manifest")
+        for version in _read(manifest):
+            if entry := _open(manifest.parent, version, roots, fingerprinter):
+                with contextlib.suppress(OSError):
+                    os.utime(manifest)
+                return entry
+        return None
 
     def write(self, name: str, content: bytes) -> Path:
         """Keep a file for the user to look at. It is written afresh each time."""

@@ -153,8 +153,11 @@ class Problem(NamedTuple):
     input_file: str | None = None
     output_file: str | None = None
     files_are_optional: bool = False  # a solution may use stdin and stdout in their place
+    offers_named_files: bool = True  # to a source that opens files which the problem does not name
+    needs_answer: bool = True  # False if its checker can judge with no expected output
+    transcript: Path | bytes | None = None  # the sample dialogues, if it is interactive
     data_files: tuple[Path, ...] = ()  # copied into the folder in which a solution runs
-    new_cases: tuple[Path, str] = Path(), ""  # where a case is added, and how its name starts
+    new_cases: tuple[Path, str] = Path(), ""  # a folder or a .prob, and the start of a name
     notes: tuple[str, ...] = ()  # what may make a verdict differ from the judge's
 
     # A problem is equal only to itself, so that comparing or hashing one never reads its cases.
@@ -174,6 +177,16 @@ class Problem(NamedTuple):
         is_missing = role and not getattr(self.programs, role)
         return self.folder / f"{PROGRAM_NAMES[role][0]}.py" if is_missing else None
 
+    @property
+    def uses_answers(self) -> bool:
+        return self.task.uses_answers and (self.needs_answer or not self.programs.checker)
+
+    @property
+    def other_answers(self) -> Path:
+        """The folder for outputs that the user has accepted."""
+        place = self.new_cases[0]
+        return (place.parent if place.suffix == ".prob" else place) / ".accepted"
+
     def with_reference(self, reference: Path | None) -> Self:
         return self._replace(programs=self.programs._replace(reference=reference))
 
@@ -191,6 +204,8 @@ class Solution(NamedTuple):
     expected: tuple[Verdict, ...] = (Verdict.AC,)
     python: str | None = None  # None is the interpreter that runs the judge
     debug: bool = False  # built with checks, and its accepted runs are shown too
+    local: bool = False  # built as on the user's own machine, and not as on a judge
+    keeps_all: bool = False  # a failure holds the whole of its texts
     allows_unchecked: bool = False  # on an input with no answer, it need only run to its end
 
     def allows(self, verdict: Verdict) -> bool:
@@ -226,6 +241,9 @@ class FailureDetails(NamedTuple):
     stderr: bytes = b""
     difference: Difference | None = None
     transcript: tuple[tuple[str, bytes], ...] = ()  # (who wrote, what)
+    warnings: bytes = b""  # the compiler's
+    test: tuple[int, int, bytes] | None = None  # which of how many in the input, and its text
+    is_whole: bool = False  # nothing is cut
 
 
 class CaseResult(NamedTuple):

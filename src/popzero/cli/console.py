@@ -1,5 +1,6 @@
 """The user's terminal, or the pipe in its place."""
 
+import contextlib
 import functools
 import importlib
 import io
@@ -141,6 +142,19 @@ class Live:
         sys.stderr.write(up + "".join(f"\x1b[2K{line}\n" for line in lines) + "\x1b[J")
         sys.stderr.flush()
         self._height = len(lines)
+
+
+def has_piped_input() -> bool:
+    """Whether stdin is a file or a pipe that holds something. Nothing is read."""
+    with contextlib.suppress(OSError, ImportError):
+        status = os.fstat(0)
+        if stat.S_ISFIFO(status.st_mode) and sys.platform != "win32":
+            import fcntl
+            import termios
+
+            return any(fcntl.ioctl(0, termios.FIONREAD, bytes(4)))
+        return stat.S_ISREG(status.st_mode) and status.st_size > 0
+    return False
 
 
 def _is_piped() -> bool:

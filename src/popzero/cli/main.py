@@ -19,13 +19,15 @@ _PYTHON = "python" if sys.platform == "win32" else "python3"
 _PACKAGES = {"PIL": "Pillow", "yaml": "PyYAML", "jinja2": "Jinja2"}
 COMMANDS = {
     "run": "judge solutions on their cases (the default)",
+    "exec": "run a solution on the terminal, a pipe or a case",
     "list": "show what would be judged, and what is left out and why",
     "bench": "compare the timings of correct variants",
     "stress": "find a failing input, and shrink it",
     "show": "draw a solution's answer",
     "init": "start a workspace, with the example problems",
-    "new": "start a problem from your template",
+    "new": "start a problem from your template, or a checker or generator for it",
     "add": "store a case",
+    "accept": "store a solution's output as another right answer",
     "listen": "receive problems from the Competitive Companion browser extension",
     "import": "bring in a folder or a zip of cases, or a Kattis package",
     "bundle": "print a solution and its local imports as one file",
@@ -195,10 +197,11 @@ def _unknown_word_error(word: str, name: str, prog: str) -> str:
 def _catch_mistyped_command(word: str, home: Path | None) -> None:
     from popzero.config.workspace import open_workspace
     from popzero.layouts.native import problem_names
+    from popzero.targets.catalog import Catalog
 
     if not word.isalpha() or os.path.exists(word) or any(Path().glob(f"{word}.*")):
         return
     workspace = open_workspace(Path.cwd(), home)
-    if not workspace.has_problem(word):
+    if not workspace.has_problem(word) and not Catalog(workspace).expanded(word):
         hint = suggest(_SYNONYMS.get(word, word), [*COMMANDS, *problem_names(workspace.root)])
         raise UserError(f"no command or problem '{word}'; {hint}")

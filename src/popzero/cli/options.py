@@ -13,8 +13,9 @@ from popzero.config import settings, values
 from popzero.config.workspace import Workspace, open_workspace
 from popzero.errors import UserError
 from popzero.judge.scheduler import core_count
+from popzero.languages.table import language_of
 from popzero.model import Convention, Solution
-from popzero.targets import Catalog, Selection
+from popzero.targets.catalog import Catalog, Selection
 
 T = TypeVar("T")
 
@@ -102,6 +103,8 @@ class Shared:
         "a problem, problem/variant, a folder to search, a source file or an executable",
         nargs="*",
     )
+    target = positional("TARGET", "a problem or a source file (the solution saved last)", nargs="?")
+    local = flag("define LOCAL and not ONLINE_JUDGE, and show stderr")
     case = option(
         "NAME",
         "only this case, group or pattern, such as 'sample*'; may be repeated",
@@ -148,6 +151,40 @@ class Context(NamedTuple):
         folder = _cases_folder(cases, workspace)
         return Catalog(workspace, Selection(given, folder, tuple(case_patterns)))
 
+    def target(self, typed: str | None, catalog: Catalog) -> str:
+        """With none typed, the solution that was saved last."""
+        if typed is not None:
+            return typed
+        if not (found := catalog.saved_last()):
+            raise UserError("there is no solution in this folder; name one, or see `popzero new`")
+        warn_once(f"using {found}, which was saved last")
+        return found
+
+    def solution_and_case(
+        self, target: str | None, case: str | None, catalog: Catalog
+    ) -> tuple[Solution, str | None]:
+        """One word alone is a case if it looks like one, and is no problem's name."""
+        looks_so = (
+            target and not case and re.fullmatch(r"\d\d?|(sample|added).*|.*\.(in|txt)", target)
+        )
+        if (
+            target
+            and looks_so
+            and not (os.path.isdir(target) or catalog.workspace.has_problem(target))
+        ):
+            sources = (
+                [
+                    path
+                    for path in Path().glob(f"{target}.*")
+                    if language_of(path, catalog.workspace.toolchain.languages)
+                ]
+                if target.isdecimal()
+                else []
+            )
+            if not sources and not language_of(Path(target), catalog.workspace.toolchain.languages):
+                target, case = None, target
+        return catalog.solution(self.target(target, catalog)), case
+
     def command(self, *words: str, **options: object) -> str:
         """A command for the user to copy."""
         typed = list(words)
@@ -164,7 +201,9 @@ class Context(NamedTuple):
     def rerun(self, judging: Judging, solution: Solution, case: str) -> str:
         """The command that judges one case again. Of several Pythons, it names the solution's."""
         given = judging._asdict() | {"python": judging.python and solution.python}
-        return self.command("run", solution.target, case=case, **given, debug=solution.debug)
+        return self.command(
+            "run", solution.target, case=case, **given, debug=solution.debug, local=solution.local
+        )
 
 
 def _cases_folder(name: str | None, workspace: Workspace) -> Path | None:

@@ -5,7 +5,6 @@ import time
 from collections.abc import Sequence
 
 from popzero.cli import console
-from popzero.config.workspace import Workspace
 from popzero.files import shown
 from popzero.judge.scheduler import Scheduler
 from popzero.layouts.description import Description
@@ -30,7 +29,7 @@ def judge(
 def explanations(results: Sequence[SolutionResult], rerun: Rerun) -> list[str]:
     """What follows the tables."""
     lines, screen = [], console.screen()
-    if any(result.solution.debug or not result.ok for result in results):
+    if any(result.solution.debug or result.solution.local or not result.ok for result in results):
         from popzero.report import failure
 
         lines += failure.accepted_runs(results, screen)
@@ -49,13 +48,14 @@ def exit_status(results: Sequence[SolutionResult]) -> int:
     return 0 if all(result.ok for result in results) else 1
 
 
-def announce(workspace: Workspace, problem: Description) -> None:
+def announce(problem: Description) -> None:
     """The paths are absolute when the workspace is not the current folder."""
-    solutions = workspace.solutions / problem.name
-    folder = shown(workspace.cases / problem.name)
-    parts = [
-        f"{count(len(problem.cases), 'case')} in {folder}" if problem.cases else f"made {folder}"
-    ]
+    assert problem.solutions_folder and problem.cases_folder
+    solutions, folder = problem.solutions_folder, shown(problem.cases_folder)
+    parts = [f"{count(len(problem.cases), 'case')} in {folder}"] if problem.cases else []
+    parts += (
+        [f"made {folder}"] if not parts and problem.cases_folder.is_dir() and folder != "." else []
+    )
     if len(problem.solutions) > 1:
         parts.append(f"{len(problem.solutions)} solutions in {shown(solutions)}")
     else:

@@ -84,7 +84,10 @@ def _languages(value: object) -> tuple[Language, ...]:
     }
     rows = {row.name: row for row in BUILT_IN}
     for name, changes in values.table_of(values.table(keys))(value).items():
-        row = rows[name] = rows.pop(name, Language(name))._replace(**changes)
+        row = rows.pop(name, Language(name))
+        if row.is_optional and "suffixes" in changes:  # a whole definition needs none of ours
+            row = Language(name)
+        row = rows[name] = row._replace(**changes)
         if not row.suffixes or not row.run or (row.run == ("{binary}",) and not row.compile):
             raise UserError(f"{name}: a language needs suffixes, and a compile or run command")
     return tuple(rows.values())
@@ -96,6 +99,16 @@ def _case_pattern(value: object) -> str:
             f"{value!r} has an unknown placeholder; use {{stem}}, {{name}} or {{folder}}"
         )
     return str(value)
+
+
+def name_pattern(value: object) -> str:
+    text = values.text(value)
+    plain = re.sub(r"\{(judge|contest|letter|title)\}", "x", text)
+    if plain == text or not re.fullmatch(r"\w[\w-]*(/\w[\w-]*)*", plain):
+        raise UserError(
+            f"expected a pattern such as {{contest}}/{{letter}} or {{title}}, found {text!r}"
+        )
+    return text
 
 
 _FILE_NAME = values.matching(r"(?!\.\.?$)[^/\\]+", "a file name with no folder")
@@ -118,6 +131,7 @@ _PROBLEM = _SHARED | {
     **dict.fromkeys(("title", "url", "reference"), values.text),
     **dict.fromkeys(("generator", "validator", "checker", "interactor"), values.text),
     **{task.name: values.boolean for task in TASK_TYPES[1:]},
+    "needs_answer": values.boolean,
     "input_file": _FILE_NAME,
     "output_file": _FILE_NAME,
     "expect": values.table_of(_verdicts),
@@ -133,6 +147,11 @@ _JUDGE: dict[str, values.Reader[Any]] = {
 _WORKSPACE = _SHARED | {
     "judges": values.table_of(values.table(_JUDGE)),
     "cases": values.list_of(_case_pattern),
+    "local_macros": values.list_of(values.matching(r"\w+(=.*)?", "a macro such as LOCAL")),
+    "debug_is_local": values.boolean,
+    "precompile": values.boolean,
+    "problem_name": name_pattern,
+    "editor": values.words,
     "cache_limit": values.mebibytes,
     "libraries": values.list_of(values.text),
     "template": values.list_of(values.text),
@@ -149,14 +168,39 @@ def check_problem_settings(place: str, written: Settings) -> Settings:
     return values.within(place, values.table(_PROBLEM), written)
 
 
-def read_workspace_settings(path: Path) -> tuple[Settings, tuple[str, ...]]:
+def read_workspace_settings(
+    path: Path, user_file: Path | None = None
+) -> tuple[Settings, tuple[str, ...]]:
     """The settings, and warnings. A file that has none of ours is not parsed, and may be broken."""
     text = read_settings_text(path) if os.path.lexists(path) else ""
     is_ours = re.search(r"\btool\W{0,20}(popzero|\]|=)", text)
     tools = parse_toml(text, shown(path)).get("tool", {}) if is_ours else {}
     ours = tools.get("popzero", {}) if isinstance(tools, dict) else {}
-    settings = values.within(f"{shown(path)}: [tool.popzero]", values.table(_WORKSPACE), ours)
+    defaults = _read_user_settings(user_file) if user_file and os.path.lexists(user_file) else {}
+    merged = _merged(defaults, ours) if isinstance(ours, dict) else ours
+    settings = values.within(f"{shown(path)}: [tool.popzero]", values.table(_WORKSPACE), merged)
     return settings, tuple(_misspelled_tables(path, text))
+
+
+def _read_user_settings(path: Path) -> dict[str, Any]:
+    """As they are written, but with paths that start at the file's own folder."""
+    written = dict(parse_toml(read_settings_text(path), shown(path)))
+    if "tool" in written:
+        raise UserError(f"{shown(path)}: write the keys at the top, with no [tool.popzero] header")
+    checked = values.within(shown(path), values.table(_WORKSPACE), written)
+    for key in checked.keys() & {"template", "libraries"}:
+        written[key] = [str(path.parent / os.path.expanduser(name)) for name in checked[key]]
+    return written
+
+
+def _merged(defaults: Settings, own: Settings) -> dict[str, Any]:
+    merged = dict(defaults)
+    if str(own.get("compare")).startswith(("exact", "kattis")):
+        merged.pop("tolerance", None)
+    for key, value in own.items():
+        are_tables = isinstance(value, dict) and isinstance(merged.get(key), dict)
+        merged[key] = _merged(merged[key], value) if are_tables else value
+    return merged
 
 
 def problem_keys_of(workspace: Settings) -> Settings:

@@ -36,14 +36,13 @@ class Workspace(NamedTuple):
         folders = self.solutions / name, self.cases / name
         return self.exists and plain and any(map(os.path.isdir, folders))
 
-    def require(self, to_write: bool = False) -> Self:
+    def require(self) -> Self:
         if self.exists:
             return self
-        remedy = "make one with `popzero init DIR`, "
-        remedy += "or judge a loose file with `popzero run FILE --cases DIR`"
-        if to_write:
-            remedy = "make this folder one with `popzero init . --empty`"
-        raise UserError(f"no workspace here: no folder above holds solutions/ and cases/; {remedy}")
+        raise UserError(
+            "no solution in this folder, and no workspace above it; start a problem with "
+            "`popzero new NAME` or `popzero listen`, or a workspace with `popzero init DIR`"
+        )
 
 
 def is_workspace(folder: Path) -> bool:
@@ -61,7 +60,8 @@ def open_workspace(start: Path, fallback: Path | None = None) -> Workspace:
     if not find_root(start):  # loose files take the settings of the project that they are in
         nearby = (folder / "pyproject.toml" for folder in (start, *start.parents))
         file = next(filter(os.path.isfile, nearby), file)
-    settings, warnings = read_workspace_settings(file)
+    user_file = user_folder("XDG_CONFIG_HOME", ".config") / "config.toml"
+    settings, warnings = read_workspace_settings(file, user_file)
     libraries = [file.parent / os.path.expanduser(name) for name in settings.get("libraries", ())]
     for folder in libraries:
         if not folder.is_dir():
@@ -74,7 +74,14 @@ def open_workspace(start: Path, fallback: Path | None = None) -> Workspace:
     places = [root / ".popzero"] if root and start.is_relative_to(root) else []
     places.append(user_folder("XDG_CACHE_HOME", ".cache"))
     cache = Cache(*places, limit_mib=settings.get("cache_limit", DEFAULT_LIMIT_MIB))
-    toolchain = Toolchain(cache, languages, tuple(libraries))
+    precompiles = settings.get("precompile", os.environ.get("POPZERO_PRECOMPILE") != "0")
+    toolchain = Toolchain(
+        cache,
+        languages,
+        tuple(libraries),
+        local_macros=settings.get("local_macros", ("LOCAL",)),
+        headers=Cache(places[-1], limit_mib=cache.limit_mib) if precompiles else None,
+    )
     return Workspace(root or start, root is not None, settings, toolchain, warnings, file.parent)
 
 

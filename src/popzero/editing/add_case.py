@@ -1,11 +1,14 @@
 """Adding a case to a problem's folder, without disturbing those that are there."""
 
 import itertools
+import os
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from popzero import files
+from popzero.config.workspace import is_workspace
 from popzero.errors import UserError
 from popzero.judge import testdata
 from popzero.judge.scheduler import Scheduler
@@ -17,7 +20,7 @@ from popzero.model import Case, CaseFiles, InlineCase, Problem
 class AddedCase(NamedTuple):
     name: str
     is_new: bool  # False if a case had this input already
-    answer: Path | None  # the answer's file, if one was written
+    has_new_answer: bool
     author: Path | None  # the reference, if the answer is its output
 
 
@@ -35,13 +38,12 @@ def add_case(
         input = ready.input.read_bytes()
         answer = ready.answer.read_bytes() if ready.answer else None
     name, is_new = store_in(problem, "added", input, answer)
-    path = problem.new_cases[0] / f"{name}.out"
-    is_written = answer is not None and (is_new or _add_answer(problem, name, path, answer))
+    is_written = answer is not None and (is_new or _add_answer(problem, name, answer))
     author = problem.programs.reference if given is None else None
-    return AddedCase(name, is_new, path if is_written else None, author)
+    return AddedCase(name, is_new, is_written, author)
 
 
-def _add_answer(problem: Problem, name: str, path: Path, answer: bytes) -> bool:
+def _add_answer(problem: Problem, name: str, answer: bytes) -> bool:
     """A stored case may be given the answer that it lacks, but its answer is never replaced."""
     stored = next((case.source for case in problem.cases if case.name == name), None)
     if not isinstance(stored, CaseFiles):
@@ -51,17 +53,70 @@ def _add_answer(problem: Problem, name: str, path: Path, answer: bytes) -> bool:
             f"{problem.name} has this input already, as the case {name}\n"
             f"{files.shown(stored.answer)} holds another answer, and is kept; edit it there"
         )
-    return stored.answer is None and files.create(path, answer)
+    return stored.answer is None and files.create(_answer_beside(stored.input), answer)
+
+
+def _answer_beside(input: Path) -> Path:
+    if input.suffix != ".in":
+        raise UserError(f"{files.shown(input)} is this input already; write its answer beside it")
+    is_kattis = not _is_in_workspace(input.parent) and any(input.parent.glob("*.ans"))
+    return input.with_suffix(".ans" if is_kattis else ".out")
 
 
 def store_in(problem: Problem, stem: str, input: bytes, answer: bytes | None) -> tuple[str, bool]:
-    """As `store_case`, in a place and under a name that this problem's layout will find."""
-    folder, start = problem.new_cases
-    return store_case(folder, start + stem, input, answer, problem.cases)
+    """As `store_case`, in the way in which this problem's cases are kept already."""
+    place, start = problem.new_cases
+    if same := _with_input(problem.cases, input):
+        return same.name, False
+    if place.suffix == ".prob":
+        from popzero.editing.cph_file import add_test
+
+        return add_test(place, input, answer), True
+    if following := _following(problem):
+        name, paths = following
+        if files.create(paths.input, input):
+            if paths.answer and answer is not None:
+                files.create(paths.answer, answer)
+            return name, True
+    suffix = ".ans" if not _is_in_workspace(place) and any(place.glob("*.ans")) else ".out"
+    return store_case(place, start + stem, input, answer, problem.cases, suffix)
+
+
+def _following(problem: Problem) -> tuple[str, CaseFiles] | None:
+    """Outside a workspace, the case after 2.in is 3.in, and after input01.txt it is input02.txt."""
+    numbered = [
+        (case.name, case.source)
+        for case in problem.cases
+        if isinstance(case.source, CaseFiles)
+        and case.source.answer
+        and re.fullmatch(r"[a-z]?\d{1,6}", case.name)
+    ]
+    if not numbered or _is_in_workspace(problem.new_cases[0]):
+        return None
+    name, last = numbered[-1]
+    taken = {case.name for case in problem.cases}
+    for step in itertools.count(1):
+        paths = [path.with_name(_raised(path.name, step)) for path in last if path]
+        if _raised(name, step) not in taken and not any(map(os.path.lexists, paths)):
+            return _raised(name, step), CaseFiles(*paths)
+    return None
+
+
+def _raised(name: str, step: int) -> str:
+    return re.sub(r"\d+(?=\D*$)", lambda old: str(int(old[0]) + step).zfill(len(old[0])), name)
+
+
+def _is_in_workspace(cases: Path) -> bool:
+    return any(one.name == "cases" and is_workspace(one.parent) for one in cases.parents)
 
 
 def store_case(
-    folder: Path, stem: str, input: bytes, answer: bytes | None, cases: Sequence[Case] | None = None
+    folder: Path,
+    stem: str,
+    input: bytes,
+    answer: bytes | None,
+    cases: Sequence[Case] | None = None,
+    suffix: str = ".out",
 ) -> tuple[str, bool]:
     """Returns the case's name, and False if a case with this input was there already."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -76,7 +131,7 @@ def store_case(
             break
     try:
         if answer is not None:
-            files.create(folder / f"{name}.out", answer)
+            files.create(folder / f"{name}{suffix}", answer)
     except BaseException:
         files.remove(folder / f"{name}.in")
         raise

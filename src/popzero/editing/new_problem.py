@@ -1,23 +1,27 @@
-"""Writing a new problem into the workspace, whole or not at all, and its first solution."""
+"""Writing a new problem, whole or not at all, and its first solution."""
 
+import contextlib
 import os
 import shutil
 import textwrap
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 from popzero import files
-from popzero.config.settings import FORMAT
+from popzero.config.settings import FORMAT, read_problem_settings
+from popzero.config.template import Template
 from popzero.config.workspace import Workspace
-from popzero.errors import UserError, suggest
+from popzero.editing import cph_file
+from popzero.editing.home import Home, Place
+from popzero.errors import UserError
 from popzero.files import shown
-from popzero.languages.table import Language, language_of
-from popzero.layouts import loose
+from popzero.languages.table import language_of
 from popzero.layouts.description import Content, Description, one_line
 from popzero.layouts.load import find_variants, load_problem
-from popzero.layouts.native import is_taken
+from popzero.layouts.search.tool_files import cph_file_for
 
+_START_UP_MIB = {"python": 16, "pypy": 80, "java": 48, "javascript": 48}  # rounded up
+_COMPILED_MIB = 4
 _GUIDE = """\
 # Keys include: time_limit = 2, memory_limit = 256, tolerance = 1e-6, reference = "brute.py".
 # Programs in this folder, each optional; exit 0 accepts, and sys.exit("why") rejects:
@@ -29,79 +33,114 @@ _GUIDE = """\
 """
 
 
-class Template(NamedTuple):
-    file_name: str
-    content: bytes
-
-
-def new_problem(
-    workspace: Workspace, name: str, url: str | None, template: Template
-) -> Description | Path:
-    """Returns what was written: the problem, or only a first solution for cases that were there."""
-    if url or not workspace.has_problem(name):
-        problem = Description(name, {"url": url}, solutions={template.file_name: template.content})
-        write_problem(workspace, problem)
-        return problem
-    folder = workspace.solutions / name
-    path = folder / template.file_name
-    if find_variants(folder, workspace.toolchain.languages) or not files.create(
-        path, template.content
-    ):
-        raise UserError(f"the problem {name} exists already, in {shown(folder)}; pick another name")
+def new_problem(home: Home, name: str, url: str | None, template: Template) -> Description | Path:
+    """Returns what was written: the problem, or only a solution in a language that it lacked."""
+    if url or not home.is_taken(name):
+        return write_problem(home, Description(name, {"url": url}), template)
+    place, path = home.place(name), home.source(name, template.suffix)
+    languages = home.workspace.toolchain.languages
+    variants = [
+        one
+        for one in find_variants(place.solutions, languages)
+        if not home.is_flat or one.stem == path.stem
+    ]
+    is_spelled_so = variants or place.cases.is_dir() or place.solutions.is_dir()
+    has_language = language_of(path, languages) in [language_of(one, languages) for one in variants]
+    content = template.filled({"name": name, **read_problem_settings(place.settings)})
+    if has_language or not is_spelled_so or not files.create(path, content):
+        raise UserError(
+            f"the problem {name} exists already, in {shown(place.solutions)}; "
+            "pick another name, or another --language"
+        )
+    if home.style == "cph" and variants:
+        cph_file.copy_for(variants[0], path)
     return path
 
 
-def find_template(workspace: Workspace, language: str | None = None) -> Template:
-    """The user's first template in this language, or in any; failing that, a built-in one."""
-    languages = workspace.toolchain.languages
-    wanted = _language_named(language, workspace) if language else None
-    for name in workspace.settings.get("template", ()):
-        path = workspace.root / os.path.expanduser(name)
-        place = f"{shown(workspace.root / 'pyproject.toml')}: template"
-        if not path.is_file():
-            raise UserError(f"{place}: there is no file {shown(path)}; make it, or drop the key")
-        if not (written_in := language_of(path, languages)):
-            raise UserError(f"{place}: {name} needs the suffix of a language, such as .py")
-        if wanted in (None, written_in):
-            return Template(f"main{path.suffix}", path.read_bytes())
-    wanted = wanted or _language_named("python", workspace)
-    built_in = Path(__file__).parent / "templates" / f"{wanted.name.replace('pypy', 'python')}.txt"
-    content = built_in.read_bytes() if built_in.is_file() else b""
-    return Template(f"main{wanted.suffixes[0]}", content)
-
-
-def _language_named(word: str, workspace: Workspace) -> Language:
-    """By its name or by a suffix, so that cpp, c++ and .cc are all understood."""
-    languages = workspace.toolchain.languages
-    for row in reversed(languages):
-        if word.lower() == row.name or f".{word.lower().lstrip('.')}" in row.suffixes:
-            return row
-    raise UserError(f"no language '{word}'; {suggest(word, (row.name for row in languages))}")
-
-
-def write_problem(workspace: Workspace, problem: Description) -> None:
-    home = workspace.cases / problem.name
-    files.clear_leftovers(workspace.cases, workspace.solutions)
-    if is_taken(workspace, problem.name):
+def write_problem(
+    home: Home, problem: Description, template: Template | None = None
+) -> Description:
+    """Returns it as it was written, with its folders. With a template, it gets a first solution."""
+    if home.is_taken(problem.name):
         raise UserError(f"the problem {problem.name} exists already; choose another name")
-    with files.staged(workspace.solutions / problem.name) as solutions, files.staged(home) as cases:
+    if not template and home.style != "workspace":  # a package needs a folder of its own
+        home = home._replace(style="folders", subfolder=home.subfolder or "tests")
+        if home.is_taken(problem.name):
+            raise UserError(f"the problem {problem.name} exists already; choose another name")
+    if template:
+        content = template.filled({"name": problem.name, **problem.stated_settings})
+        problem = problem._replace(
+            solutions={home.source(problem.name, template.suffix).name: content}
+        )
+        problem = with_memory_warning(problem, home.workspace)
+    place = home.place(problem.name)
+    (_write_flat if home.is_flat else _write_folders)(home, place, problem)
+    cases = (
+        cph_file_for(place.solutions / next(iter(problem.solutions))).parent
+        if home.style == "cph"
+        else place.cases
+    )
+    return problem._replace(solutions_folder=place.solutions, cases_folder=cases)
+
+
+def _write_folders(home: Home, place: Place, problem: Description) -> None:
+    folder = place.settings.parent
+    files.clear_leftovers(folder.parent, place.solutions.parent)
+    contents = {**problem.extras, **_case_files(problem, home), "problem.toml": _toml(problem)}
+    with contextlib.ExitStack() as stack:
+        solutions = staged = stack.enter_context(files.staged(place.solutions))
         _write_folder(solutions, problem.solutions)
-        _write_folder(cases, _problem_files(problem))
+        if folder != place.solutions:
+            staged = stack.enter_context(files.staged(folder))
+        _write_folder(staged, contents)
+        written = Description(
+            problem.name,
+            folder=staged,
+            cases_folder=staged / home.subfolder,
+            solutions_folder=solutions,
+        )
         try:
-            _read_back(workspace, problem, cases, solutions)
+            _read_back(home.workspace, problem, written)
         except UserError as error:
-            cause = str(error).replace(files.shown(cases), problem.name)
+            cause = str(error).replace(files.shown(staged), problem.name)
             raise UserError(f"{cause}; nothing was written") from None
 
 
-def _problem_files(problem: Description) -> dict[str, Content]:
-    inputs = {f"{name}.in": pair.input for name, pair in problem.cases.items()}
-    answers = {f"{name}.out": pair.answer for name, pair in problem.cases.items()}
-    stored = inputs | {name: answer for name, answer in answers.items() if answer is not None}
-    return {**problem.extras, **stored, "problem.toml": _toml(problem)}
+def _write_flat(home: Home, place: Place, problem: Description) -> None:
+    """The source comes last, because it is what makes the problem exist."""
+    ((name, source),) = problem.solutions.items()
+    contents: dict[Path, Content] = {}
+    if home.style == "cph":
+        contents[cph_file_for(place.solutions / name)] = cph_file.text_of(
+            problem, place.solutions / name
+        )
+    else:
+        contents = {
+            place.solutions / path: text
+            for path, text in _case_files(problem, home, place.prefix).items()
+        }
+        contents |= {
+            place.solutions / f"{place.prefix[:-1]}.{path}": text
+            for path, text in problem.extras.items()
+        }
+        contents[place.settings] = _toml(problem, guide=False)
+    contents[place.solutions / name] = source
+    for path in filter(os.path.lexists, contents):
+        raise UserError(f"{shown(path)} exists already, and is kept; nothing was written")
+    for path, content in contents.items():
+        files.create(path, content.read_bytes() if isinstance(content, Path) else content)
 
 
-def _toml(problem: Description) -> bytes:
+def _case_files(problem: Description, home: Home, prefix: str = "") -> dict[str, Content]:
+    start = f"{home.subfolder}/{prefix}".lstrip("/")
+    inputs = {f"{start}{name}.in": pair.input for name, pair in problem.cases.items()}
+    answers = {
+        f"{start}{name}{home.answer_suffix}": pair.answer for name, pair in problem.cases.items()
+    }
+    return inputs | {name: answer for name, answer in answers.items() if answer is not None}
+
+
+def _toml(problem: Description, guide: bool = True) -> bytes:
     import tomlkit
 
     document = tomlkit.document()
@@ -110,12 +149,12 @@ def _toml(problem: Description) -> bytes:
             document.add(tomlkit.comment(line))
     stated = problem.stated_settings
     document.update({"format": FORMAT, **stated})
-    guide = "" if "convention" in stated else _GUIDE
-    return (guide + tomlkit.dumps(document)).encode(errors="replace")
+    start = _GUIDE if guide and "convention" not in stated else ""
+    return (start + tomlkit.dumps(document)).encode(errors="replace")
 
 
 def _write_folder(folder: Path, contents: Mapping[str, Content]) -> None:
-    folder.mkdir()
+    folder.mkdir(exist_ok=True)
     for name, content in contents.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         if isinstance(content, Path):
@@ -124,9 +163,25 @@ def _write_folder(folder: Path, contents: Mapping[str, Content]) -> None:
             (folder / name).write_bytes(content)
 
 
-def _read_back(workspace: Workspace, problem: Description, folder: Path, solutions: Path) -> None:
+def _read_back(workspace: Workspace, problem: Description, written: Description) -> None:
     """A problem that `run` would refuse, or would read otherwise, must not be left behind."""
-    written = loose.describe(solutions, folder)._replace(name=problem.name)
     cases = load_problem(written, workspace, {}).problem.cases
     if strays := {case.name for case in cases} ^ set(problem.cases):
         raise UserError(f"{problem.name}: the case {min(strays)} would be misread; rename it")
+
+
+def with_memory_warning(problem: Description, workspace: Workspace) -> Description:
+    """The limit stays as the judge states it."""
+    rows = (language_of(Path(name), workspace.toolchain.languages) for name in problem.solutions)
+    names = {row.name for row in rows if row} or {"python"}
+    if "python" in names and "pypy" in workspace.settings.get("python", ""):
+        names.add("pypy")
+    needed, language = max((_START_UP_MIB.get(name, _COMPILED_MIB), name) for name in names)
+    limit = problem.settings.get("memory_limit")
+    if not limit or limit >= needed:
+        return problem
+    warning = (
+        f"the memory limit of {limit:g} MiB may be too small for {language} to start "
+        f"(allow {needed} MiB); if every case is MLE, raise memory_limit"
+    )
+    return problem.warned(warning)

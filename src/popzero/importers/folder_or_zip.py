@@ -10,13 +10,13 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
 from popzero import files
-from popzero.config.workspace import Workspace
+from popzero.editing.home import Home
 from popzero.errors import UserError
 from popzero.importers.save import save_problem
 from popzero.languages.table import Language
 from popzero.layouts import cph, loose
 from popzero.layouts.description import Description
-from popzero.layouts.native import is_taken, name_for
+from popzero.layouts.native import name_for
 from popzero.layouts.package import Package, SizeLimit, escape_error, list_folder, require_inside
 from popzero.layouts.parts import listed
 from popzero.layouts.table import layout_of
@@ -29,21 +29,22 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError)
 
 
 def import_path(
-    path: Path, workspace: Workspace, name: str | None, mebibytes: float, reserved: Collection[str]
+    path: Path, home: Home, name: str | None, mebibytes: float, reserved: Collection[str]
 ) -> Iterator[Description]:
     """Save each problem in it, and yield it as saved. No problem gets a name in `reserved`."""
-    files.clear_leftovers(workspace.cases, workspace.solutions)
+    workspace = home.workspace
+    files.clear_leftovers(workspace.cases, workspace.solutions, home.root)
     with read_problems(path, workspace.toolchain.languages, mebibytes) as found:
         if name and len(found) > 1:
             raise UserError(f"{path} holds {len(found)} problems, so --name cannot name them")
         named = [one._replace(name=name or name_for(one.name, reserved)) for one in found]
         for one in named:
-            if is_taken(workspace, one.name):
+            if home.is_taken(one.name):
                 remedy = (
                     "choose another --name" if len(named) == 1 else "import the others one by one"
                 )
                 raise UserError(f"the problem {one.name} exists already, and is kept; {remedy}")
-        yield from (save_problem(one, workspace) for one in named)
+        yield from (save_problem(one, home) for one in named)
 
 
 @contextlib.contextmanager

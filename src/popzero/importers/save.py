@@ -1,22 +1,26 @@
 """Saving a problem that was imported, or sent by the browser, perhaps for the second time."""
 
+import re
 from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
 from popzero.config.settings import read_problem_settings
-from popzero.config.workspace import Workspace
+from popzero.config.template import Template
 from popzero.editing.add_case import store_case
-from popzero.editing.new_problem import Template, write_problem
+from popzero.editing.home import Home, Place
+from popzero.editing.new_problem import with_memory_warning, write_problem
 from popzero.errors import UserError
-from popzero.languages.table import language_of
-from popzero.layouts import native
 from popzero.layouts.cph import SentProblem
 from popzero.layouts.description import Description
-from popzero.layouts.native import free_name, name_for
+from popzero.layouts.native import name_for
+from popzero.layouts.pairing import find_cases
+from popzero.layouts.search.tool_files import cph_file_for
+from popzero.model import Case, CaseFiles
 
-_START_UP_MIB = {"python": 16, "pypy": 80, "java": 48, "javascript": 48}  # rounded up
-_COMPILED_MIB = 4
+_CONTEST_URL = re.compile(
+    r"/(?:contests?|gym|problemset/problem)/([\w-]+)/(?:problems?/|tasks/)?(\w+)"
+)
 
 
 class KnownProblem(NamedTuple):
@@ -28,28 +32,42 @@ class KnownProblem(NamedTuple):
 
 
 def receive(
-    sent: SentProblem, workspace: Workspace, template: Template, reserved: Collection[str]
+    sent: SentProblem, home: Home, template: Template, pattern: str, reserved: Collection[str]
 ) -> Description | KnownProblem:
-    for name in native.problem_names(workspace.root):
-        if _holds(workspace.cases / name, sent):
-            return _add_missing_samples(workspace.cases / name, sent.problem)
-    name = name_for(sent.problem.name, reserved)
-    solutions = {template.file_name: template.content}
-    return save_problem(sent.problem._replace(name=name, solutions=solutions), workspace)
+    for name in home.names():
+        if _holds(home.place(name), sent):
+            return _add_missing_samples(name, home, sent.problem)
+    name = name_by(pattern, sent, reserved)
+    if home.style == "cph" and cph_file_for(home.source(name, template.suffix)).exists():
+        return KnownProblem(name, (), ())
+    return write_problem(home, sent.problem._replace(name=home.free_name(name)), template)
 
 
-def save_problem(problem: Description, workspace: Workspace) -> Description:
+def name_by(pattern: str, sent: SentProblem, reserved: Collection[str]) -> str:
+    """A part that cannot be told falls back on the next best: the letter on the title, say."""
+    url, title = sent.problem.settings["url"], sent.problem.settings["title"]
+    judge, _, contest = sent.group.partition(" - ")
+    in_url, in_title = _CONTEST_URL.search(url), re.match(r"([A-Z]\d?)(?:\.| -) ", title)
+    letter = in_title[1] if in_title else in_url[2].rpartition("_")[2] if in_url else ""
+    parts = {
+        "judge": judge,
+        "contest": in_url[1] if in_url else contest or judge,
+        "letter": letter or sent.problem.name,
+        "title": sent.problem.name,
+    }
+    return pattern.format_map({key: name_for(text, reserved) for key, text in parts.items()})
+
+
+def save_problem(problem: Description, home: Home) -> Description:
     """Write it under a free name, since different problems may share a title."""
-    name = free_name(workspace, problem.name)
-    problem = with_memory_warning(problem._replace(name=name), workspace)
-    write_problem(workspace, problem)
-    return problem
+    problem = problem._replace(name=home.free_name(problem.name))
+    return write_problem(home, with_memory_warning(problem, home.workspace))
 
 
-def _holds(folder: Path, sent: SentProblem) -> bool:
+def _holds(place: Place, sent: SentProblem) -> bool:
     """Neither a title nor an address is enough alone: different problems share either."""
     try:
-        stored = read_problem_settings(folder / "problem.toml")
+        stored = read_problem_settings(place.settings)
     except UserError:
         return False
     settings = sent.problem.settings
@@ -57,36 +75,35 @@ def _holds(folder: Path, sent: SentProblem) -> bool:
         return False
     if sent.has_own_url:
         return True
-    old = {path.read_bytes() for path in folder.glob("sample_*.in")}
+    old = {path.read_bytes() for path in place.cases.glob(f"{place.prefix}sample_*.in")}
     new = {pair.input for pair in sent.problem.cases.values()}
     return not old or not new or not old.isdisjoint(new)
 
 
-def _add_missing_samples(folder: Path, problem: Description) -> KnownProblem:
-    added, conflicting = [], []
+def _own_cases(folder: Path, prefix: str) -> list[Case]:
+    inputs = sorted(folder.glob(f"{prefix}*.in"))
+    return (
+        [Case(path.stem, CaseFiles(path, None)) for path in inputs]
+        if prefix or not folder.is_dir()
+        else find_cases(folder)
+    )
+
+
+def _add_missing_samples(problem_name: str, home: Home, problem: Description) -> KnownProblem:
+    added, conflicting, (_, folder, _, prefix) = [], [], home.place(problem_name)
     for pair in problem.cases.values():
         assert isinstance(pair.input, bytes) and isinstance(pair.answer, bytes)
-        name, is_new = store_case(folder, "sample", pair.input, pair.answer)
-        stored = folder / f"{name}.out"
+        name, is_new = store_case(
+            folder,
+            f"{prefix}sample",
+            pair.input,
+            pair.answer,
+            _own_cases(folder, prefix),
+            home.answer_suffix,
+        )
+        stored = folder / f"{name}{home.answer_suffix}"
         if is_new:
             added.append(name)
         elif stored.is_file() and stored.read_bytes().split() != pair.answer.split():
             conflicting.append(name)
-    return KnownProblem(folder.name, tuple(added), tuple(conflicting))
-
-
-def with_memory_warning(problem: Description, workspace: Workspace) -> Description:
-    """The limit stays as the judge states it."""
-    rows = (language_of(Path(name), workspace.toolchain.languages) for name in problem.solutions)
-    names = {row.name for row in rows if row} or {"python"}
-    if "python" in names and "pypy" in workspace.settings.get("python", ""):
-        names.add("pypy")
-    needed, language = max((_START_UP_MIB.get(name, _COMPILED_MIB), name) for name in names)
-    limit = problem.settings.get("memory_limit")
-    if not limit or limit >= needed:
-        return problem
-    warning = (
-        f"the memory limit of {limit:g} MiB may be too small for {language} to start "
-        f"(allow {needed} MiB); if every case is MLE, raise memory_limit"
-    )
-    return problem.warned(warning)
+    return KnownProblem(problem_name, tuple(added), tuple(conflicting))

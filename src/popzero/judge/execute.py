@@ -11,9 +11,9 @@ from popzero import files
 from popzero.errors import UserError, explain
 from popzero.judge import testdata
 from popzero.judge.tasks import Task, TaskResult
-from popzero.judge.verdict import advise
+from popzero.judge.verdict import advise, function_only_advice
 from popzero.judge.worker import Worker
-from popzero.languages.program import CompileError, Program
+from popzero.languages.program import STDERR_TAIL, CompileError, Program
 from popzero.languages.table import language_of
 from popzero.model import (
     OVER_A_LIMIT,
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from popzero.judge.store import ResultStore
 
 DETAIL_BYTES = 4096
+WHOLE = -1  # for `keep_output`: a failure keeps all of every text
 _DEBUG_TIME = 10  # times the limit: the most that a debug build gets
 
 
@@ -42,6 +43,8 @@ def judge_case(
     store: "ResultStore | None" = None,
 ) -> CaseResult:
     """The result holds `keep_output` bytes of the output. That of a failure always holds some."""
+
+    keep_output = WHOLE if solution.keeps_all else keep_output
 
     def judge(variant: Solution) -> CaseResult:
         return worker.undisturbed(lambda: _judge_once(variant, case, worker, keep_output, store))
@@ -81,9 +84,10 @@ def _judge_once(
 ) -> CaseResult:
     try:
         try:
-            program = worker.build(solution.path, solution.python, solution.debug)
+            program = worker.build(solution.path, solution.python, solution.debug, solution.local)
         except CompileError as error:
-            return compile_failure(case.name, error)
+            advice = function_only_advice(solution.path)
+            return compile_failure(case.name, error)._replace(advice=advice)
         ready = testdata.prepare(solution.problem, case, worker)
         judge = partial(
             judge_prepared, solution.problem, program, case.name, ready, worker, keep_output
@@ -124,17 +128,10 @@ def _result(
 ) -> CaseResult:
     """The files are read now, because the worker's next run replaces them."""
     judgement, run, details, output = ended.judgement, ended.run, None, None
-    if judgement.verdict is not Verdict.AC or task.program.is_debug:
-        keep_output = max(keep_output, DETAIL_BYTES)
-        details = FailureDetails(
-            input_path,
-            files.head(task.files.input, DETAIL_BYTES),
-            files.head(task.files.answer, DETAIL_BYTES) if task.files.answer else None,
-            ended.read_stderr(),
-            judgement.difference,
-            ended.transcript,
-        )
-    if ended.output and keep_output:
+    if judgement.verdict is not Verdict.AC or task.program.is_debug or task.program.is_local:
+        details = _details(task, ended, input_path, keep_output == WHOLE)
+        keep_output = WHOLE if details.is_whole else max(keep_output, DETAIL_BYTES)
+    if ended.output and keep_output and (details or keep_output != WHOLE):
         output = files.head(ended.output, keep_output) if ended.output.is_file() else b""
     advice = ended.advice or advise(judgement.verdict, run, task.problem, task.program, details)
     usage = run.cpu_s, run.wall_s, run.memory_mib
@@ -148,6 +145,25 @@ def _result(
         output,
         run.memory_is_bound,
         _hashes(task.files.input, ended.output) if judgement.verdict is Verdict.UNCHECKED else (),
+    )
+
+
+def _details(task: Task, ended: TaskResult, input_path: Path, is_whole: bool) -> FailureDetails:
+    from popzero.judge.multitest import failed_test
+
+    size, difference = WHOLE if is_whole else DETAIL_BYTES, ended.judgement.difference
+    stderr = task.worker.runner.scratch / "solution.err"
+    is_long = is_whole and stderr.is_file() and stderr.stat().st_size > STDERR_TAIL
+    return FailureDetails(
+        input_path,
+        files.head(task.files.input, size),
+        files.head(task.files.answer, size) if task.files.answer else None,
+        stderr.read_bytes() if is_long else ended.read_stderr(),
+        difference,
+        ended.transcript,
+        task.program.warnings(),
+        failed_test(task.files, difference.expected.line) if difference else None,
+        is_whole,
     )
 
 

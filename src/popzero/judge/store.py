@@ -69,7 +69,7 @@ class ResultStore:
         return result
 
     def _open(self, solution: Solution, program: Program, worker: Worker) -> _Stored:
-        problem = solution.problem
+        problem, others = solution.problem, solution.problem.other_answers
         judges = [path for path in (problem.programs.checker, problem.programs.interactor) if path]
         key = files.short_hash(
             __version__,
@@ -79,6 +79,8 @@ class ResultStore:
             (problem.limits, problem.checker_limits, problem.convention, problem.task),
             (problem.input_file, problem.output_file, problem.files_are_optional),
             (problem.has_default_time, problem.missing_program is None, solution.debug),
+            (problem.needs_answer, problem.offers_named_files, solution.local, solution.keeps_all),
+            others.is_dir() and self._contents((str(others),), "", worker),
             [path.name for path in problem.data_files],
         )
         lines = worker.cache.read(f"results/{key}").decode(errors="replace").split("\n")

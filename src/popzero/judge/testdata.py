@@ -130,7 +130,7 @@ def _answer(
         return source.answer
     if isinstance(source, InlineCase) and source.answer is not None:
         return runner.write_file("inline.out", source.answer)
-    if not reference or not problem.task.uses_answers:
+    if not reference or not problem.uses_answers:
         return None
 
     def run(program: Program) -> Path:

@@ -1,14 +1,17 @@
 """From how a run ended and what it printed to a verdict, and to a hint about a common mistake."""
 
+import os
 import re
 from pathlib import Path
 
+from popzero import files
 from popzero.compare.difference import compare
 from popzero.errors import joined
 from popzero.files import shown
 from popzero.judge.tasks import Judgement, Task
 from popzero.languages.program import Program, last_line, stderr_of
-from popzero.model import PROGRAM_NAMES, FailureDetails, Problem, Verdict
+from popzero.languages.sources import is_function_only
+from popzero.model import PROGRAM_NAMES, Difference, FailureDetails, Problem, Verdict
 from popzero.process.runner import RunRequest, RunResult
 
 _LIMIT_VERDICTS = {
@@ -17,7 +20,14 @@ _LIMIT_VERDICTS = {
     "memory": Verdict.MLE,
     "output": Verdict.OLE,
 }
+_FRAME = re.compile(r"(?m)^ +#\d+ 0x\w+ in (.*?):(\d+)(?::\d+)?$")
+_CHECK = re.compile(
+    r"(?s)\nError: (.*?)\.?\n\n|(Assertion [^\n]* failed)|what\(\): +([^\n]*)|Sanitizer: ([\w-]+)"
+)
 CLOSE_TO_A_LIMIT = 0.8
+FUNCTION_ONLY = (
+    "this is only a function, as on LeetCode; popzero judges programs that read stdin and print"
+)
 
 # An empty string where a number should be is what sys.stdin.readline gives at the end of input.
 _PAST_THE_END = (
@@ -39,12 +49,26 @@ def judge_failed_run(program: Program, request: RunRequest, result: RunResult) -
         return Judgement(Verdict.MLE, f"an allocation was refused: {last_line(stderr)}")
     if cause.endswith("SIGXFSZ"):
         return Judgement(Verdict.OLE, "it wrote a file that is over the output limit")
+    if program.is_debug and (place := _failed_check(program, request)):
+        return Judgement(Verdict.RE, place)
     return Judgement(Verdict.RE, joined(cause, last_line(stderr)))
+
+
+def _failed_check(program: Program, request: RunRequest) -> str:
+    """The innermost line of the user's own in a sanitizer's stack, and what was wrong there."""
+    said = files.head(request.stderr, 1 << 20) + files.tail(request.stderr, 1 << 16)
+    own = {os.path.normpath(path) for path in (str(program.path), *program.dependencies.files)}
+    for frame in _FRAME.finditer(text := os.fsdecode(said)):
+        if paths := [path for path in own if os.path.normpath(frame[1]).endswith(path)]:
+            cause = _CHECK.search(text)
+            what = " ".join(cause[cause.lastindex or 0].split()) if cause else "a check failed"
+            return f"{shown(Path(paths[0]))}:{frame[2]}: {what}"
+    return ""
 
 
 def judge_output(task: Task, output: Path) -> Judgement:
     answer = task.files.answer
-    if answer is None:
+    if answer is None and task.problem.uses_answers == task.problem.task.uses_answers:
         return Judgement(Verdict.UNCHECKED, "there is no expected output to compare with")
     if not output.is_file():
         return Judgement(Verdict.WA, f"it did not write the file {output.name}")
@@ -52,10 +76,26 @@ def judge_output(task: Task, output: Path) -> Judgement:
         from popzero.judge.checker import run_checker
 
         return run_checker(task, checker, output)
+    assert answer
+    difference = _compare(output, answer, task)
+    if difference and task.problem.other_answers.is_dir():
+        from popzero.judge.other_answers import accepted_outputs
+
+        if any(
+            not _compare(output, other, task)
+            for other in accepted_outputs(task.problem, task.files)
+        ):
+            return Judgement(Verdict.AC)
+    return (
+        Judgement(Verdict.WA, difference.message, difference)
+        if difference
+        else Judgement(Verdict.AC)
+    )
+
+
+def _compare(output: Path, answer: Path, task: Task) -> Difference | None:
     with open(output, "rb", buffering=0) as found, open(answer, "rb", buffering=0) as expected:
-        if difference := compare(found, expected, task.grading.comparison):
-            return Judgement(Verdict.WA, difference.message, difference)
-    return Judgement(Verdict.AC)
+        return compare(found, expected, task.grading.comparison)
 
 
 def advise(
@@ -69,6 +109,8 @@ def advise(
         return "" if program.is_debug and program.language.debug else _margin(run, problem)
     if any(program.path.stem in names for names in PROGRAM_NAMES.values()):
         return f"if this is not a solution, it belongs in {shown(problem.folder)}"
+    if advice := function_only_advice(program.path):
+        return advice
     if b"RecursionError" in details.stderr:
         return "Python stops at a depth of 1,000: call sys.setrecursionlimit, or use a stack"
     if verdict is Verdict.RE:
@@ -76,6 +118,11 @@ def advise(
     if verdict is Verdict.TLE and problem.has_default_time:
         return "this limit is only the default: set the judge's with time_limit or --time-limit"
     return ""
+
+
+def function_only_advice(path: Path) -> str:
+    text = files.head(path, 1 << 16).decode(errors="replace") if path.is_file() else ""
+    return FUNCTION_ONLY if is_function_only(text) else ""
 
 
 def _after_a_crash(stderr: bytes, run: RunResult, problem: Problem, program: Program) -> str:
@@ -87,8 +134,6 @@ def _after_a_crash(stderr: bytes, run: RunResult, problem: Problem, program: Pro
         return 'it runs in an empty folder; if the problem names a file, set input_file = "NAME"'
     if b"ModuleNotFoundError" in stderr:
         return 'for modules of your own, set libraries = ["FOLDER"] under [tool.popzero]'
-    if b"OUTPUT_PATH" in stderr:
-        return "only HackerRank sets OUTPUT_PATH: export OUTPUT_PATH=/dev/stdout, or just print"
     if run.status < 0 and program.language.debug and not program.is_debug:
         return "`run --debug` builds it with checks that find the line"
     return ""

@@ -1,5 +1,6 @@
 """What one thread judges with, and how it runs a program whose output is wanted."""
 
+import re
 import shutil
 from collections.abc import Callable
 from pathlib import Path
@@ -19,6 +20,9 @@ T = TypeVar("T")
 PROGRAM_LIMITS = Limits(cpu_s=60, wall_s=60, memory_mib=4096, output_mib=1024)
 
 
+_HACKERRANK_FILE = "OUTPUT_PATH.txt"
+
+
 class Worker:
     """It has a supervisor of its own, and shares the built programs and cases with the others."""
 
@@ -29,8 +33,10 @@ class Worker:
         self.cache = builder.toolchain.cache
         self._in_use: list[Guard] | None = None
 
-    def build(self, path: Path, python: str | None = None, debug: bool = False) -> Program:
-        program = self.builder.build(path, self.runner, python, debug)
+    def build(
+        self, path: Path, python: str | None = None, debug: bool = False, local: bool = False
+    ) -> Program:
+        program = self.builder.build(path, self.runner, python, debug, local)
         self.use(program.guard)
         return program
 
@@ -63,18 +69,37 @@ def request_with_input(
     program: Program, role: str, problem: Problem, input: Path, runner: Runner
 ) -> RunRequest:
     """Use stdin and stdout, or the files that the problem names in their place."""
+    problem = with_files_of(program, problem)
     has_stdin = not problem.input_file or problem.files_are_optional
     request = program.request(runner, role, problem.limits, stdin=input if has_stdin else None)
     for path in problem.data_files:
         shutil.copyfile(path, request.cwd / path.name)
     if problem.input_file:
         shutil.copyfile(input, request.cwd / problem.input_file)
+    if problem.output_file == _HACKERRANK_FILE:
+        request = request._replace(environment={"OUTPUT_PATH": str(request.cwd / _HACKERRANK_FILE)})
     if problem.output_file:
         return request._replace(
             output_file=request.cwd / problem.output_file,
             output_is_optional=problem.files_are_optional,
         )
     return request
+
+
+def with_files_of(program: Program, problem: Problem) -> Problem:
+    """A source that names both its input and its output gets those files, and stdin too."""
+    if not program.file_names or problem.input_file or problem.output_file:
+        return problem
+    if "OUTPUT_PATH" in program.file_names:
+        return problem._replace(output_file=_HACKERRANK_FILE, files_are_optional=True)
+    for name in program.file_names if problem.offers_named_files else ():
+        wanted = re.sub(r"\.inp?$", ".out", re.sub(r"^in(?=(put)?\.txt)", "out", name.lower()))
+        for output in program.file_names:
+            if output.lower() == wanted and output != name:
+                return problem._replace(
+                    input_file=name, output_file=output, files_are_optional=True
+                )
+    return problem
 
 
 def output_of(request: RunRequest, runner: Runner, name: str) -> Path:

@@ -15,7 +15,7 @@ from popzero.errors import JudgeError, UserError, suggest
 from popzero.fingerprint import Dependencies, Fingerprinter, Guard, Paths, is_under, stamps_at
 from popzero.languages import sources
 from popzero.languages.program import CompileError, Program, last_line, sizes, stderr_of
-from popzero.languages.table import EXECUTABLE, LAUNCHER, Language, Values, expand
+from popzero.languages.table import EXECUTABLE, LAUNCHER, Language, Values, expand, for_local_use
 from popzero.languages.toolchain import (
     PYTHON_SCRIPTS,
     TOOL_LIMITS,
@@ -41,20 +41,26 @@ class Builder:
     def __init__(self, toolchain: Toolchain) -> None:
         self.toolchain = toolchain
         self.fingerprinter = Fingerprinter()
-        self.built: dict[tuple[Path, str | None, bool], Program] = {}
+        self.built: dict[tuple[Path, str | None, bool, bool], Program] = {}
         self._programs: Once[Program] = Once()
         self._facts: Once[str] = Once()
 
     def build(
-        self, path: Path, runner: Runner, python: str | None = None, debug: bool = False
+        self,
+        path: Path,
+        runner: Runner,
+        python: str | None = None,
+        debug: bool = False,
+        local: bool = False,
     ) -> Program:
         """Raises CompileError if the source is at fault, and JudgeError if the toolchain is."""
-        key = path, python, debug
+        key = path, python, debug, local
 
         def build() -> Program:
             earlier, program = self.built.get(key), None
             with contextlib.suppress(*[JudgeError] if earlier else []):
-                program = self._build(path, runner, python, debug)._replace(is_debug=debug)
+                program = self._build(path, runner, python, debug, local)
+                program = program._replace(is_debug=debug, is_local=local)
             if not program or (earlier and earlier.digest != program.digest):
                 assert earlier
                 changed = Path(earlier.guard.changed() or path)
@@ -89,12 +95,16 @@ class Builder:
             raise JudgeError(f"{broken}: {last_line(stderr_of(request)) or 'wrong output'}")
         return request
 
-    def _build(self, path: Path, runner: Runner, python: str | None, debug: bool) -> Program:
+    def _build(
+        self, path: Path, runner: Runner, python: str | None, debug: bool, local: bool
+    ) -> Program:
         if (path / "run").is_file() or (path / "build").is_file():
             return self._build_by_script(path, runner)
         language, members = sources.identify(path, self.toolchain.languages)
         if debug:
             language = language._replace(compile=language.compile + language.debug)
+        if local:
+            language = for_local_use(language, self.toolchain.local_macros)
         try:
             return self._compile(path, language, members, runner, python)
         except CompileError:
@@ -122,7 +132,7 @@ class Builder:
             folder.mkdir(parents=True)
             source = Source(language, members, roots, values | _places(folder))
             try:
-                found = build_into(path, source, runner)
+                found = build_into(path, source, runner, self.toolchain)
             except CompileError:
                 if folder.is_dir():
                     raise
@@ -148,7 +158,10 @@ class Builder:
         variables = [os.environ.get(name) for name in dependencies.variables]
         digest = files.short_hash(settings, entry.fingerprint.contents, variables)
         values |= _places(entry.path if language.compile or has_copy else members[0].parent)
-        return Program(path, language, command, values, digest, dependencies, guard)
+        names = sources.file_names_in(members[0]) if language is not EXECUTABLE else ()
+        return Program(
+            path, language, command, values, digest, dependencies, guard, file_names=names
+        )
 
     def _build_by_script(self, path: Path, runner: Runner) -> Program:
         """A Kattis folder: `build` runs in a copy of it, and then `run` is the program."""

@@ -1,25 +1,57 @@
 """Running a compiler, and asking it what it read."""
 
+import contextlib
 import os
+import re
 from pathlib import Path
 
 from popzero import files
 from popzero.fingerprint import Dependencies
 from popzero.languages import java
 from popzero.languages.dependencies import Source, find_dependencies, question_for
-from popzero.languages.program import CompileError
+from popzero.languages.program import WARNINGS, CompileError
 from popzero.languages.table import expand
-from popzero.languages.toolchain import TOOL_LIMITS, locate, run_tool
+from popzero.languages.toolchain import LONGEST_MESSAGE, TOOL_LIMITS, Toolchain, locate, run_tool
 from popzero.process.runner import Runner
 
 
-def build_into(path: Path, source: Source, runner: Runner) -> Dependencies:
+def build_into(
+    path: Path, source: Source, runner: Runner, toolchain: Toolchain | None = None
+) -> Dependencies:
     """Raises CompileError if the compiler fails. The folder is `source.values["build"]`."""
-    reported = _run_compiler(path, source, runner) if source.language.compile else None
+    if not source.language.compile:
+        reported = None
+    elif toolchain and toolchain.headers and ".cpp" in source.language.suffixes:
+        reported = _run_with_header(path, source, runner, toolchain)
+    else:
+        reported = _run_compiler(path, source, runner)
     return find_dependencies(source, reported, runner)
 
 
-def _run_compiler(path: Path, source: Source, runner: Runner) -> Dependencies | None:
+def _run_with_header(
+    path: Path, source: Source, runner: Runner, toolchain: Toolchain
+) -> Dependencies | None:
+    from popzero.languages.precompiled import header_for, with_header
+
+    header = toolchain.headers and header_for(source, toolchain.headers)
+    if header and (entry := header.find()):
+        try:
+            reported = _run_compiler(path, source, runner, f"-I{entry.path}")
+            return reported and with_header(reported, entry)
+        except CompileError as error:
+            if not (
+                entry.guard.changed() or re.search(rb"(?i)precompiled|\bPCH\b|\.gch", error.message)
+            ):
+                raise
+    try:
+        return _run_compiler(path, source, runner)
+    finally:
+        if header and toolchain.may_work_behind:
+            with contextlib.suppress(OSError):
+                header.make_later()
+
+
+def _run_compiler(path: Path, source: Source, runner: Runner, *extra: str) -> Dependencies | None:
     language, members, _, values = source
     renamed = None
     if members == [path] and path.suffix == ".java":
@@ -29,8 +61,12 @@ def _run_compiler(path: Path, source: Source, runner: Runner) -> Dependencies | 
     compiler, *arguments = expand(language.compile, values)
     question, cwd = question_for(language, compiler), runner.empty_folder("compiler")
     argv = [locate(compiler, language), *arguments, *question.arguments]
-    result, message = run_tool(argv, cwd, runner, question.environment, question.hidden)
+    result, message = run_tool([*argv, *extra], cwd, runner, question.environment, question.hidden)
     if not result.succeeded:
         message = message.replace(bytes(renamed or path), os.fsencode(files.shown(path)))
         raise CompileError(path, message or result.describe(TOOL_LIMITS).encode())
+    said = re.sub(question.hidden or b"^$", b"", files.head(runner.scratch / "tool.err", 1 << 20))
+    if re.search(rb"(?i)warning", said):
+        said = said[:LONGEST_MESSAGE].replace(bytes(renamed or path), os.fsencode(path.name))
+        Path(str(values["build"]), WARNINGS).write_bytes(said)
     return question.read(source, argv, cwd)

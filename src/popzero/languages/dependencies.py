@@ -62,6 +62,8 @@ def question_for(language: Language, compiler: str) -> Question:
         # Variables pass through a wrapper script, and cannot upset another compiler as a flag can.
         for_clang = {"CC_PRINT_HEADERS": "1", "CC_PRINT_HEADERS_FILE": f"{_REPORT}.clang"}
         return Question(_read_gcc, environment={"SUNPRO_DEPENDENCIES": _REPORT, **for_clang})
+    if name in ("go", "kotlinc", "mcs", "ghc"):
+        return Question(_read_nothing_else)
     return Question(lambda *_: None)
 
 
@@ -188,6 +190,15 @@ def _read_gcc(source: Source, argv: list[str], cwd: Path) -> Dependencies | None
         search_path=_unique(searched + link_path),
         names=_unique(names + headers + linked),
     )
+
+
+def _read_nothing_else(source: Source, argv: list[str], cwd: Path) -> Dependencies | None:
+    """As popzero calls these compilers, they see no file of the user's but the source."""
+    is_ours = any(
+        source.language.compile in (row.compile, row.compile + row.debug) for row in BUILT_IN
+    )
+    reaches_out = re.search(r"go:embed|#\s*include|TemplateHaskell", _text(source.members[0]))
+    return Dependencies() if is_ours and not reaches_out else None
 
 
 def _read_rustc(source: Source, argv: list[str], cwd: Path) -> Dependencies | None:

@@ -15,6 +15,7 @@ from popzero.model import Limits
 from popzero.process.runner import Runner, RunRequest
 
 STDERR_TAIL = 4096
+WARNINGS = "compiler-warnings.txt"  # in the build's folder
 _SCRIPTS = re.escape(os.fsencode(PYTHON_SCRIPTS))
 _LAUNCHER_FRAME = re.compile(rb'  File "%s[\\/]\w+\.py", line .*\n(?:    .*\n)*' % _SCRIPTS)
 _REFUSED_HEAP_MIB = 16  # the JVM does not start with less
@@ -40,6 +41,8 @@ class Program(NamedTuple):
     dependencies: Dependencies
     guard: Guard  # for the files that a run reads: in the cache, and the user's own
     is_debug: bool = False
+    is_local: bool = False
+    file_names: tuple[str, ...] = ()  # the words in its source that may name its input or output
 
     def request(
         self,
@@ -66,6 +69,11 @@ class Program(NamedTuple):
         after = self.command.index(LAUNCHER) + 1
         command = (*self.command[:after], "--reads={reads}", *self.command[after:])
         return self._replace(command=command, values=self.values | {"reads": str(log)})
+
+    def warnings(self) -> bytes:
+        """What its compiler said."""
+        path = Path(str(self.values.get("build")), WARNINGS)
+        return path.read_bytes() if self.language.compile and path.is_file() else b""
 
     def crashed(self, stderr: bytes) -> bool:
         return _says(self.language.crash, stderr)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from popzero.errors import JudgeError
 from popzero.files import head, shown
-from popzero.languages.table import EXECUTABLE, OPTIONAL, Language, language_of
+from popzero.languages.table import BASH, EXECUTABLE, Language, language_of
 
 _ENTRY_NAMES = ("__main__", "main", "Main")
 
@@ -22,7 +22,7 @@ def identify(path: Path, languages: Sequence[Language]) -> tuple[Language, list[
     if language := language_of(path, languages):
         return language, [path]
     is_script = is_executable(path) and head(path, 4).startswith((b"#!", b"\x7fELF"))
-    if not is_script and (language := language_of(path, OPTIONAL)):
+    if not is_script and (language := language_of(path, [BASH])):
         return language, [path]
     if is_executable(path):
         if re.match(rb"#![^\n]*\r", head(path, 256)):
@@ -102,3 +102,25 @@ def imported_by(path: Path, language: Language, folders: Sequence[Path]) -> Iter
                 elif os.path.isdir(candidate) and not suffix:
                     inside = files_under(candidate)
                     yield from (file for file in inside if file.suffix in language.suffixes)
+
+
+def file_names_in(path: Path) -> tuple[str, ...]:
+    """Quoted names such as gift1.in and output.txt, and HackerRank's OUTPUT_PATH."""
+    text = head(path, 1 << 20)
+    if not re.search(rb"(?i)\.(out|txt)[\"']|OUTPUT_PATH", text):
+        return ()
+    text = re.sub(rb"(?m)^[ \t]*(//|#(?!\w)).*", b"", text)
+    names = re.findall(rb"(?i)[\"']([\w-]+\.(?:inp?|out|txt)|OUTPUT_PATH)[\"']", text)
+    # Many templates join the name and the suffix: setIO("gift1"), or TASK ".out".
+    stems = re.findall(
+        rb"(?i)(?:io\w*\(|file\w*\(|(?:task|name|file)\w*[ =]+)[\"']([\w-]+)[\"']", text
+    )
+    suffixes = re.findall(rb"(?i)[\"'](\.(?:inp?|out))[\"']", text)
+    names += [stem + suffix for stem in stems for suffix in suffixes]
+    return tuple(dict.fromkeys(name.decode() for name in names))
+
+
+def is_function_only(text: str) -> bool:
+    """A class named Solution that nothing calls, as on LeetCode."""
+    has_class = re.search(r"(?m)^(public )?(class|impl) Solution\b", text)
+    return bool(has_class and not re.search(r"\bmain\b|__main__|input\(|stdin|open\(", text))

@@ -39,6 +39,7 @@ class Language(NamedTuple):
     crash: str = ""  # a pattern for stderr: tells a crashed checker from one that says WA
     out_of_memory: str = ""  # a pattern for stderr: an allocation was refused
     self_test: str = ""  # a program that prints the sum of two numbers
+    is_optional: bool = False  # if its toolchain is missing, a search leaves its sources out
 
 
 def _python(name: str, interpreter: str, suffixes: tuple[str, ...], install: str) -> Language:
@@ -59,14 +60,40 @@ def _python(name: str, interpreter: str, suffixes: tuple[str, ...], install: str
 # On macOS and Windows it is the linker that sizes the stack: here to 256 MiB.
 _STACK_FLAGS = {"darwin": ("-Wl,-stack_size,0x10000000",), "win32": ("-Wl,--stack,0x10000000",)}
 # Templates test ONLINE_JUDGE to choose between stdin and a file of their own.
-_C_FLAGS = ("-O2", "-DONLINE_JUDGE", *_STACK_FLAGS.get(sys.platform, ()), "{includes}")
-_C_CHECKS = ("-g", "-O0", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
+_C_WARNINGS = ("-Wall", "-Wno-sign-compare", "-Wno-unused", "-Wno-unknown-pragmas")
+_C_FLAGS = (
+    "-O2",
+    "-DONLINE_JUDGE",
+    *_C_WARNINGS,
+    *_STACK_FLAGS.get(sys.platform, ()),
+    "{includes}",
+)
+_C_CHECKS = (
+    "-g",
+    "-O0",
+    "-fsanitize=address,undefined",
+    "-fno-sanitize-recover=all",
+    "-Wall",
+    "-Wextra",
+    "-Wshadow",
+    "-Wno-sign-compare",
+    "-Wno-unknown-pragmas",
+)
 _C_INCLUDE = r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)'
 _C_VARIABLES = r"CPATH|\w+_INCLUDE_PATH|(LD_)?LIBRARY_PATH|COMPILER_PATH|GCC_EXEC_PREFIX|SDKROOT"
 _SANITIZER = r"^==\d+==ERROR: \w+Sanitizer"
 
+_JVM = (
+    *("java", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8"),
+    *("-DONLINE_JUDGE=true", "-Duser.language=en", "-Duser.country=US"),  # 0.5, not 0,5
+    # Garbage may fill the heap, and one array may take no more than its old generation.
+    *("-Xss256m", "-Xmx{heap}m", "-XX:NewRatio=9"),
+)
+
 BUILT_IN = (
-    _python("python", "{python}", (".py",), "that interpreter, or pick another with --python"),
+    _python(
+        "python", "{python}", (".py", ".py3"), "that interpreter, or pick another with --python"
+    ),
     _python("pypy", "pypy3", (".pypy",), "PyPy (Debian: apt install pypy3)"),
     Language(
         "c",
@@ -95,12 +122,7 @@ BUILT_IN = (
         "java",
         (".java",),
         compile=("javac", "-encoding", "UTF-8", "-d", "{build}", "{sources}"),
-        run=(
-            *("java", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8"),
-            *("-DONLINE_JUDGE=true", "-Duser.language=en", "-Duser.country=US"),  # 0.5, not 0,5
-            # Garbage may fill the heap, and one array may take no more than its old generation.
-            *("-Xss256m", "-Xmx{heap}m", "-XX:NewRatio=9", "-cp", "{build}", "{main}"),
-        ),
+        run=(*_JVM, "-cp", "{build}", "{main}"),
         install="a JDK (Debian: apt install default-jdk)",
         variables=r"CLASSPATH|\w*JAVA\w*_OPTIONS|JAVA_HOME",
         crash=r"^Exception in thread|^Error: (Could not find|Main method)",
@@ -136,10 +158,6 @@ BUILT_IN = (
         self_test="process.stdin.on('data', text =>"
         " console.log(String(text).split(' ').reduce((sum, term) => sum + +term, 0)));",
     ),
-)
-
-# A file with one of these suffixes is run this way unless it is a program with a #! line.
-OPTIONAL = (
     Language(
         "go",
         (".go",),
@@ -148,11 +166,92 @@ OPTIONAL = (
         version=("go", "version"),
         variables=r"GO(FLAGS|ARCH|AMD64|ROOT|PATH|TOOLCHAIN|EXPERIMENT)",
         out_of_memory=r"^fatal error: (runtime: )?out of memory",
+        crash=r"^panic: ",
+        self_test='package main\nimport "fmt"\n'
+        "func main() { var a, b int; fmt.Scan(&a, &b); fmt.Println(a + b) }",
+        is_optional=True,
     ),
-    Language("bash", (".sh",), run=("bash", "{source}"), variables="BASH_ENV"),
+    Language(
+        "kotlin",
+        (".kt",),
+        compile=("kotlinc", "{source}", "-include-runtime", "-d", "{build}/main.jar"),
+        run=(*_JVM, "-jar", "{build}/main.jar"),
+        install="Kotlin (conda-forge: kotlin)",
+        variables=r"\w*JAVA\w*_OPT\w+|JAVA_HOME",
+        crash=r"^Exception in thread",
+        out_of_memory=r"java\.lang\.OutOfMemoryError",
+        self_test='fun main() = println(readLine()!!.split(" ").map { it.toInt() }.sum())',
+        is_optional=True,
+    ),
+    Language(
+        "csharp",
+        (".cs",),
+        compile=(
+            "mcs",
+            "-optimize+",
+            "-define:ONLINE_JUDGE",
+            "-r:System.Numerics",
+            "-out:{build}/main.exe",
+            "{source}",
+        ),
+        run=("mono", "{build}/main.exe"),
+        debug=("-checked+",),
+        install="Mono (Debian: apt install mono-devel)",
+        variables=r"MONO_\w+",
+        crash=r"^Unhandled Exception",
+        out_of_memory=r"System\.OutOfMemoryException",
+        self_test="class P { static void Main() { var w = System.Console.ReadLine().Split();"
+        " System.Console.WriteLine(int.Parse(w[0]) + int.Parse(w[1])); } }",
+        is_optional=True,
+    ),
+    Language(
+        "ruby",
+        (".rb",),
+        compile=("ruby", "-c", "{source}"),
+        run=("ruby", "{source}"),
+        install="Ruby (Debian: apt install ruby)",
+        imports=r"""require_relative[ (]+['"]([^'"]+)""",
+        variables=r"RUBY\w+|GEM_\w+",
+        crash=r"^\S.*:\d+:in .*\(\w*Error\)$",
+        out_of_memory=r"\(NoMemoryError\)",
+        self_test="puts gets.split.sum(&:to_i)",
+        is_optional=True,
+    ),
+    Language(
+        "haskell",
+        (".hs",),
+        compile=("ghc", "-O2", "-v0", "-outputdir", ".", "-o", "{binary}", "{source}"),
+        install="GHC (Debian: apt install ghc)",
+        version=("ghc", "--numeric-version"),
+        variables=r"GHC\w+",
+        crash=r"^main: ",
+        out_of_memory=r"^main: (out of memory|Heap exhausted)",
+        self_test="main = getLine >>= print . sum . map read . words",
+        is_optional=True,
+    ),
 )
 
+# It runs a .sh file that has no #! line.
+BASH = Language("bash", (".sh",), run=("bash", "{source}"), variables="BASH_ENV", is_optional=True)
 EXECUTABLE = Language("executable", run=("{source}",), crash=BUILT_IN[0].crash)
+
+
+def for_local_use(language: Language, macros: Sequence[str]) -> Language:
+    """The same, with these macros defined in place of ONLINE_JUDGE."""
+
+    def changed(command: tuple[str, ...]) -> tuple[str, ...]:
+        words: list[str] = []
+        for word in command:
+            if found := re.fullmatch(r"(-D|-define:)ONLINE_JUDGE(=.*)?", word):
+                words += [f"{found[1]}{macro}{found[2] or ''}" for macro in macros]
+            else:
+                words.append(word)
+        return tuple(words)
+
+    compile = changed(language.compile)
+    if is_c(language) and compile == language.compile and not compile[0].endswith("sh"):
+        compile += tuple(f"-D{macro}" for macro in macros)
+    return language._replace(compile=compile, run=changed(language.run))
 
 
 def is_python(language: Language) -> bool:

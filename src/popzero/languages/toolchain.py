@@ -28,6 +28,9 @@ class Toolchain(NamedTuple):
     languages: tuple[Language, ...] = BUILT_IN
     libraries: tuple[Path, ...] = ()
     alone: Path | None = None  # a bundle, which must work without the libraries
+    local_macros: tuple[str, ...] = ()  # `--local` defines these
+    headers: Cache | None = None  # for precompiled headers, which all the user's projects share
+    may_work_behind: bool = True  # whether one may be made in the background
 
 
 def locate(command: str, language: Language) -> str:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from popzero.config import values
 from popzero.errors import UserError
-from popzero.layouts.description import Description, Pair, one_line
+from popzero.layouts.description import TRANSCRIPT, Description, Pair, one_line
 from popzero.layouts.native import slug
 from popzero.layouts.package import Package
 from popzero.layouts.parts import sources_in
@@ -23,6 +23,7 @@ _DECIMAL = re.compile(rb"(?<!\S)-?\d+\.\d+(?!\S)")
 class SentProblem(NamedTuple):
     problem: Description
     has_own_url: bool  # the problems of a contest may all carry the contest's
+    group: str = ""  # the judge's name, and perhaps the contest's
 
 
 def parse_json(body: bytes) -> object:
@@ -51,10 +52,14 @@ def read_payload(payload: object) -> SentProblem:
         _name(payload, title, url),
         settings,
         cases={} if interactive else cases,
-        extras={"transcript.md": _transcript(samples)} if interactive and samples else {},
+        extras={TRANSCRIPT: _transcript(samples)} if interactive and samples else {},
         warnings=tuple(_warnings(payload, samples)),
     )
-    return SentProblem(problem, bool(url) and _part(payload, "batch").get("size", 1) == 1)
+    return SentProblem(
+        problem,
+        bool(url) and _part(payload, "batch").get("size", 1) == 1,
+        one_line(str(payload.get("group") or "")),
+    )
 
 
 def _field(payload: Payload, key: str, default: T) -> T:
@@ -113,9 +118,15 @@ def _transcript(samples: list[tuple[bytes, bytes]]) -> bytes:
     return b"\n".join(form % (heard.rstrip(), said.rstrip()) for heard, said in samples)
 
 
+def dialogues_in(transcript: bytes) -> list[tuple[bytes, bytes]]:
+    """What the judge and the solution write in each sample of a transcript.md."""
+    form = rb"(?s)judge writes:\s*```\s*?\n(.*?)```\s*The solution writes:\s*```\s*?\n(.*?)```"
+    return re.findall(form, transcript)
+
+
 def _warnings(payload: Payload, samples: list[tuple[bytes, bytes]]) -> Iterator[str]:
     if payload.get("interactive"):
-        yield "it is interactive, so samples are not cases; to judge it, add interact.py and inputs"
+        yield "it is interactive, so it has no cases; see `run --replay` and `new --interactor`"
     elif not samples:
         yield "it came with no samples"
     elif any(_DECIMAL.search(answer) for _, answer in samples):

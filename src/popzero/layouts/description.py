@@ -10,6 +10,10 @@ from popzero.errors import UserError, explain
 Content = bytes | Path  # the bytes themselves, or a file that holds them
 
 
+NO_CASES = "no cases"  # a reason for leaving a source out
+TRANSCRIPT = "transcript.md"
+
+
 class Pair(NamedTuple):
     input: Content
     answer: Content | None
@@ -28,6 +32,7 @@ class Description(NamedTuple):
     cases_folder: Path | None = None
     solutions_folder: Path | None = None  # it is searched if no solution is listed
     new_cases: tuple[Path, str] | None = None  # as in `Problem`
+    settings_file: Path | None = None  # in place of the problem.toml in `folder`
     project: Settings | None = None  # in place of [tool.popzero], if it is in another project
     finds_programs: bool = True  # whether a check.py in `folder` is its checker, and so on
     files_are_optional: bool = False

@@ -21,7 +21,7 @@ from popzero.errors import UserError, suggest
 from popzero.files import relative, shown
 from popzero.languages import sources
 from popzero.languages.table import Language, language_of
-from popzero.layouts.description import Description, Pair
+from popzero.layouts.description import TRANSCRIPT, Description, Pair
 from popzero.layouts.loose import refuse_cms_task
 from popzero.layouts.pairing import JUNK, find_cases, natural_order
 from popzero.model import (
@@ -74,7 +74,7 @@ class LoadedProblem(NamedTuple):
 
 def load_problem(found: Description, workspace: Workspace, flags: Settings) -> LoadedProblem:
     """Flags beat problem.toml, which beats the layout's own files, which beat the workspace's."""
-    file = found.folder / "problem.toml"
+    file = found.settings_file or found.folder / "problem.toml"
     own = check_problem_settings(shown(found.folder), found.stated_settings)
     written = read_problem_settings(file)
     stated = layered(workspace.settings if found.project is None else found.project, own, written)
@@ -110,6 +110,9 @@ def load_problem(found: Description, workspace: Workspace, flags: Settings) -> L
             input_file=settings.get("input_file"),
             output_file=settings.get("output_file"),
             files_are_optional=found.files_are_optional and "input_file" not in written,
+            needs_answer=settings.get("needs_answer", True),
+            transcript=found.extras.get(TRANSCRIPT)
+            or file.with_name(file.name.replace("problem.toml", TRANSCRIPT)),
             data_files=found.data_files,
             new_cases=found.new_cases or (found.cases_folder or found.folder, ""),
             notes=found.warnings,
@@ -222,7 +225,7 @@ def _check(problem: Problem, settings: Settings, found: Description) -> None:
         _existing("expect", name, found)
     if problem.generated and not problem.programs.generator:
         raise UserError("[[generate]] needs a generator; add generate.py beside this file")
-    if problem.generated and not problem.programs.reference and problem.task.uses_answers:
+    if problem.generated and not problem.programs.reference and problem.uses_answers:
         raise UserError('[[generate]] needs a solution to answer it; add reference = "FILE"')
     if problem.groups and found.cases_folder in (None, found.folder):
         paths = [PurePosixPath(case.name) for case in problem.cases]

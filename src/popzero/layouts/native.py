@@ -1,13 +1,12 @@
 """popzero's own layout, solutions/PROBLEM/ and cases/PROBLEM/, and safe names for new problems."""
 
-import itertools
 import os
 import re
 import unicodedata
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from popzero.config.workspace import Workspace, is_workspace
+from popzero.config.workspace import is_workspace
 from popzero.errors import UserError
 from popzero.languages.table import Language
 from popzero.layouts.description import Description
@@ -84,17 +83,10 @@ def name_for(title: str, reserved: Collection[str] = ()) -> str:
 
 def typed_name(text: str) -> str:
     """A name that the user chose is used as it is, or not at all."""
-    if not re.fullmatch(r"[^\W_][\w-]{0,59}", text) or _WINDOWS_DEVICE.fullmatch(text):
+    parts = text.split("/", 2)  # contest/a is a name too
+    if not all(
+        re.fullmatch(r"[^\W_][\w-]{0,59}", one) and not _WINDOWS_DEVICE.fullmatch(one)
+        for one in parts
+    ):
         raise UserError(f"{text!r} is not a safe folder name; try {name_for(text)}")
     return text
-
-
-def is_taken(workspace: Workspace, name: str) -> bool:
-    """Letter case is ignored, as it is by the file systems of macOS and Windows."""
-    entries = os.listdir(workspace.cases) + os.listdir(workspace.solutions)
-    return name.casefold() in map(str.casefold, entries)
-
-
-def free_name(workspace: Workspace, name: str) -> str:
-    candidates = itertools.chain([name], (f"{name}_{number}" for number in itertools.count(2)))
-    return next(candidate for candidate in candidates if not is_taken(workspace, candidate))

@@ -12,6 +12,7 @@ from typing import Any
 
 import pytest
 
+from popzero.config.template import UNTOUCHED, Templates
 from popzero.config.workspace import open_workspace
 from popzero.errors import UserError, explain
 from popzero.files import head
@@ -22,7 +23,7 @@ from popzero.layouts.description import Skipped
 from popzero.model import Case, CaseResult, Solution, SolutionResult, Verdict
 from popzero.report.failure import explain_case, unmet_expectation
 from popzero.report.text import Screen, printable
-from popzero.targets import Catalog
+from popzero.targets.catalog import Catalog
 
 _SESSIONS = pytest.StashKey[dict[Path, "Session"]]()
 ROUNDS = 5
@@ -34,7 +35,7 @@ class Session:
         self.catalog = Catalog(open_workspace(root))
         self.scheduler = Scheduler(self.catalog.workspace.toolchain)
         self.results: dict[Solution, dict[str, CaseResult]] = {}
-        self._root = root
+        self._root, self.templates = root, Templates(self.catalog.workspace)
         self._variants: dict[str, dict[Path, Solution]] = {}
 
     @cached_property
@@ -98,6 +99,8 @@ def collect(
         # pytest would import two_sum_test.py, and so run it.
         is_test = path.suffix == ".py" and re.search(rb"def test|class Test", head(path, 1 << 20))
         return None if is_test or not config.getoption("popzero") else []
+    if isinstance(found, Solution) and session.templates.made(path):
+        found = Skipped(path, UNTOUCHED)
     if isinstance(found, Solution):
         found = found._replace(allows_unchecked=config.getoption("popzero_allow_unchecked"))
     file = SolutionFile.from_parent(parent, path=path, judge=session, found=found)

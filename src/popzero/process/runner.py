@@ -37,7 +37,7 @@ class RunRequest(NamedTuple):
 
     @property
     def output(self) -> Path:
-        if self.output_file and (self.output_file.exists() or not self.output_is_optional):
+        if self.output_file and (not self.output_is_optional or _has_text(self.output_file)):
             return self.output_file
         return self.stdout
 
@@ -172,6 +172,10 @@ class Runner:
     def _end_supervisor(self) -> None:
         with self._supervisor:  # closes its pipes, and waits
             pass
+
+
+def _has_text(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size > 0
 
 
 def _await_reply(fd: int) -> None:

@@ -14,7 +14,10 @@ Supervisor = subprocess.Popen[bytes]
 _DROPPED_VARIABLES = ("PYTHON", "FORCE_COLOR", "CLICOLOR_FORCE")
 # A solution need not free its memory, and the legend would push the error off the screen.
 # By default the sanitizer would also hold 256 MiB of memory that was freed.
-_DEFAULT_VARIABLES = {"ASAN_OPTIONS": "detect_leaks=0:print_legend=0:quarantine_size_mb=16"}
+# With handle_abort it prints the stack of a failed check, and so the line of a bad index.
+_DEFAULT_VARIABLES = {
+    "ASAN_OPTIONS": "detect_leaks=0:print_legend=0:quarantine_size_mb=16:handle_abort=1"
+}
 # It must import this copy of popzero even if another is installed.
 _BOOT = (
     "import sys; sys.path.insert(0, sys.argv[2]); import popzero; del sys.path[0]; "
@@ -43,8 +46,12 @@ def new_supervisor(fork: bool) -> tuple[Path, Supervisor]:
     return scratch, start_in(scratch, fork)
 
 
+def environment_for_runs() -> dict[str, str]:
+    kept = {k: v for k, v in os.environ.items() if not k.startswith(_DROPPED_VARIABLES)}
+    return _DEFAULT_VARIABLES | kept
+
+
 def start_in(scratch: Path, fork: bool) -> Supervisor:
-    environment = {k: v for k, v in os.environ.items() if not k.startswith(_DROPPED_VARIABLES)}
     if not uses_linux_backend():
         importlib.import_module("psutil")  # if it is missing, say so before any work
     search_path = [str(Path(__file__).parents[2]), *sys.path]
@@ -58,7 +65,7 @@ def start_in(scratch: Path, fork: bool) -> Supervisor:
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,  # it writes there only when it dies
         bufsize=0,
-        env=_DEFAULT_VARIABLES | environment,
+        env=environment_for_runs(),
         start_new_session=True,  # signals meant for the judge must not reach it
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # the same, on Windows
     )

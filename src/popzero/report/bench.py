@@ -114,7 +114,7 @@ def scaling_section(scaling: Scaling) -> Section:
     rows += [_growth_row(growth, scaling.target_size) for growth in scaling.growths]
     notes = [Cell("time = start-up + c * size^exponent; predictions extend that curve", "dim")]
     notes += [note for growth in scaling.growths for note in _growth_notes(growth)]
-    if not scaling.problem.programs.reference and scaling.problem.task.uses_answers:
+    if not scaling.problem.programs.reference and scaling.problem.uses_answers:
         notes.append(
             Cell("there is no reference, so variants were checked only against each other", "warn")
         )

@@ -12,8 +12,16 @@ HEAD_LINES = 8
 _MOST_SHOWN = 5
 STDERR_LINES = 12
 _COMPILER_LINES = 14
-_TRANSCRIPT_LINES = 12
 _LONG_LINES = 40  # for an output that is itself the result
+_SHORT_LINES = 30  # a text of no more is never cut
+_SHORT_BYTES = 2000
+_ALL = 1 << 40
+_MOST_SAMPLES = 10
+_SAMPLE = re.compile(r"(?i).*(sample|example)|[a-z]?\d$")
+_SEVERAL_ANSWERS = (
+    "hint: the output has the answer's shape; if the problem allows several answers, "
+    "`new --checker` starts a checker"
+)
 _MARGIN = "    "
 _TONES: dict[Verdict, Tone] = {Verdict.AC: "good", Verdict.UNCHECKED: "warn"}
 _SPEAKERS = {"solution": b"solution   > ", "interactor": b"interactor < "}
@@ -21,7 +29,9 @@ _TURN_LINES = 3
 _GCC_NOTE = re.compile(rb"\S.*: note: |In file included|\s+from \S+:\d+|\S+: In ")
 
 
-def unexpected(results: Sequence[SolutionResult], rerun: Rerun, screen: Screen) -> list[str]:
+def unexpected(
+    results: Sequence[SolutionResult], rerun: Rerun, screen: Screen, is_brief: bool = False
+) -> list[str]:
     lines: list[str] = []
     told: set[str] = set()  # a broken checker or generator is every variant's JE: say it once
     for result in results:
@@ -31,16 +41,34 @@ def unexpected(results: Sequence[SolutionResult], rerun: Rerun, screen: Screen) 
                 continue
             told.add(message)
         if not result.ok:
-            lines += [*explain_solution(result, rerun, screen), ""]
+            lines += [*explain_solution(result, rerun, screen, is_brief), ""]
     return lines
 
 
-def explain_solution(result: SolutionResult, rerun: Rerun, screen: Screen) -> list[str]:
+def explain_solution(
+    result: SolutionResult, rerun: Rerun, screen: Screen, is_brief: bool = False
+) -> list[str]:
     solution = result.solution
     if not result.unexpected:
         return screen.wrap(f"{solution.target}: {unmet_expectation(result)}", "bad")
     detailed = _worst_cases(result)[: _MOST_SHOWN if result.verdict is Verdict.UNCHECKED else 1]
+    if result.verdict not in (Verdict.CE, Verdict.JE) and not is_brief:
+        samples = [case for case in result.unexpected if _SAMPLE.match(case.case)][:_MOST_SAMPLES]
+        detailed += [
+            case
+            for case in (result.unexpected if solution.keeps_all else samples)
+            if case not in detailed
+        ]
     lines = [line for case in detailed for line in explain_case(solution.target, case, screen)]
+    lines += _warnings(detailed[0], screen)
+    if _may_be_another_answer(detailed[0]) and not detailed[0].case.startswith("dialogue_"):
+        command = (
+            rerun(solution, detailed[0].case)
+            .replace(" run ", " accept ", 1)
+            .replace(" --case ", " ", 1)
+        )
+        lines += screen.wrap(_SEVERAL_ANSWERS, "warn", indent=2)
+        lines.append(screen.labelled("if this one is right too", command.removesuffix(" --debug")))
     others = [case for case in result.unexpected if case not in detailed]
     if others and result.verdict is not Verdict.CE:
         names = ", ".join(f"{case.case} ({case.verdict})" for case in others[:MOST_NAMED])
@@ -70,7 +98,31 @@ def accepted_runs(results: Sequence[SolutionResult], screen: Screen) -> list[str
         for case in result.cases
         if case.verdict is Verdict.AC and case.details
     ]
-    return [line for run in kept[:_MOST_SHOWN] for line in (*explain_case(*run, screen), "")]
+    lines = [line for run in kept[:_MOST_SHOWN] for line in (*explain_case(*run, screen), "")]
+    for result in results:
+        if result.ok and result.cases and (warnings := _warnings(result.cases[0], screen)):
+            lines += [*screen.wrap(f"{result.solution.target}:", "warn"), *warnings, ""]
+    return lines
+
+
+def _warnings(case: CaseResult, screen: Screen) -> list[str]:
+    said = case.details.warnings if case.details else b""
+    return _compiler(said, screen, "compiler's warnings") if said else []
+
+
+def _may_be_another_answer(case: CaseResult) -> bool:
+    """The same number of tokens on each line, and some line has several."""
+    if not (case.details and case.details.difference and case.details.answer and case.output):
+        return False
+    texts = case.details.answer, case.output
+    shapes = [[len(line.split()) for line in text.strip().splitlines()] for text in texts]
+    return (
+        shapes[0] == shapes[1] and max(shapes[0], default=0) > 1 and "tolerance" not in case.message
+    )
+
+
+def _is_short(text: bytes | None) -> bool:
+    return text is not None and len(text) <= _SHORT_BYTES and text.count(b"\n") <= _SHORT_LINES
 
 
 def _worst_cases(result: SolutionResult) -> list[CaseResult]:
@@ -98,6 +150,9 @@ def block(title: str, content: bytes, screen: Screen, most: int = HEAD_LINES) ->
     lines = content.splitlines()
     if not lines:
         return screen.wrap(f"{title}: nothing", "dim", indent=2)
+    if most == _ALL or _is_short(content):
+        folded = (part for line in lines for part in _folded(line, screen, _ALL))
+        return [*screen.wrap(f"{title}:", "dim", indent=2), *folded]
     more = [_MARGIN + screen.paint("...", "dim")] if len(lines) > most else []
     return screen.wrap(f"{title}:", "dim", indent=2) + _quoted(lines[:most], screen) + more
 
@@ -107,12 +162,31 @@ def _details(
 ) -> list[str]:
     verdict = result.verdict
     source = f" ({shown(details.input_path)})" if details.input_path else ""
-    lines = block(f"input{source}", details.input, screen, input_lines)
+    if details.is_whole and result.output is not None:
+        texts = {
+            f"input{source}": details.input,
+            "expected": details.answer,
+            "output": result.output,
+        }
+        texts["stderr"] = details.stderr or None
+        return [
+            line
+            for title, text in texts.items()
+            if text is not None
+            for line in block(title, text, screen, _ALL)
+        ]
+    lines = block(
+        f"input{source}", details.input, screen, _ALL if details.is_whole else input_lines
+    )
+    if details.test:
+        number, total, text = details.test
+        lines = lines if _is_short(details.input) else []
+        lines += block(f"test {number} of {total}{'' if lines else source}", text, screen)
     if details.difference:
-        lines += _excerpt("expected", details.difference.expected, screen)
-        lines += _excerpt("output", details.difference.found, screen)
+        lines += _excerpt("expected", _widened(details.difference.expected, details.answer), screen)
+        lines += _excerpt("output", _widened(details.difference.found, result.output), screen)
     elif result.output is None:
-        lines += _transcript(details.transcript, screen)
+        lines += _transcript(details.transcript, screen, _ALL if details.is_whole else _SHORT_LINES)
     elif verdict in (Verdict.AC, Verdict.UNCHECKED):
         lines += block("output", result.output, screen, _LONG_LINES)
     else:
@@ -121,23 +195,36 @@ def _details(
         if result.output or verdict is Verdict.WA:
             lines += block("output", result.output, screen)
     if details.stderr.strip():
-        lines += screen.wrap("end of stderr:", "dim", indent=2)
-        for line in _stderr_lines(details.stderr)[-STDERR_LINES:]:
+        said = _stderr_lines(details.stderr)
+        is_all = details.is_whole or _is_short(details.stderr)
+        lines += screen.wrap("stderr:" if is_all else "end of stderr:", "dim", indent=2)
+        for line in said if is_all else said[-STDERR_LINES:]:
             lines += _folded(line, screen)
     return lines
 
 
-def _compiler(message: bytes, screen: Screen) -> list[str]:
+def _compiler(message: bytes, screen: Screen, title: str = "compiler") -> list[str]:
     lines = [part for line in _compiler_lines(message) for part in _folded(line, screen)]
     more = [_MARGIN + screen.paint("...", "dim")] if len(lines) > _COMPILER_LINES else []
-    return screen.wrap("compiler:", "dim", indent=2) + lines[:_COMPILER_LINES] + more
+    return screen.wrap(f"{title}:", "dim", indent=2) + lines[:_COMPILER_LINES] + more
 
 
-def _transcript(turns: Sequence[tuple[str, bytes]], screen: Screen) -> list[str]:
+def _transcript(turns: Sequence[tuple[str, bytes]], screen: Screen, most: int) -> list[str]:
     if not (lines := _transcript_lines(turns)):
         return screen.wrap("transcript: neither side wrote anything", "dim", indent=2)
-    title = "transcript:" if len(lines) <= _TRANSCRIPT_LINES else "end of the transcript:"
-    return screen.wrap(title, "dim", indent=2) + _quoted(lines[-_TRANSCRIPT_LINES:], screen)
+    title = "transcript:" if len(lines) <= most else "end of the transcript:"
+    return screen.wrap(title, "dim", indent=2) + _quoted(lines[-most:], screen)
+
+
+def _widened(excerpt: Excerpt, text: bytes | None) -> Excerpt:
+    if text is None or not _is_short(text):
+        return excerpt
+    lines = text.removesuffix(b"\n").split(b"\n")
+    if excerpt.line > len(lines) + 1:
+        return excerpt
+    return excerpt._replace(
+        above=tuple(lines[: excerpt.line - 1]), below=tuple(lines[excerpt.line :])
+    )
 
 
 def _excerpt(title: str, excerpt: Excerpt, screen: Screen) -> list[str]:
@@ -170,11 +257,11 @@ def _quoted(lines: Sequence[bytes], screen: Screen) -> list[str]:
     return [_MARGIN + clip(printable(line.expandtabs(4)), room) for line in lines]
 
 
-def _folded(line: bytes, screen: Screen) -> list[str]:
+def _folded(line: bytes, screen: Screen, most: int = 3) -> list[str]:
     # The end of a traceback's line holds the line number, so it is folded rather than cut.
     room = max(screen.width - len(_MARGIN), 1)
-    text = clip(printable(line.expandtabs(4)), 3 * room)
-    return [_MARGIN + text[start : start + room] for start in range(0, len(text), room)]
+    text = clip(printable(line.expandtabs(4)), most * room)
+    return [_MARGIN + text[start : start + room] for start in range(0, len(text) or 1, room)]
 
 
 def _compiler_lines(message: bytes) -> list[bytes]:
@@ -192,6 +279,9 @@ def _stderr_lines(stderr: bytes) -> list[bytes]:
     """Without a recursion's repeated frames, or the memory map after a sanitizer's summary."""
     if b"Sanitizer" in stderr:
         frames = re.findall(rb"(?m)^    #\d+ .*", stderr.partition(b"\n\n")[0])
+        frames = [
+            one for one in frames if not re.search(rb"libsanitizer|sysdeps/|nptl/|stdlib/", one)
+        ]
         return frames[:4] + re.findall(rb"(?m)^SUMMARY: .*", stderr) or stderr.splitlines()
     return re.sub(rb"(?m)^(  File .*\n(?:    .*\n)*)\1+", rb"\1", stderr).splitlines()
 

@@ -37,7 +37,7 @@ def failures(results: Sequence[SolutionResult], rerun: Rerun, screen: Screen) ->
         one.solution for one in failed if one.verdict is Verdict.UNCHECKED and not one.change
     }
     explained = [one for one in failed if one.solution not in unchecked][:MOST_EXPLAINED]
-    lines = failure.unexpected(explained, rerun, screen)
+    lines = failure.unexpected(explained, rerun, screen, is_brief=True)
     for result in sorted(failed, key=lambda one: one.solution in unchecked):
         if result not in explained:
             line = clip(printable(f"{result.solution.target}: {cause_of(result)}"), screen.width)

@@ -22,7 +22,7 @@ from popzero.stress.search import stress_test
 from popzero.stress.slowest import find_slowest
 from popzero.stress.state import ProgramFailure, StressPlan, StressPool, StressState
 from popzero.stress.tester import CASE_NAME, Tester
-from popzero.targets import Catalog
+from popzero.targets.catalog import Catalog
 
 
 def stress(
@@ -52,7 +52,7 @@ def stress(
 def save_finding(state: StressState) -> tuple[str, bool]:
     """Store it as a case. Returns the case's name, and False if it was there already."""
     assert state.finding
-    if state.finding.answer is None and state.solution.problem.task.uses_answers:
+    if state.finding.answer is None and state.solution.problem.uses_answers:
         raise UserError("no reference has answered it; name one with --against TARGET")
     stem = "slowest" if state.plan.slowest else "stress"
     return store_in(state.solution.problem, stem, state.finding.input, state.finding.answer)
@@ -70,7 +70,8 @@ def _with_reference(catalog: Catalog, target: str, against: str | None, needed: 
     if problem.missing_program:
         raise UserError(f"{target} is {problem.task.name}; add {shown(problem.missing_program)}")
     reference = _resolve(catalog, solution, against) if against else problem.programs.reference
-    if not problem.task.uses_answers:
+    reference = reference or _brute_force_beside(solution, catalog)
+    if not problem.uses_answers:
         reference = None
     elif needed and not reference:
         raise UserError(
@@ -82,6 +83,13 @@ def _with_reference(catalog: Catalog, target: str, against: str | None, needed: 
             f"{target} is itself the reference; name another solution with --against TARGET"
         )
     return solution._replace(problem=problem.with_reference(reference))
+
+
+def _brute_force_beside(solution: Solution, catalog: Catalog) -> Path | None:
+    """The file that `new --brute` starts."""
+    path, languages = solution.path, catalog.workspace.toolchain.languages
+    named = [*path.parent.glob(f"{glob.escape(path.stem)}_brute.*"), *path.parent.glob("brute.*")]
+    return next((one for one in named if language_of(one, languages)), None)
 
 
 def _build(solution: Solution, worker: Worker) -> Tester | CaseResult:

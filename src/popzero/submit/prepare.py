@@ -11,6 +11,7 @@ from popzero.bundle.make import make_bundle
 from popzero.cache import Cache
 from popzero.errors import UserError
 from popzero.languages import java
+from popzero.languages.sources import file_names_in
 from popzero.languages.table import is_python
 from popzero.languages.toolchain import Toolchain
 from popzero.model import Solution, Verdict
@@ -26,6 +27,7 @@ class Submission(NamedTuple):
     toolchain: Toolchain  # for judging that file without the libraries
     sources: tuple[Path, ...]
     warnings: tuple[str, ...]
+    named_files: str = ""  # those that its source names, and that this judge does not give it
 
     @property
     def size_error(self) -> str | None:
@@ -49,9 +51,21 @@ def prepare_submission(
         for line, remark in too_new(source.read_bytes(), version)
     )
     bundled = solution._replace(path=path, expected=(Verdict.AC,))
+    # Judged as it will be there: a source that needs files which the judge does not give must fail.
+    problem, names = solution.problem, ""
+    if "usaco.org" not in destination.page and (
+        problem.files_are_optional or not problem.input_file
+    ):
+        names = " and ".join(name for name in file_names_in(path) if "." in name)
+        problem = (
+            problem._replace(input_file=None, output_file=None)
+            if problem.files_are_optional
+            else problem
+        )
+        bundled = bundled._replace(problem=problem._replace(offers_named_files=False))
     warnings = (*bundle.warnings, *too_new_here)
     return Submission(
-        destination, upload, bundled, toolchain._replace(alone=path), sources, warnings
+        destination, upload, bundled, toolchain._replace(alone=path), sources, warnings, names
     )
 
 

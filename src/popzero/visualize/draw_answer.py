@@ -10,7 +10,7 @@ from popzero.judge.execute import judge_case
 from popzero.judge.scheduler import Scheduler
 from popzero.judge.worker import PROGRAM_LIMITS, Worker, output_of
 from popzero.model import Case, CaseFiles, CaseResult, InlineCase, Problem, Solution, Verdict
-from popzero.targets import Catalog
+from popzero.targets.catalog import Catalog
 from popzero.visualize.parse import parse_scene
 from popzero.visualize.scene import Drawing, Scene
 

@@ -19,38 +19,42 @@ from popzero.cli.options import Context, existing, option, positional
 from popzero.editing.add_case import add_case
 from popzero.errors import UserError
 from popzero.files import shown
-from popzero.model import Problem
+from popzero.model import CaseFiles, Problem
 
 _END_KEY = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
 
 
 class Options(NamedTuple):
-    problem: str = positional("PROBLEM")
+    problem: str | None = positional(
+        "PROBLEM", "the one that you worked on last, if left out", nargs="?"
+    )
     answer: str | None = option("TEXT", "the expected output", group="exclusive")
     answer_file: str | None = option("FILE", "a file that holds it", existing, group="exclusive")
 
 
 def execute(options: Options, context: Context) -> int:
     catalog = context.catalog()
-    problem = catalog.problem(options.problem.rstrip("/"))
+    problem = catalog.problem(target := context.target(options.problem, catalog).rstrip("/"))
     if not (pasted := _read("paste the input")):
         raise UserError("the input is empty, so nothing was stored; paste it or pipe it in")
     added = add_case(
         problem, catalog.workspace.toolchain, pasted, lambda: _answer(options, problem)
     )
-    stem = shown(problem.new_cases[0] / added.name)
+    again = context.catalog().problem(target)
+    stored = next((one.source for one in again.cases if one.name == added.name), None)
+    input, answer = stored if isinstance(stored, CaseFiles) else (problem.new_cases[0], None)
     if not added.is_new:
         console.say(f"{problem.name} has this input already, as the case {added.name}")
-        if added.answer:
-            console.say(f"stored its answer, {shown(added.answer)}")
-    elif added.answer:
+        if added.has_new_answer and answer:
+            console.say(f"stored its answer, {shown(answer)}")
+    elif added.has_new_answer:
         source = f"answered by {added.author.name}" if added.author else "with your answer"
-        console.say(f"stored {stem}.in, {source}")
+        console.say(f"stored {shown(input)}, {source}")
     else:
-        console.say(f"stored {stem}.in")
-        if problem.task.uses_answers:
+        console.say(f"stored {shown(input)}")
+        if problem.uses_answers:
             console.warn(
-                f"warning: it has no answer, so it is UNCHECKED until you write {stem}.out"
+                "warning: it has no answer, so it is UNCHECKED until you add it again with one"
             )
     return 0
 
@@ -60,7 +64,7 @@ def _answer(options: Options, problem: Problem) -> bytes | None:
         return os.fsencode(options.answer).removesuffix(b"\n") + b"\n"
     if options.answer_file:
         return Path(options.answer_file).read_bytes()
-    if not sys.stdin.isatty() or not problem.task.uses_answers:
+    if not sys.stdin.isatty() or not problem.uses_answers:
         return None
     reference = problem.programs.reference
     otherwise = f"to ask {reference.name}" if reference else "if you have none"

@@ -13,12 +13,12 @@ from typing import NamedTuple
 
 from popzero.bundle.make import make_bundle
 from popzero.cli import console
-from popzero.cli.options import Context, Shared, option, positional
+from popzero.cli.options import Context, Shared, option
 from popzero.errors import UserError
 
 
 class Options(NamedTuple):
-    target: str = positional("TARGET", "problem/variant, or a source file")
+    target: str | None = Shared.target
     output: Path | None = option("FILE", "write it to this file", Path, short="-o")
     force: bool = Shared.force
     python: str | None = option("NAME", "find imports as this interpreter does, such as pypy3")
@@ -26,7 +26,7 @@ class Options(NamedTuple):
 
 def execute(options: Options, context: Context) -> int:
     catalog = context.catalog(python=options.python)
-    solution, output = catalog.solution(options.target), options.output
+    solution, output = catalog.solution(context.target(options.target, catalog)), options.output
     bundle = make_bundle(solution, catalog.workspace.toolchain)
     for warning in bundle.warnings:
         console.warn(f"warning: {warning}")

@@ -16,7 +16,7 @@ from popzero.errors import UserError
 from popzero.languages.table import BUILT_IN
 from popzero.layouts import native
 from popzero.layouts.load import find_variants
-from popzero.targets import Catalog
+from popzero.targets.catalog import Catalog
 
 
 class Options(NamedTuple):

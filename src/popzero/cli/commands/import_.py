@@ -16,6 +16,7 @@ from popzero.cli.main import COMMANDS
 from popzero.cli.options import Context, option, positional
 from popzero.cli.results import announce
 from popzero.config import values
+from popzero.editing.home import find_home
 from popzero.importers.folder_or_zip import import_path
 from popzero.layouts.native import typed_name
 from popzero.layouts.package import LARGEST_MIB
@@ -23,7 +24,7 @@ from popzero.layouts.package import LARGEST_MIB
 
 class Options(NamedTuple):
     path: Path = positional("PATH", "a folder, .zip, .kpp, .json or .prob", Path)
-    name: str | None = option(None, "the problem's name in the workspace", typed_name)
+    name: str | None = option(None, "the problem's name", typed_name)
     size_limit: float = option(
         "MIB",
         f"refuse what expands past this ({LARGEST_MIB})",
@@ -33,9 +34,9 @@ class Options(NamedTuple):
 
 
 def execute(options: Options, context: Context) -> int:
-    workspace = context.workspace().require(to_write=True)
-    for saved in import_path(options.path, workspace, options.name, options.size_limit, COMMANDS):
-        announce(workspace, saved)
+    home = find_home(context.workspace())
+    for saved in import_path(options.path, home, options.name, options.size_limit, COMMANDS):
+        announce(saved)
     if not saved.solutions:
         console.say(f"next: start a solution with `{context.prog} new {saved.name}`")
     return 0

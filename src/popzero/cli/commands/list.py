@@ -26,6 +26,7 @@ class Options(NamedTuple):
 def execute(options: Options, context: Context) -> int:
     catalog = context.catalog(cases=options.cases)
     found = catalog.find(options.targets, may_be_empty=True).without(options.exclude)
+    found = found.without_templates(catalog.workspace, options.targets)
     problems = group_by(found.solutions, lambda one: one.problem)
     if options.json:
         skipped = skipped_document(found.skipped)

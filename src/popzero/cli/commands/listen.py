@@ -5,23 +5,30 @@ again, only samples that it lacks are added.
 
 examples:
   popzero listen
+  popzero listen --contest --open
   popzero listen --language cpp --port 10045
 """
 
 import importlib
+import os
+import shlex
+import shutil
+from pathlib import Path
 from typing import NamedTuple
 
 from popzero.cli import console
 from popzero.cli.main import COMMANDS
-from popzero.cli.options import Context, Shared, at_least, option
+from popzero.cli.options import Context, Shared, at_least, flag, option
 from popzero.cli.results import announce
-from popzero.config.workspace import Workspace
-from popzero.editing.new_problem import find_template
+from popzero.config.settings import name_pattern
+from popzero.config.template import find_template
+from popzero.editing.home import Home, find_home
 from popzero.errors import UserError, explain
 from popzero.files import shown
 from popzero.importers.listener import PORTS, listen
 from popzero.importers.save import KnownProblem, receive
 from popzero.layouts.cph import SentProblem
+from popzero.process.direct import start_detached
 
 
 def _port(text: str) -> int:
@@ -35,36 +42,53 @@ class Options(NamedTuple):
         "N", f"the port on localhost ({PORTS[0]}); 0 picks a free one", _port, default=PORTS[0]
     )
     language: str | None = Shared.language
+    name: str | None = option(
+        "PATTERN",
+        "from {judge}, {contest}, {letter} and {title} ({title})",
+        name_pattern,
+        group="exclusive",
+    )
+    contest: bool = flag("name problems {contest}/{letter}, as in 2189/a", group="exclusive")
+    open: bool = flag("open each new solution in $VISUAL, if no `editor` is set")
 
 
 def execute(options: Options, context: Context) -> int:
-    workspace = context.workspace().require(to_write=True)
+    home = find_home(workspace := context.workspace())
+    pattern = options.name or workspace.settings.get("problem_name", "{title}")
+    pattern = "{contest}/{letter}" if options.contest else pattern
+    editor = workspace.settings.get("editor") or shlex.split(
+        os.environ.get("VISUAL", "") * options.open
+    )
+    if (options.open or editor) and not (editor and shutil.which(editor[0])):
+        raise UserError('no editor was found; set $VISUAL, or editor = "code" in the settings')
     # If either is missing, fail now and not when the contest has begun.
     find_template(workspace, options.language)
     importlib.import_module("tomlkit")
 
     def on_start(port: int) -> None:
-        console.say(f"listening on localhost:{port}; problems go to {workspace.root}")
+        console.say(f"listening on localhost:{port}; problems go to {home.root}")
         console.say("open a problem or a contest, and press the extension's button; Ctrl-C stops")
 
     for event in listen(options.port, on_start):
         if isinstance(event, str):
             console.warn(f"refused a request: {event}")
-        else:
-            _save(event, workspace, options.language)
+        elif (source := _save(event, home, pattern, options.language)) and editor:
+            start_detached([*editor, str(source)])
     raise KeyboardInterrupt
 
 
-def _save(sent: SentProblem, workspace: Workspace, language: str | None) -> None:
+def _save(sent: SentProblem, home: Home, pattern: str, language: str | None) -> Path | None:
+    """Returns the new solution's file."""
     try:
-        saved = receive(sent, workspace, find_template(workspace, language), COMMANDS)
+        saved = receive(sent, home, find_template(home.workspace, language), pattern, COMMANDS)
     except (UserError, OSError) as error:
         console.fail(f"'{sent.problem.settings['title']}' was not saved: {explain(error)}")
-        return
+        return None
     if not isinstance(saved, KnownProblem):
-        announce(workspace, saved)
-        return
+        announce(saved)
+        return home.place(saved.name).solutions / next(iter(saved.solutions))
     change = f"added {', '.join(saved.added)}" if saved.added else "nothing changed"
-    console.say(f"{saved.name}: already in {shown(workspace.cases / saved.name)}; {change}")
+    console.say(f"{saved.name}: already in {shown(home.place(saved.name).cases)}; {change}")
     for name in saved.conflicting:
         console.warn(f"warning: {saved.name}: the page has another answer for {name}; kept yours")
+    return None

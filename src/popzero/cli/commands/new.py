@@ -1,48 +1,90 @@
 """Start a problem: a solution file from your template, and a folder for its cases.
 
-Name your template under [tool.popzero] in pyproject.toml: template = "template.py".
+Outside a workspace it follows the layout of the problems around it. Name your template in
+~/.config/popzero/config.toml: template = "template.py".
 
 examples:
   popzero new two_sum
   popzero new a b c d
+  popzero new a --language cpp          add a second language to a
+  popzero new a --generator --brute     start what `stress` needs
   popzero new weird_algorithm --language cpp --url https://cses.fi/problemset/task/1068
 """
 
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from popzero.cli import console
-from popzero.cli.options import Context, Shared, option, positional
+from popzero.cli.options import Context, Shared, flag, option, positional
 from popzero.cli.results import announce
 from popzero.config import values
-from popzero.editing.new_problem import find_template, new_problem
+from popzero.config.template import find_template
+from popzero.editing.home import Home, find_home
+from popzero.editing.new_problem import new_problem
+from popzero.editing.skeleton import ROLES, write_skeleton
 from popzero.errors import UserError
 from popzero.files import shown
 from popzero.layouts.native import typed_name
-from popzero.targets import Catalog
+from popzero.layouts.search.roles import label_of
+from popzero.targets.catalog import Catalog
 
+_skeleton = partial(flag, group="start one of these for a problem that exists")
 _ADDRESS = values.matching(r"https?://[^\s\x00-\x1f]+", "an address that starts with https://")
 
 
 class Options(NamedTuple):
-    names: list[str] = positional("NAME", "such as two_sum, or a b c d", nargs="+")
+    names: list[str] = positional("NAME", "such as two_sum, or a b c d", nargs="*")
     url: str | None = option(None, "the problem's page, for `submit`", _ADDRESS)
     language: str | None = Shared.language
+    checker: bool = _skeleton("a checker, for a problem with several right answers")
+    interactor: bool = _skeleton("an interactor, which plays the judge")
+    generator: bool = _skeleton("a generator of random inputs")
+    brute: bool = _skeleton("a brute force, which `stress` trusts")
 
 
 def execute(options: Options, context: Context) -> int:
-    workspace = context.workspace().require(to_write=True)
-    names, template = [*map(typed_name, options.names)], find_template(workspace, options.language)
+    if roles := [role for role in ROLES if getattr(options, role)]:
+        return _write_skeletons(roles, options, context)
+    if not options.names:
+        raise UserError(f"name the problem, as in `{context.prog} new a`")
+    if "leetcode." in (options.url or ""):
+        raise UserError("LeetCode asks for a function; popzero judges programs that read stdin")
+    home = find_home(context.workspace())
+    names, template = (
+        [*map(typed_name, options.names)],
+        find_template(home.workspace, options.language),
+    )
     if options.url and len(names) > 1:
         raise UserError("--url is one problem's page; give one name with it")
+    if options.language and not options.url:
+        names = [name if home.is_taken(name) else _short_for(name, home) or name for name in names]
     for name in names:
-        written = new_problem(workspace, name, options.url, template)
+        written = new_problem(home, name, options.url, template)
         if isinstance(written, Path):
             console.say(f"{name}: kept its cases, and added {shown(written)}")
         else:
-            announce(workspace, written)
-    if Catalog(workspace).problem(names[0]).cases:
-        console.say(f"next: write the solution, then `{context.prog} run {names[0]}`")
+            announce(written)
+    if isinstance(written, Path) and any(home.place(name).cases.glob("*.in")):
+        console.say(f"next: write the solution, then `{context.prog} run {names[-1]}`")
     else:
         console.say(f"next: store a case with `{context.prog} add {names[0]}`")
+    return 0
+
+
+def _short_for(name: str, home: Home) -> str | None:
+    """The problem a_team, for `a`. A mere prefix might be the name of a new problem."""
+    top = home.workspace.solutions if home.style == "workspace" else home.root
+    path = Catalog(home.workspace).expanded(name) if len(name) == 1 else None
+    fits = path and path.is_relative_to(top) and label_of(path.name.casefold()) == name.casefold()
+    return path.relative_to(top).as_posix() if path and fits else None
+
+
+def _write_skeletons(roles: list[str], options: Options, context: Context) -> int:
+    catalog = context.catalog()
+    for name in options.names or [context.target(None, catalog)]:
+        solution = catalog.solutions([name])[0]
+        template = find_template(catalog.workspace, options.language)
+        for role in roles:
+            console.say(f"wrote {shown(write_skeleton(solution, role, template))}; now edit it")
     return 0

@@ -32,7 +32,9 @@ from popzero.report import summary
 from popzero.report.run import Run
 from popzero.report.run_json import Document, run_document
 from popzero.report.verdict_table import closing_line
-from popzero.targets import Catalog, Found
+from popzero.targets.cases import replayed
+from popzero.targets.catalog import Catalog
+from popzero.targets.found import Found
 
 if TYPE_CHECKING:
     from popzero.baseline import Baseline
@@ -54,6 +56,9 @@ class Options(NamedTuple):
     case: list[str] = Shared.case
     all: bool = flag("go on past a limit that was expected to be exceeded")
     debug: bool = flag("add sanitizers, and show accepted runs' output too")
+    local: bool = Shared.local
+    full: bool = flag("show the whole input, output, answer and stderr of each failed case")
+    replay: bool = flag("run an interactive problem's sample dialogues as cases")
     watch: bool = flag("judge again whenever a file is saved")
     profile: bool = flag("show Python's hottest lines on the slowest case")
     jobs: int = Shared.jobs
@@ -82,14 +87,42 @@ def execute(options: Options, context: Context) -> int:
     if options.save_baseline and options.exitfirst:
         raise UserError("-x would leave the baseline incomplete; use it without --save-baseline")
     open_catalog = partial(context.catalog, options.case, **options.judging._asdict())
+    if not options.targets and _is_at_a_terminal(options):
+        options = _in_this_problem(options, open_catalog())
+    if console.has_piped_input():
+        console.warn(
+            f"note: run reads cases from files; to run on this input, use `{context.prog} exec`"
+        )
     if options.watch:
         _watch(open_catalog, options, context)
     catalog = open_catalog()
     return _run(catalog, _select(options, catalog), options, context)
 
 
+def _is_at_a_terminal(options: Options) -> bool:
+    is_for_a_script = options.json or options.baseline or options.save_baseline or options.shard
+    return not is_for_a_script and bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
+
+
+def _in_this_problem(options: Options, catalog: Catalog) -> Options:
+    """Inside a problem's folder, a person means the solution that they have just saved."""
+    if options.watch or not (target := catalog.saved_last(in_one_problem=True)):
+        return options
+    console.warn(f"using {target}, which was saved last")
+    return options._replace(targets=[target])
+
+
 def _select(options: Options, catalog: Catalog) -> Found:
     found = catalog.find(options.targets).without(options.exclude).required()
+    found = found.without_templates(catalog.workspace, options.targets)
+    found = found if options.watch else found.required()
+    if options.replay:
+        problems = {one.problem: replayed(one.problem) for one in found.solutions}
+        found = found._replace(
+            solutions=[one._replace(problem=problems[one.problem]) for one in found.solutions]
+        )
+    if options.debug and catalog.workspace.settings.get("debug_is_local"):
+        found = found._replace(solutions=[one._replace(local=True) for one in found.solutions])
     if not found.errors and not options.watch:
         catalog.require_cases(found.solutions)
     return found.shard(*options.shard) if options.shard else found
@@ -175,7 +208,15 @@ def _judge(
     options: Options,
 ) -> list[SolutionResult]:
     lenient = options.allow_unchecked or bool(baseline or options.save_baseline)
-    solutions = [one._replace(debug=options.debug, allows_unchecked=lenient) for one in solutions]
+    solutions = [
+        one._replace(
+            debug=options.debug,
+            local=one.local or options.local,
+            keeps_all=options.full,
+            allows_unchecked=lenient,
+        )
+        for one in solutions
+    ]
 
     def is_last(solution: Solution, case: CaseResult) -> bool:
         if baseline and options.exitfirst:
@@ -193,11 +234,15 @@ def _judge(
 
 def _is_brief(solutions: Iterable[Solution], options: Options) -> bool:
     is_large = len({one.problem for one in solutions}) > _MOST_TABLES
-    return options.quiet or (not options.verbose and (is_large or bool(options.baseline)))
+    return options.quiet or (
+        not (options.verbose or options.full) and (is_large or bool(options.baseline))
+    )
 
 
 def _show(run: Run, options: Options, context: Context) -> None:
     screen, rerun = console.screen(), partial(context.rerun, options.judging)
+    if options.replay:
+        rerun = partial(_replay_command, context)
     if _is_brief((one.solution for one in run.results), options):
         console.show(summary.failures(run.results, rerun, screen))
     else:
@@ -206,6 +251,10 @@ def _show(run: Run, options: Options, context: Context) -> None:
     skipped = [one for one in run.skipped if one.is_ambiguous or not options.quiet]
     console.show(summary.left_out(skipped, context.command("list", *options.targets), screen))
     console.show(closing_line(run.results, run.elapsed_s, screen, len(run.reasons)))
+
+
+def _replay_command(context: Context, solution: Solution, _: str) -> str:
+    return context.command("run", solution.target, replay=True)
 
 
 def _write_reports(run: Run, options: Options, context: Context) -> None:

@@ -13,16 +13,7 @@ import os
 from typing import NamedTuple
 
 from popzero.cli import console
-from popzero.cli.options import (
-    Context,
-    Judging,
-    Shared,
-    at_least,
-    existing,
-    flag,
-    option,
-    positional,
-)
+from popzero.cli.options import Context, Judging, Shared, at_least, existing, flag, option
 from popzero.config import values
 from popzero.errors import UserError, explain
 from popzero.files import shown
@@ -35,7 +26,7 @@ _BUDGET_S = 20.0
 
 
 class Options(NamedTuple):
-    target: str = positional("TARGET", "problem/variant, or the path of a solution")
+    target: str | None = Shared.target
     against: str | None = option("TARGET", "the solution to trust (the problem's reference)")
     generator: str | None = option("FILE", "prints one input", existing)
     validator: str | None = option("FILE", "exits 0 if an input is valid", existing)
@@ -61,6 +52,7 @@ def execute(options: Options, context: Context) -> int:
     flags = options.judging._asdict()
     flags |= {"generator": options.generator, "validator": options.validator}
     catalog, screen = context.catalog((), **flags), console.screen()
+    target = context.target(options.target, catalog)
     plan = StressPlan(
         seed=int.from_bytes(os.urandom(3)) % 10**6 if options.seed is None else options.seed,
         runs=options.runs,
@@ -73,14 +65,14 @@ def execute(options: Options, context: Context) -> int:
     )
     with console.Live() as live:
         state = stress(
-            catalog, options.target, plan, lambda now: live.progress(now.share, report.status(now))
+            catalog, target, plan, lambda now: live.progress(now.share, report.status(now))
         )
     if state.compile_error and not options.json:
         console.show(explain_case(state.solution.target, state.compile_error, screen))
     elif not options.json:
         repeated = {"against": plan.against, "max_size": plan.max_size, "seed": plan.seed}
         modes = {"runs": state.rounds, "slowest": plan.slowest, "no_fork": options.no_fork}
-        command = context.command("stress", options.target, **repeated, **modes, **flags)
+        command = context.command("stress", target, **repeated, **modes, **flags)
         console.show(report.explain_finding(state, command, options.save, screen))
         console.show(report.closing_line(state, screen))
     must_save = options.save and state.finding

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from popzero.cli import console
-from popzero.cli.options import Context, Judging, Shared, flag, option, positional
+from popzero.cli.options import Context, Judging, Shared, flag, option
 from popzero.cli.results import exit_status, judge
 from popzero.config import values
 from popzero.errors import UserError
@@ -29,11 +29,11 @@ from popzero.submit.destination import Destination, find_destination
 from popzero.submit.model import Account, BadLogin, Outcome, Upload
 from popzero.submit.prepare import Submission, prepare_submission
 from popzero.submit.send import submit
-from popzero.targets import Catalog
+from popzero.targets.catalog import Catalog
 
 
 class Options(NamedTuple):
-    target: str = positional("TARGET", "problem/variant, or a source file")
+    target: str | None = Shared.target
     yes: bool = flag("do not ask first", short="-y")
     force: bool = flag("send it even if it fails here, or is too large")
     dry_run: bool = flag("check it and show the plan, but send nothing")
@@ -46,7 +46,7 @@ class Options(NamedTuple):
 
 def execute(options: Options, context: Context) -> int:
     catalog = context.catalog(**options.judging._asdict())
-    solution = catalog.solution(options.target)
+    solution = catalog.solution(context.target(options.target, catalog))
     destination = find_destination(solution, options.url, catalog.workspace.settings)
     account = _account(destination, required=not options.dry_run)
     if not (options.yes or options.dry_run or (sys.stdin and sys.stdin.isatty())):
@@ -54,6 +54,10 @@ def execute(options: Options, context: Context) -> int:
 
     submission = prepare_submission(solution, destination, catalog.workspace.toolchain)
     status, path = _judge_here(submission, catalog, options, context), submission.bundled.path
+    if status and submission.named_files:
+        console.warn(
+            f"it opens {submission.named_files}, but {destination.title} uses stdin and stdout"
+        )
     if submission.size_error:
         console.warn(submission.size_error)
         status = max(status, 1)

@@ -2,7 +2,7 @@
 
 from popzero.judge.tasks import Task, TaskResult
 from popzero.judge.verdict import judge_failed_run, judge_output
-from popzero.judge.worker import request_with_input
+from popzero.judge.worker import request_with_input, with_files_of
 from popzero.languages.program import stderr_of
 
 
@@ -11,4 +11,10 @@ def run(task: Task) -> TaskResult:
     request = request_with_input(program, "solution", problem, task.files.input, runner)
     result = runner.run(request)
     judgement = judge_failed_run(program, request, result) or judge_output(task, request.output)
-    return TaskResult(judgement, result, lambda: stderr_of(request), request.output)
+    note, offered = "", with_files_of(program, problem)
+    if offered.input_file != problem.input_file and request.output != request.stdout:
+        note = (
+            f"it opens {offered.input_file} and {offered.output_file}, so it got those files; "
+            "most judges use stdin and stdout"
+        )
+    return TaskResult(judgement, result, lambda: stderr_of(request), request.output, advice=note)

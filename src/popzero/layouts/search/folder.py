@@ -9,13 +9,13 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from popzero import files
-from popzero.languages.table import OPTIONAL, Language
+from popzero.languages.table import BASH, Language
 from popzero.layouts import pairing
 from popzero.layouts.description import Pair
 
 # Sources in these languages are reported, although no built-in language runs them.
-_OTHER_SUFFIXES = {".cs", ".d", ".dart", ".hs", ".jl", ".kt", ".lua", ".ml", ".nim", ".pas"}
-_OTHER_SUFFIXES |= {".php", ".r", ".rb", ".scala", ".sql", ".swift", ".ts", ".zig"}
+_OTHER_SUFFIXES = {".d", ".dart", ".jl", ".lua", ".ml", ".nim", ".pas"}
+_OTHER_SUFFIXES |= {".php", ".r", ".scala", ".sql", ".swift", ".ts", ".zig"}
 _NOT_A_CASE = re.compile(
     r"(?i)(makefile|manifest|configure|.*requirements.*|.*\.(h|hpp|cmake|md|py|sh))\.in"
 )
@@ -51,7 +51,7 @@ class Folder:
 
     @classmethod
     def first(cls, path: Path, languages: Sequence[Language]) -> "Folder":
-        suffixes = {suffix for row in (*languages, *OPTIONAL) for suffix in row.suffixes}
+        suffixes = {suffix for row in (*languages, BASH) for suffix in row.suffixes}
         known: dict[Path, Folder] = {}
         return known.setdefault(path, cls(path, known, frozenset({*suffixes, *_OTHER_SUFFIXES})))
 

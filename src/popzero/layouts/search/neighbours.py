@@ -1,6 +1,7 @@
 """The files beside a solution that judging it needs: the problem's programs, and data."""
 
 import re
+from functools import lru_cache
 from pathlib import Path
 
 from popzero.layouts import pairing
@@ -16,7 +17,7 @@ _TAKES_FILES = re.compile(
 )
 
 
-def with_programs(found: Description, folder: Folder) -> Description:
+def with_programs(found: Description, folder: Folder, stem: str) -> Description:
     """Unlike those in a folder of cases, a program beside the solutions must look like one."""
     if found.folder == folder.path and "problem.toml" in folder.files:
         return found
@@ -25,11 +26,18 @@ def with_programs(found: Description, folder: Folder) -> Description:
     home = folder.at(found.folder)
     if home is not folder and (home.sources or "problem.toml" in home.files):
         return found
-    settings = dict(found.settings)
+    settings, tools = dict(found.settings), _tools_in(folder)
     for role in ("checker", "interactor", "generator"):
-        names = [name for name in folder.sources if roles.stem_of(name) in PROGRAM_NAMES[role]]
-        names = [name for name in names if roles.role_by_name(folder, name)]
-        if role == "generator":
+        names = [name for name in tools if roles.stem_of(name) in PROGRAM_NAMES[role]]
+        own = [
+            name
+            for name in tools
+            if roles.stem_of(name).removeprefix(f"{stem}_") in PROGRAM_NAMES[role]
+            and name not in names
+        ]
+        if own and (role == "generator" or _TAKES_FILES.search(folder.text(own[0]))):
+            settings[role] = str(folder.path / own[0])  # a_checker.py is for a.py alone
+        elif role == "generator":
             settings |= {role: str(folder.path / names[0])} if len(names) == 1 else {}
         elif (
             len(names) == 1
@@ -42,6 +50,11 @@ def with_programs(found: Description, folder: Folder) -> Description:
                 f"{names[0]} is not used as the {role}; --{role} or problem.toml can name it"
             )
     return found._replace(settings=settings)
+
+
+@lru_cache(16)
+def _tools_in(folder: Folder) -> list[str]:
+    return [name for name in folder.sources if roles.role_by_name(folder, name)]
 
 
 def with_named_files(found: Description, folder: Folder, sources: list[str]) -> Description:

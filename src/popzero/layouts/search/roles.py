@@ -4,6 +4,7 @@ import os
 import re
 from functools import lru_cache
 
+from popzero.languages.sources import is_function_only
 from popzero.layouts.search.folder import Folder
 from popzero.model import PROGRAM_NAMES
 
@@ -81,11 +82,11 @@ def role_by_name(folder: Folder, name: str) -> str:
         return ""
     if re.fullmatch(r"\w+Tests?\.java", name):
         return "a unit test"
-    return _role_of_stem(stem)
+    return role_of_stem(stem)
 
 
 @lru_cache(4096)
-def _role_of_stem(stem: str) -> str:
+def role_of_stem(stem: str) -> str:
     return next((role for role, pattern in _NAMES if pattern.fullmatch(stem)), "")
 
 
@@ -109,6 +110,8 @@ def _role_by_text(folder: Folder, name: str) -> str:
     if suffix == ".sh":
         return "a shell script"
     role = ""
+    if is_function_only(text):
+        return "only a function, as on LeetCode"
     if not _READS.search(text):
         if _UNIT_TEST.search(text):
             return "a unit test"

@@ -29,6 +29,8 @@ def cases_of(folder: Folder, stated: str = "") -> Description | None:
             for one in others
             if _is_shared(one, folder) and not by_name.near(folder, one.name.casefold())
         ]
+    if not found and "problem.toml" in folder.files:  # it has no case yet
+        return Description("", folder=folder.path, cases_folder=folder.path / USUAL_CASE_FOLDERS[0])
     if len(found) == 1:
         return _in_child(folder, found[0])
     cases = {
@@ -58,8 +60,10 @@ def _is_shared(child: Folder, folder: Folder) -> bool:
     if not child.holds_cases or roles.solutions_in(child) or by_name.is_split(folder, child):
         return False
     # At the top of a repository, tests/ holds a folder for each of the problems around it.
-    return bool(child.cases) or not any(
-        _holds_sources(one) for one in folder.children if one is not child
+    return (
+        bool(child.cases)
+        or "problem.toml" in folder.files
+        or not any(_holds_sources(one) for one in folder.children if one is not child)
     )
 
 

@@ -30,17 +30,16 @@ def from_cph(folder: Folder, source: str) -> Description | None:
     saved = cph_files(folder).get(source)
     if not saved:
         return None
-    here = _md5(os.fsencode(folder.path / source))
-    read = [_read_cph(path) for path in [one for one in saved if here in one.name] or saved]
-    read = [one for one in read if one.cases] or read
+    here = cph_file_for(folder.path / source)
+    found = {
+        path: _read_cph(path) for path in [one for one in saved if one.name == here.name] or saved
+    }
+    own = [path for path, one in found.items() if one.cases] or list(found)
+    read = [found[path] for path in own]
     if any(one.cases != read[0].cases for one in read):
         both = " and ".join(map(relative, saved[:2]))
         raise Ambiguous(f"{both} hold different cases for it; remove one")
-    if read[0].settings["interactive"]:
-        raise LeftOut("it is interactive, and CPH keeps no interactor")
-    if not read[0].cases:
-        return None
-    new_cases = folder.path, f"{os.path.splitext(source)[0]}_"
+    new_cases = own[0], ""
     notes = tuple(note for note in read[0].warnings if re.search("decimals|checker|pattern", note))
     return read[0]._replace(folder=folder.path, new_cases=new_cases, warnings=notes)
 
@@ -116,6 +115,10 @@ def from_marker(folder: Folder, source: str) -> Description | None:
                 "its checker is not stored here, so only the stored answers are accepted"
             )
     return found._replace(settings=settings)
+
+
+def cph_file_for(source: Path) -> Path:
+    return source.parent / ".cph" / f".{source.name}_{_md5(os.fsencode(source))}.prob"
 
 
 def _md5(text: bytes) -> str:

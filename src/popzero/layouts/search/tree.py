@@ -4,16 +4,16 @@ import os
 import re
 import shutil
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from popzero.config.settings import Settings, problem_keys_of, read_workspace_settings
 from popzero.config.workspace import Workspace
 from popzero.errors import UserError
 from popzero.files import relative
-from popzero.languages.table import OPTIONAL, language_of
+from popzero.languages.table import BASH, language_of
 from popzero.layouts import native, pairing
-from popzero.layouts.description import Ambiguous, Description, LeftOut, Skipped
+from popzero.layouts.description import NO_CASES, Ambiguous, Description, LeftOut, Skipped
 from popzero.layouts.load import find_variants
 from popzero.layouts.loose import USUAL_CASE_FOLDERS
 from popzero.layouts.package import Package
@@ -24,7 +24,6 @@ from popzero.model import group_by
 
 Discovery = Description | Skipped
 _SOURCE_FOLDER = re.compile(r"(?i)src|py(thon ?3?)?|c|cpp|c\+\+|java|rust|go|js|javascript|kotlin")
-_NO_CASES = "no cases"
 _KNOWN_HIDDEN = (".git", ".hg", ".cph", ".popzero", ".verify-helper", "__pycache__")
 
 
@@ -33,6 +32,7 @@ class Tree:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._languages = workspace, workspace.toolchain.languages
+        self._has_tool = cache(shutil.which)
         self._at = Folder.first(workspace.root, self._languages).at
         self._settings: dict[Path, Settings] = {workspace.settings_folder: workspace.settings}
 
@@ -72,9 +72,12 @@ class Tree:
         try:
             paired = {path.name: self._find_cases(folder, path.name, is_named=True)}
         except LeftOut as error:
-            if str(error) == _NO_CASES:
+            if str(error) != NO_CASES:
+                raise UserError(f"{relative(path)}: {error}") from None
+            is_flat = not roles.is_one_problem(folder) or roles.label_of(roles.stem_of(path.name))
+            if not is_flat or not folder.folders.isdisjoint(USUAL_CASE_FOLDERS):
                 return None
-            raise UserError(f"{relative(path)}: {error}") from None
+            paired = {path.name: _named_for_source(_flat(folder, path.name), folder, path.name)}
         return self._problems(folder, paired)[0]
 
     def _walk(self, folder: Folder, walked: list[Folder]) -> Iterator[Discovery]:
@@ -134,17 +137,18 @@ class Tree:
         try:
             found = self._find_cases(folder, source)
         except LeftOut as error:
-            is_vague = str(error) == _NO_CASES or isinstance(error, Ambiguous)
+            is_vague = str(error) == NO_CASES or isinstance(error, Ambiguous)
             role = roles.role_of(folder, source) if is_vague else ""
             raise (LeftOut(role) if role else error) from None
-        if not language_of(path := folder.path / source, self._languages):
-            row = language_of(path, OPTIONAL)
-            if not row:
-                raise LeftOut(
-                    f"no language has the suffix {path.suffix}; add one in pyproject.toml"
-                )
-            if not shutil.which(tool := (row.compile or row.run)[0]):
-                raise LeftOut(f"{tool} is not installed")
+        row = language_of(path := folder.path / source, (BASH, *self._languages))
+        if not row:
+            raise LeftOut(f"no language has the suffix {path.suffix}; add one in pyproject.toml")
+        if row.is_optional and not self._has_tool(tool := (row.compile or row.run)[0]):
+            raise LeftOut(f"{tool} is not installed")
+        if found.settings.get("interactive") and not found.cases:
+            raise LeftOut("it is interactive, and has no interactor or no cases")
+        if not (found.cases or found.cases_folder):
+            raise LeftOut(NO_CASES)
         return found
 
     def _find_cases(self, folder: Folder, source: str, is_named: bool = False) -> Description:
@@ -160,6 +164,8 @@ class Tree:
             or tool_files.from_marker(folder, source)
             or _joined(tool_files.from_cph(folder, source), by_name.near(folder, stem))
         )
+        if not own and f"{Path(source).stem}.problem.toml" in folder.files:
+            own = _flat(folder, source)
         has_answer = own and (not own.cases or any(pair.answer for pair in own.cases.values()))
         if own and (has_answer or not role):
             return _named_for_source(_with_shared_cases(own, folder), folder, source)
@@ -222,7 +228,9 @@ class Tree:
                     solutions_folder=folder.path,
                 )
                 found = neighbours.with_named_files(
-                    neighbours.with_programs(found, folder), folder, sources
+                    neighbours.with_programs(found, folder, roles.stem_of(sources[0])),
+                    folder,
+                    sources,
                 )
                 problems.append(self._in_its_project(found, folder))
         return problems
@@ -250,12 +258,13 @@ class Tree:
 
 def _required(found: Description | None) -> Description:
     if found is None:
-        raise LeftOut(_NO_CASES)
+        raise LeftOut(NO_CASES)
     return found
 
 
 def _joined(cph: Description | None, files: Description | None) -> Description | None:
-    """`add` stores a case for one of CPH's problems as files, because the .prob file is CPH's."""
+    if cph and files and not cph.cases:
+        return files._replace(settings=cph.settings, extras=cph.extras)
     if cph and files and not files.cases_folder:
         return cph._replace(cases={**cph.cases, **files.cases})
     return cph or files
@@ -272,8 +281,15 @@ def _with_shared_cases(own: Description, folder: Folder) -> Description:
     return common._replace(settings=own.settings, cases=cases, warnings=own.warnings)
 
 
+def _flat(folder: Folder, source: str) -> Description:
+    """A problem that shares its folder with others, and has no case yet."""
+    return Description("", folder=folder.path, new_cases=(folder.path, f"{Path(source).stem}_"))
+
+
 def _named_for_source(found: Description, folder: Folder, source: str) -> Description:
     stem = os.path.splitext(source)[0]
+    if f"{stem}.problem.toml" in folder.files:
+        found = found._replace(settings_file=folder.path / f"{stem}.problem.toml")
     if roles.is_generic(stem.casefold()) or roles.is_named_for(folder, stem):
         return _named_for_folder(found, folder)
     is_taken = stem in folder.folders and folder.child(stem).sources

@@ -1,4 +1,4 @@
-"""From what the user typed to the solutions that it means."""
+"""Resolving targets into problems and solutions."""
 
 import fnmatch
 import glob
@@ -11,15 +11,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from popzero.config.settings import Settings
+from popzero.config.template import Templates
 from popzero.config.workspace import Workspace, is_workspace
 from popzero.errors import BrokenProblem, UserError, suggest
 from popzero.files import relative, shown
+from popzero.fingerprint import stamp_of
 from popzero.layouts import loose, native
-from popzero.layouts.description import Description, Skipped
+from popzero.layouts.description import NO_CASES, Description, Skipped
 from popzero.layouts.load import LoadedProblem, find_variants, load_problem
 from popzero.layouts.package import Package
 from popzero.layouts.table import layout_of
 from popzero.model import Problem, Solution, Verdict, group_by
+from popzero.targets.found import Found
 
 if TYPE_CHECKING:
     from popzero.layouts.search.tree import Tree
@@ -31,64 +34,6 @@ class Selection(NamedTuple):
     flags: Settings = {}
     cases_folder: Path | None = None
     case_patterns: tuple[str, ...] = ()
-
-
-class Found(NamedTuple):
-    """What the targets name: the solutions to judge, and all that is left out."""
-
-    solutions: list[Solution]
-    skipped: list[Skipped]
-
-    @property
-    def errors(self) -> list[str]:
-        """One for each thing that is broken."""
-        return list(dict.fromkeys(one.reason for one in self.skipped if one.is_error))
-
-    def without(self, patterns: Sequence[str]) -> "Found":
-        """A pattern matches a problem's name, or the path or the name of a file or a folder."""
-
-        globs = [relative(Path(one)) if os.path.isabs(one) else one for one in patterns]
-        globs = [re.sub(r"^(\./|\*\*/)+|(/\*\*|/)+$", "", one) for one in globs]
-        globs += [
-            f"*/{new}" for old, new in zip(patterns, globs, strict=True) if old.startswith("**/")
-        ]
-
-        def is_excluded(path: Path, problem: str = "") -> bool:
-            parts = relative(path).split("/")
-            names = [problem, *parts, *("/".join(parts[: end + 1]) for end in range(len(parts)))]
-            return any(fnmatch.filter(filter(None, names), one) for one in globs)
-
-        if not patterns:
-            return self
-        out = dict.fromkeys(
-            one for one in self.solutions if is_excluded(one.path, one.problem.name)
-        )
-        paths = [one.path for one in out] + [
-            one.path for one in self.skipped if is_excluded(one.path)
-        ]
-        skipped = [one for one in self.skipped if not is_excluded(one.path)]
-        skipped += [Skipped(path, "--exclude matches it", is_excluded=True) for path in paths]
-        return Found([one for one in self.solutions if one not in out], skipped)
-
-    def shard(self, index: int, count: int) -> "Found":
-        """Problems are dealt out in turn. The first shard is 1."""
-        problems = group_by(self.solutions, lambda one: one.problem)[index - 1 :: count]
-        return self._replace(solutions=[one for group in problems for one in group])
-
-    def required(self) -> "Found":
-        """Raises UserError if there is nothing to judge."""
-        if self.solutions:
-            return self
-        if errors := self.errors:
-            more = f"\n{len(errors) - 1} more are broken; see `popzero list`" if errors[1:] else ""
-            raise UserError(errors[0] + more)
-        if not self.skipped:
-            raise UserError("nothing to run: add a solution under solutions/<problem>/")
-        first = max(self.skipped, key=lambda one: (one.is_ambiguous, one.path.is_file()))
-        raise UserError(
-            f"nothing to run: {relative(first.path)} is left out ({first.reason})\n"
-            "`popzero list` says more; `popzero run FILE --cases DIR` judges any file"
-        )
 
 
 class Catalog:
@@ -126,12 +71,15 @@ class Catalog:
         """The one solution that the target names."""
         found = self.solutions([target])
         if len(found) > 1:
+            found = Found(found, []).without_templates(self.workspace, []).solutions or found
+        if len(found) > 1:
             names = ", ".join(solution.target for solution in found)
             raise UserError(f"'{target}' means {len(found)} solutions; pick one of {names}")
         return found[0]
 
     def problem(self, target: str) -> Problem:
-        if self.workspace.has_problem(target) or not os.path.exists(os.path.dirname(target) or "."):
+        is_nested = "/" in target and native.cases_for(self.workspace.solutions / target)
+        if self.workspace.has_problem(target) or (is_nested and ".." not in target):
             self._require_problem(target)
             return self._load(native.describe(self.workspace.root, target)).problem
         problems = list(dict.fromkeys(one.problem for one in self.solutions([target])))
@@ -139,6 +87,38 @@ class Catalog:
             names = ", ".join(one.name for one in problems[:3])
             raise UserError(f"'{target}' means {len(problems)} problems; pick one, such as {names}")
         return problems[0]
+
+    def expanded(self, word: str) -> Path | None:
+        from popzero.targets.nearby import expanded
+
+        return expanded(word, self.workspace) if re.fullmatch(r"\w[\w-]*", word) else None
+
+    def saved_last(self, in_one_problem: bool = False) -> str | None:
+        """The target for the newest solution around the current folder.
+
+        With `in_one_problem`, it is None unless that folder is one problem's own.
+        """
+        from popzero.targets.nearby import folder_in_use
+
+        folder = folder_in_use(self.workspace)
+        found = self._in_folder(folder) if in_one_problem else self.search(folder)
+        targets = {one.path: one.target for one in found if isinstance(one, Solution)}
+        if in_one_problem:
+            names = {
+                one.problem.name.rpartition("/")[2] for one in found if isinstance(one, Solution)
+            }
+            if names != {folder.name}:
+                return None
+        for one in () if in_one_problem else found:
+            is_source = isinstance(one, Skipped) and (
+                one.reason == NO_CASES or one.is_ambiguous or one.is_error
+            )
+            if is_source and one.path.is_file():
+                targets[one.path] = relative(one.path)
+        templates = Templates(self.workspace)
+        newest_first = sorted(targets, key=lambda path: stamp_of(str(path))[1:2], reverse=True)
+        written = (path for path in newest_first if not templates.made(path))
+        return targets[next(written, newest_first[0])] if targets else None
 
     def _in_folder(self, folder: Path) -> list[Solution | Skipped]:
         """The sources that lie in this very folder."""
@@ -152,8 +132,14 @@ class Catalog:
         if not any(solution.problem.cases for solution in solutions):
             problem = solutions[0].problem
             remedy = "name their folder with --cases"
-            if problem.folder.parent.name == "cases":
+            if problem.folder.parent.name == "cases" or problem.url or problem.new_cases[1]:
                 remedy = f"use `popzero add {problem.name}`"
+            if problem.missing_program:
+                raise UserError(
+                    f"{problem.name} is interactive, and has no cases in {shown(problem.folder)}\n"
+                    "try `popzero run --replay`, "
+                    "play the judge with `popzero exec`, or use `popzero new --interactor`"
+                )
             folder = self.selection.cases_folder or problem.folder
             if not folder.exists() and folder.parent == solutions[0].path.parent:
                 folder = folder.parent
@@ -194,7 +180,11 @@ class Catalog:
         name, _, variant = target.replace(os.sep, "/").rstrip("/").partition("/")
         if workspace.has_problem(name):
             return self._in_workspace(name, variant)
-        if workspace.exists and path.parent.parent == workspace.solutions:
+        if (
+            workspace.exists
+            and path.parent.parent == workspace.solutions
+            and any(path.parent.glob(f"{glob.escape(path.name)}.*"))
+        ):
             return self._in_workspace(path.parent.name, path.name)  # from inside its folder
         if os.path.isdir(path):
             if found := self.search(path):
@@ -202,6 +192,8 @@ class Catalog:
             raise UserError(f"{target} is a folder with no solution and no case in it")
         if named := self._with_stem(path):
             return named
+        if not path.suffix and not os.path.isabs(target) and (longer := self.expanded(name)):
+            return self._resolve(str(longer / variant))
         if path.suffix or os.path.isabs(target) or not workspace.exists:
             nearby = os.listdir(path.parent) if os.path.isdir(path.parent) else []
             raise UserError(f"no file '{target}'; {suggest(path.name, nearby)}")

@@ -1,0 +1,34 @@
+"""Store a solution's output on a case as another right answer. Check it yourself first.
+
+The stored answer is kept, and from now on either is accepted. A case that has no answer gets none
+this way; use `add` for that.
+
+examples:
+  popzero accept
+  popzero accept a sample_2
+"""
+
+from typing import NamedTuple
+
+from popzero.cli import console
+from popzero.cli.options import Context, Judging, Shared, positional
+from popzero.editing.accept_output import accept_output
+from popzero.files import shown
+from popzero.targets.cases import find_case
+
+
+class Options(NamedTuple):
+    target: str | None = Shared.target
+    case: str | None = positional(
+        "CASE", "a case's name or number (the only one that is WA)", nargs="?"
+    )
+    judging: Judging = Shared.judging
+
+
+def execute(options: Options, context: Context) -> int:
+    catalog = context.catalog(**options.judging._asdict())
+    solution, name = context.solution_and_case(options.target, options.case, catalog)
+    case = find_case(solution.problem, name) if name else None
+    accepted, path = accept_output(solution, case, catalog.workspace.toolchain)
+    console.say(f"{accepted} now also accepts this output; to undo that, delete {shown(path)}")
+    return 0

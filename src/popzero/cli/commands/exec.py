@@ -1,0 +1,57 @@
+"""Build a solution and run it with your own stdin, stdout and stderr, or on one case.
+
+Nothing is judged, and no limit applies. The exit status is the program's. In an interactive
+problem, this lets you play the judge.
+
+examples:
+  popzero exec
+  echo 3 4 | popzero exec a --local
+  popzero exec a sample_2 --debug
+  popzero exec a 2 --debugger gdb
+"""
+
+import re
+import signal
+import sys
+from typing import NamedTuple
+
+from popzero.cli import console
+from popzero.cli.options import Context, Shared, flag, option, positional
+from popzero.judge.attached import run_by_hand
+from popzero.judge.scheduler import Scheduler
+from popzero.languages.program import CompileError
+from popzero.targets.cases import find_case
+
+
+class Options(NamedTuple):
+    target: str | None = Shared.target
+    case: str | None = positional("CASE", "a case's name or number, or an input file", nargs="?")
+    debug: bool = flag("add sanitizers and warnings")
+    local: bool = flag("define LOCAL and not ONLINE_JUDGE")
+    debugger: str | None = option(
+        "COMMAND", "gdb or lldb, which imply --debug; pdb; or a tool such as valgrind"
+    )
+    cases: str | None = option("DIR", "take the case from this folder, or problem")
+    python: str | None = option("NAME", "the interpreter for Python solutions, such as pypy3")
+
+
+def execute(options: Options, context: Context) -> int:
+    catalog = context.catalog(cases=options.cases, python=options.python)
+    solution, name = context.solution_and_case(options.target, options.case, catalog)
+    case = find_case(solution.problem, name) if name else None
+    debug = options.debug or bool(re.search(r"gdb|lldb", options.debugger or ""))
+    local = options.local or (debug and catalog.workspace.settings.get("debug_is_local", False))
+    with Scheduler(catalog.workspace.toolchain) as scheduler:
+        try:
+            program = scheduler.worker.build(solution.path, solution.python, debug, local)
+        except CompileError as error:
+            console.warn(error.message.decode(errors="replace").rstrip())
+            return 1
+        if debug and (warnings := program.warnings()):
+            console.warn(warnings.decode(errors="replace").rstrip())
+        if not (case or options.debugger) and sys.stdin and sys.stdin.isatty():
+            console.warn(f"running {solution.target}; type its input")
+        status = run_by_hand(solution, program, case, options.debugger, scheduler.worker)
+    if status < 0 and -status not in (signal.SIGINT, getattr(signal, "SIGPIPE", 0)):
+        console.warn(f"killed by {signal.Signals(-status).name}")
+    return status if status >= 0 else 128 - status
