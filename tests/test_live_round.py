@@ -174,6 +174,7 @@ def test_a_second_language(project):
     listen(project, [payload("A")])
     assert project.popzero("new", "a", "--language", "cpp").status == 0
     assert project.popzero("new", "a", "--language", "cpp").refused("exists already")
+    assert project.popzero("new", "--language", "c", cwd=project.root / "a_sum").status == 0
     assert project.write({"a_sum/main.py": SUM}).popzero("bundle", "a").out == SUM
     assert "a_sum/main.cpp" in names(project)
 

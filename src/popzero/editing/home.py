@@ -35,6 +35,15 @@ class Home(NamedTuple):
     def is_flat(self) -> bool:
         return self.style in ("flat", "cph")
 
+    @property
+    def top(self) -> Path:
+        """Problems are named by the path of their solutions from here."""
+        return self.workspace.solutions if self.style == "workspace" else self.root
+
+    def name_of(self, solution: Path) -> str:
+        own = solution.with_suffix("") if self.is_flat else solution.parent
+        return os.path.relpath(own, self.top).replace(os.sep, "/")
+
     def place(self, name: str) -> Place:
         if self.style == "workspace":
             cases = self.workspace.cases / name

@@ -155,7 +155,7 @@ def _details(task: Task, ended: TaskResult, input_path: Path, is_whole: bool) ->
     stderr = task.worker.runner.scratch / "solution.err"
     is_long = is_whole and stderr.is_file() and stderr.stat().st_size > STDERR_TAIL
     return FailureDetails(
-        input_path,
+        None if input_path.parent == stderr.parent else input_path,  # a scratch file will be gone
         files.head(task.files.input, size),
         files.head(task.files.answer, size) if task.files.answer else None,
         stderr.read_bytes() if is_long else ended.read_stderr(),

@@ -13,7 +13,7 @@ from collections.abc import Callable
 
 from popzero import __version__, files
 from popzero.fingerprint import Dependencies, Guard, stamps_of
-from popzero.judge.testdata import CASES_AND_NOTES, variables_named_in
+from popzero.judge.testdata import CASES_AND_NOTES, INLINE_INPUT, variables_named_in
 from popzero.judge.worker import Worker
 from popzero.languages.program import Program
 from popzero.model import (
@@ -126,8 +126,9 @@ def _encoded(result: CaseResult) -> str:
 
 
 def _decoded(text: str, ready: CaseFiles) -> CaseResult:
+    path = None if ready.input.name == INLINE_INPUT else ready.input
     result = CaseResult(*_DECODER.decode(text))
-    details = result.details and FailureDetails(*result.details)._replace(input_path=ready.input)
+    details = result.details and FailureDetails(*result.details)._replace(input_path=path)
     if details and details.difference:
         message, *excerpts = details.difference
         details = details._replace(difference=Difference(message, *map(Excerpt._make, excerpts)))

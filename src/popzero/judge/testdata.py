@@ -28,6 +28,7 @@ from popzero.model import (
     Problem,
 )
 
+INLINE_INPUT = "inline.in"  # in the scratch folder
 CASES_AND_NOTES = r"problem\.toml|statement\.md|.*\.(in|out|ans)"
 _VARIABLE = re.compile(
     rb"""["'${]([A-Z][A-Z0-9_]*)\b|(?:env|environ)(?:\.get)?[.(\["']{1,3}(\w+)"""
@@ -61,7 +62,7 @@ def prepare_input(problem: Problem, case: Case, worker: Worker, validate: bool =
     if isinstance(source, CaseFiles):
         input, label = source.input, files.shown(source.input)
     elif isinstance(source, InlineCase):
-        input, label = worker.runner.write_file("inline.in", source.input), source.label
+        input, label = worker.runner.write_file(INLINE_INPUT, source.input), source.label
     else:
         input, label = _generated_input(problem, source, worker), f"the generated input {case.name}"
     if validate and (validator := problem.programs.validator):

@@ -26,6 +26,7 @@ _MARGIN = "    "
 _TONES: dict[Verdict, Tone] = {Verdict.AC: "good", Verdict.UNCHECKED: "warn"}
 _SPEAKERS = {"solution": b"solution   > ", "interactor": b"interactor < "}
 _TURN_LINES = 3
+_SYSTEM_FRAME = re.compile(rb" /usr/|libsanitizer|sysdeps/|nptl/|stdlib/|csu/|\+0x\w+\)")
 _GCC_NOTE = re.compile(rb"\S.*: note: |In file included|\s+from \S+:\d+|\S+: In ")
 
 
@@ -278,11 +279,14 @@ def _compiler_lines(message: bytes) -> list[bytes]:
 def _stderr_lines(stderr: bytes) -> list[bytes]:
     """Without a recursion's repeated frames, or the memory map after a sanitizer's summary."""
     if b"Sanitizer" in stderr:
-        frames = re.findall(rb"(?m)^    #\d+ .*", stderr.partition(b"\n\n")[0])
+        stack = re.search(rb"(?m)(^    #\d+ .*\n)+", stderr)
         frames = [
-            one for one in frames if not re.search(rb"libsanitizer|sysdeps/|nptl/|stdlib/", one)
+            one
+            for one in (stack[0] if stack else b"").splitlines()
+            if not _SYSTEM_FRAME.search(one)
         ]
-        return frames[:4] + re.findall(rb"(?m)^SUMMARY: .*", stderr) or stderr.splitlines()
+        summary = re.findall(rb"(?m)^SUMMARY: (?!.*: ABRT).*", stderr)
+        return frames[:4] + summary or stderr.splitlines()
     return re.sub(rb"(?m)^(  File .*\n(?:    .*\n)*)\1+", rb"\1", stderr).splitlines()
 
 

@@ -302,7 +302,7 @@ class Catalog:
             raise BrokenProblem(str(error)) from None
         if not found and usual.is_dir() and path.parent != Path.cwd():
             return loose.describe(path.parent, usual)._replace(name=relative(path.parent))
-        if found and found.cases_folder == usual and path.parent == Path.cwd():
+        if found and found.cases_folder == found.folder == usual and path.parent == Path.cwd():
             return found._replace(name=usual.name)
         return found
 

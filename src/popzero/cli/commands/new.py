@@ -46,7 +46,7 @@ class Options(NamedTuple):
 def execute(options: Options, context: Context) -> int:
     if roles := [role for role in ROLES if getattr(options, role)]:
         return _write_skeletons(roles, options, context)
-    if not options.names:
+    if not options.names and not options.language:
         raise UserError(f"name the problem, as in `{context.prog} new a`")
     if "leetcode." in (options.url or ""):
         raise UserError("LeetCode asks for a function; popzero judges programs that read stdin")
@@ -57,7 +57,11 @@ def execute(options: Options, context: Context) -> int:
     )
     if options.url and len(names) > 1:
         raise UserError("--url is one problem's page; give one name with it")
-    if options.language and not options.url:
+    if not names:  # a second language for the problem in hand
+        catalog = context.catalog()
+        path = catalog.solutions([context.target(None, catalog)])[0].path
+        names = [home.name_of(path)]
+    elif options.language and not options.url:
         names = [name if home.is_taken(name) else _short_for(name, home) or name for name in names]
     for name in names:
         written = new_problem(home, name, options.url, template)
@@ -74,7 +78,7 @@ def execute(options: Options, context: Context) -> int:
 
 def _short_for(name: str, home: Home) -> str | None:
     """The problem a_team, for `a`. A mere prefix might be the name of a new problem."""
-    top = home.workspace.solutions if home.style == "workspace" else home.root
+    top = home.top
     path = Catalog(home.workspace).expanded(name) if len(name) == 1 else None
     fits = path and path.is_relative_to(top) and label_of(path.name.casefold()) == name.casefold()
     return path.relative_to(top).as_posix() if path and fits else None
