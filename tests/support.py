@@ -47,7 +47,8 @@ class Finished:
     def refused(self, *phrases):
         """Assert status 2, with a short error that holds these phrases."""
         assert self.status == 2, self.out + self.err
-        assert 1 <= len(self.err.splitlines()) <= 2, self.err
+        lines = [line for line in self.err.splitlines() if not line.startswith("using ")]
+        assert 1 <= len(lines) <= 2, self.err
         for phrase in phrases:
             assert phrase in self.err
         return True

@@ -120,7 +120,11 @@ def test_a_folder_of_cph_stays_one(project):
     prob, source = names(project)
     tests = json.loads((project.root / prob).read_text())["tests"]
     assert (source, [test["output"] for test in tests]) == ("a_sum.py", ["3\n", "9\n"])
-    assert project.verdicts("a") == {"a_sum.py": {"sample_1": "AC", "sample_2": "AC"}}
+    assert project.popzero("add", "a", stdin="1 1").status == 0
+    assert project.popzero("add", "a", "--answer", "2", stdin="1 1").status == 0
+    assert list(project.verdicts("a")["a_sum.py"].values()) == ["AC"] * 3
+    listen(project, [payload("A", url="https://codeforces.com/contest/1/problem/A")])
+    assert "a_sum_2.py" in names(project)
 
 
 def test_import_needs_no_workspace(project):
@@ -179,12 +183,36 @@ def test_a_second_language(project):
     assert "a_sum/main.cpp" in names(project)
 
 
+def test_the_solution_in_hand_is_not_a_brute_force_and_may_be_new(project):
+    project.sum_workspace().popzero("new", "sum", "--brute", "--generator")
+    assert project.popzero("stress", "sum").refused("untouched template")
+    save(project, "solutions/sum/brute.py", "print(0)")
+    assert project.popzero("bundle").out == project.popzero("bundle", "sum").out == SUM
+    project.popzero("new", "next")
+    save(project, "solutions/next/main.py", (project.root / "solutions/next/main.py").read_text())
+    assert "cases/next/added_1.in" in project.popzero("add", stdin="1").out
+
+
+def test_a_new_problem_stays_inside_a_folder_that_only_looks_like_one(project):
+    project.write({"r1/main.py": SUM} | sums_in("r1/tests")).popzero(
+        "new", "z", cwd=project.root / "r1"
+    )
+    assert "r1/z/main.py" in names(project)
+
+
+def test_a_source_that_looks_for_its_files_gets_stdin(project):
+    source = f"import os\nif os.path.exists('input.txt'): print('debug', 'output.txt')\n{SUM}"
+    assert project.judge(source)["verdict"] == "AC"
+
+
 def test_hackerranks_stub_passes(project):
     source = (
         "import os\nopen(os.environ['OUTPUT_PATH'], 'w').write(str(sum(map(int, input().split()))))"
     )
     assert project.judge(source)["verdict"] == "AC"
-    assert project.popzero("exec", "a.py", "1").out == "3"
+    assert (
+        project.popzero("exec", "a.py", "1").out == project.popzero("exec", stdin="1 2").out == "3"
+    )
 
 
 @pytest.mark.parametrize("files", [("gift1.in", "gift1.out"), ("input.txt", "output.txt")])
@@ -222,18 +250,21 @@ def test_skeletons_work_as_they_are(project, source):
     assert (finished.status, "differs from the answer" in finished.out) == (1, True)
 
 
-def test_an_interactive_problem_from_its_dialogue_to_an_interactor(project):
+@pytest.mark.parametrize("source", ["a_sum/main.py", "a_sum.py"], ids=["folders", "cph"])
+def test_an_interactive_problem_from_its_dialogue_to_an_interactor(project, source):
+    if source == "a_sum.py":
+        (project.root / ".cph").mkdir()
     dialogue = [{"input": "4\n>\n", "output": "? 1\n! 2\n"}]
     listen(project, [payload("A", interactive=True, tests=dialogue)])
     solution = "input()\nfor n in range(1, 9):\n print('?', n, flush=True)\n"
     solution += " if input() == '=': break\nprint('!', n)"
-    save(project, "a_sum/main.py", "input(); print('? 1'); input(); print('! 2')")
+    save(project, source, "input(); print('? 1'); input(); print('! 2')")
     assert project.popzero("a").refused("--replay")
     assert project.popzero("a", "--replay").status == 0
     assert project.popzero("new", "--interactor").status == 0
     assert project.popzero("add", stdin="4 3").status == 0
-    assert project.verdicts("a") == {"main.py": {"added_1": "WA"}}
-    assert project.write({"a_sum/main.py": solution}).popzero("a").status == 0
+    assert project.popzero("a").status == 1
+    assert project.write({source: solution}).popzero("a").status == 0
     assert "not always wrong" in project.popzero("a", "--replay").words
 
 

@@ -151,14 +151,22 @@ class Context(NamedTuple):
         folder = _cases_folder(cases, workspace)
         return Catalog(workspace, Selection(given, folder, tuple(case_patterns)))
 
-    def target(self, typed: str | None, catalog: Catalog) -> str:
+    def target(self, typed: str | None, catalog: Catalog, with_templates: bool = False) -> str:
         """With none typed, the solution that was saved last."""
-        if typed is not None:
+        if typed is not None and os.path.isfile(typed):
             return typed
-        if not (found := catalog.saved_last()):
+        from popzero.targets import latest
+
+        found = (
+            latest.saved_last(catalog, with_templates)
+            if typed is None
+            else latest.narrowed(typed, catalog)
+        )
+        if found:
+            warn_once(f"using {found}" + ", which was saved last" * (typed is None))
+        if not (target := found or typed):
             raise UserError("there is no solution in this folder; name one, or see `popzero new`")
-        warn_once(f"using {found}, which was saved last")
-        return found
+        return target
 
     def solution_and_case(
         self, target: str | None, case: str | None, catalog: Catalog

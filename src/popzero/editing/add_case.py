@@ -46,6 +46,14 @@ def add_case(
 def _add_answer(problem: Problem, name: str, answer: bytes) -> bool:
     """A stored case may be given the answer that it lacks, but its answer is never replaced."""
     stored = next((case.source for case in problem.cases if case.name == name), None)
+    if isinstance(stored, InlineCase) and problem.new_cases[0].suffix == ".prob":
+        from popzero.editing.cph_file import set_answer
+
+        if stored.answer is None:
+            set_answer(problem.new_cases[0], name, answer)
+        elif stored.answer.split() != answer.split():
+            raise UserError(f"the case {name} has this input and another answer, which is kept")
+        return stored.answer is None
     if not isinstance(stored, CaseFiles):
         return False
     if stored.answer and stored.answer.read_bytes().split() != answer.split():

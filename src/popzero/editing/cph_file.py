@@ -1,12 +1,13 @@
 """Writing CPH's .prob files, in a folder that keeps its cases in them."""
 
+import contextlib
 import json
 from pathlib import Path
 
 from popzero import files
 from popzero.config.settings import DEFAULTS
 from popzero.errors import UserError
-from popzero.layouts.cph import dialogues_in, parse_json
+from popzero.layouts.cph import dialogues_in, parse_json, read_payload
 from popzero.layouts.description import TRANSCRIPT, Description
 from popzero.layouts.search.tool_files import cph_file_for
 
@@ -38,6 +39,22 @@ def add_test(path: Path, input: bytes, answer: bytes | None) -> str:
     document["tests"].append(_test(max(ids, default=0) + 1, input, answer))
     files.rewrite(path, json.dumps(document).encode())
     return f"sample_{len(document['tests'])}"
+
+
+def set_answer(path: Path, case: str, answer: bytes) -> None:
+    document = json.loads(path.read_bytes())
+    document["tests"][int(case.rpartition("_")[2]) - 1]["output"] = answer.decode(errors="replace")
+    files.rewrite(path, json.dumps(document).encode())
+
+
+def source_of(folder: Path, title: str, url: str) -> str | None:
+    """The name of the source that CPH already has this problem for."""
+    for path in sorted(folder.glob(".cph/.*.prob")):
+        with contextlib.suppress(UserError, OSError):
+            settings = read_payload(parse_json(path.read_bytes())).problem.settings
+            if (settings["title"], settings["url"]) == (title, url):
+                return path.name[1:].rpartition("_")[0]
+    return None
 
 
 def copy_for(source: Path, other: Path) -> None:

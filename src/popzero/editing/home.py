@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -106,7 +107,10 @@ def find_home(workspace: Workspace) -> Home:
 
 def _has_siblings(problem: Path) -> bool:
     """Without a sign of them, the folder above may be anything, and is left alone."""
-    return (problem / "problem.toml").exists() or roles.label_of(problem.name.casefold()) != ""
+    if (problem / "problem.toml").exists():
+        return True
+    letters = [name for name in os.listdir(problem.parent) if re.fullmatch(r"[A-Za-z]\d?", name)]
+    return problem.name in letters and len(letters) > 1
 
 
 def _like(problem: Description, home: Home, folder: Path) -> Home:

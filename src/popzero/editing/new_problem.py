@@ -35,6 +35,8 @@ _GUIDE = """\
 
 def new_problem(home: Home, name: str, url: str | None, template: Template) -> Description | Path:
     """Returns what was written: the problem, or only a solution in a language that it lacked."""
+    if home.is_flat and (home.root / name / "problem.toml").is_file():  # it was imported
+        home = home._replace(style="folders")
     if url or not home.is_taken(name):
         return write_problem(home, Description(name, {"url": url}), template)
     place, path = home.place(name), home.source(name, template.suffix)
@@ -44,7 +46,9 @@ def new_problem(home: Home, name: str, url: str | None, template: Template) -> D
         for one in find_variants(place.solutions, languages)
         if not home.is_flat or one.stem == path.stem
     ]
-    is_spelled_so = variants or place.cases.is_dir() or place.solutions.is_dir()
+    is_spelled_so = variants or (
+        not home.is_flat and (place.cases.is_dir() or place.solutions.is_dir())
+    )
     has_language = language_of(path, languages) in [language_of(one, languages) for one in variants]
     content = template.filled({"name": name, **read_problem_settings(place.settings)})
     if has_language or not is_spelled_so or not files.create(path, content):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from popzero.config.settings import read_problem_settings
 from popzero.config.template import Template
 from popzero.editing.add_case import store_case
+from popzero.editing.cph_file import source_of
 from popzero.editing.home import Home, Place
 from popzero.editing.new_problem import with_memory_warning, write_problem
 from popzero.errors import UserError
@@ -15,7 +16,6 @@ from popzero.layouts.cph import SentProblem
 from popzero.layouts.description import Description
 from popzero.layouts.native import name_for
 from popzero.layouts.pairing import find_cases
-from popzero.layouts.search.tool_files import cph_file_for
 from popzero.model import Case, CaseFiles
 
 _CONTEST_URL = re.compile(
@@ -38,8 +38,9 @@ def receive(
         if _holds(home.place(name), sent):
             return _add_missing_samples(name, home, sent.problem)
     name = name_by(pattern, sent, reserved)
-    if home.style == "cph" and cph_file_for(home.source(name, template.suffix)).exists():
-        return KnownProblem(name, (), ())
+    settings, folder = sent.problem.settings, home.place(name).solutions
+    if home.style == "cph" and (source := source_of(folder, settings["title"], settings["url"])):
+        return KnownProblem(home.name_of(folder / source), (), ())
     return write_problem(home, sent.problem._replace(name=home.free_name(name)), template)
 
 

@@ -5,6 +5,7 @@ import shlex
 import shutil
 from pathlib import Path
 
+from popzero.config import values
 from popzero.errors import UserError
 from popzero.judge import testdata
 from popzero.judge.worker import Worker, request_with_input
@@ -25,13 +26,13 @@ def run_by_hand(
         input = testdata.prepare_input(problem, case, worker, validate=False)
         input = testdata.cleaned(CaseFiles(input, None), problem.grading, worker).input
         request = request_with_input(program, "solution", problem, input, runner)
+    elif "OUTPUT_PATH" in program.file_names:
+        output = runner.write_file("output")
+        request = request._replace(environment={"OUTPUT_PATH": str(output)}, output_file=output)
     argv, stdin = list(request.argv), request.stdin
     if debugger:
         argv, stdin = _under(debugger, program, argv, stdin)
-    variables = {"OUTPUT_PATH": "/dev/stdout"} if "OUTPUT_PATH" in program.file_names else {}
-    status = run_attached(
-        argv, request.cwd, stdin, variables | dict(request.environment), problem.limits.memory_mib
-    )
+    status = run_attached(argv, request.cwd, stdin, request.environment, problem.limits.memory_mib)
     if request.output_file and request.output_file.is_file():
         with request.output_file.open("rb") as written, open(os.dup(1), "wb") as stdout:
             shutil.copyfileobj(written, stdout)
@@ -42,7 +43,7 @@ def _under(
     debugger: str, program: Program, argv: list[str], stdin: Path | None
 ) -> tuple[list[str], Path | None]:
     """A debugger keeps the terminal, so it is told where the program's input is."""
-    words = shlex.split(debugger) or [""]
+    words = list(values.within("--debugger", values.words, debugger)) or [""]
     name = os.path.basename(words[0])
     if name == "pdb":
         if LAUNCHER not in program.command:

@@ -110,6 +110,9 @@ def file_names_in(path: Path) -> tuple[str, ...]:
     if not re.search(rb"(?i)\.(out|txt)[\"']|OUTPUT_PATH", text):
         return ()
     text = re.sub(rb"(?m)^[ \t]*(//|#(?!\w)).*", b"", text)
+    if re.search(rb"exists\w*\(|is_?file\(|if\s*\(\s*(fopen|ifstream)|try\s*:\s*.*open\(", text):
+        # It uses files only if they are there, and on a judge they are not.
+        return ("OUTPUT_PATH",) * (b"OUTPUT_PATH" in text)
     names = re.findall(rb"(?i)[\"']([\w-]+\.(?:inp?|out|txt)|OUTPUT_PATH)[\"']", text)
     # Many templates join the name and the suffix: setIO("gift1"), or TASK ".out".
     stems = re.findall(

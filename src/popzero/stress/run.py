@@ -9,6 +9,7 @@ from pathlib import Path
 
 from popzero import files
 from popzero.cache import Cache
+from popzero.config.template import Templates
 from popzero.editing.add_case import store_in
 from popzero.errors import JudgeError, UserError
 from popzero.files import shown
@@ -78,6 +79,8 @@ def _with_reference(catalog: Catalog, target: str, against: str | None, needed: 
             f"{target} has no reference to be compared with; name one with --against TARGET, "
             'or with reference = "FILE" in problem.toml'
         )
+    elif needed and reference and Templates(catalog.workspace).made(reference):
+        raise UserError(f"{shown(reference)} is an untouched template; write the reference in it")
     elif needed and reference and reference.samefile(solution.path):
         raise UserError(
             f"{target} is itself the reference; name another solution with --against TARGET"

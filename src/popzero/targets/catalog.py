@@ -11,13 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from popzero.config.settings import Settings
-from popzero.config.template import Templates
 from popzero.config.workspace import Workspace, is_workspace
 from popzero.errors import BrokenProblem, UserError, suggest
 from popzero.files import relative, shown
-from popzero.fingerprint import stamp_of
 from popzero.layouts import loose, native
-from popzero.layouts.description import NO_CASES, Description, Skipped
+from popzero.layouts.description import Description, Skipped
 from popzero.layouts.load import LoadedProblem, find_variants, load_problem
 from popzero.layouts.package import Package
 from popzero.layouts.table import layout_of
@@ -71,8 +69,6 @@ class Catalog:
         """The one solution that the target names."""
         found = self.solutions([target])
         if len(found) > 1:
-            found = Found(found, []).without_templates(self.workspace, []).solutions or found
-        if len(found) > 1:
             names = ", ".join(solution.target for solution in found)
             raise UserError(f"'{target}' means {len(found)} solutions; pick one of {names}")
         return found[0]
@@ -93,34 +89,7 @@ class Catalog:
 
         return expanded(word, self.workspace) if re.fullmatch(r"\w[\w-]*", word) else None
 
-    def saved_last(self, in_one_problem: bool = False) -> str | None:
-        """The target for the newest solution around the current folder.
-
-        With `in_one_problem`, it is None unless that folder is one problem's own.
-        """
-        from popzero.targets.nearby import folder_in_use
-
-        folder = folder_in_use(self.workspace)
-        found = self._in_folder(folder) if in_one_problem else self.search(folder)
-        targets = {one.path: one.target for one in found if isinstance(one, Solution)}
-        if in_one_problem:
-            names = {
-                one.problem.name.rpartition("/")[2] for one in found if isinstance(one, Solution)
-            }
-            if names != {folder.name}:
-                return None
-        for one in () if in_one_problem else found:
-            is_source = isinstance(one, Skipped) and (
-                one.reason == NO_CASES or one.is_ambiguous or one.is_error
-            )
-            if is_source and one.path.is_file():
-                targets[one.path] = relative(one.path)
-        templates = Templates(self.workspace)
-        newest_first = sorted(targets, key=lambda path: stamp_of(str(path))[1:2], reverse=True)
-        written = (path for path in newest_first if not templates.made(path))
-        return targets[next(written, newest_first[0])] if targets else None
-
-    def _in_folder(self, folder: Path) -> list[Solution | Skipped]:
+    def in_folder(self, folder: Path) -> list[Solution | Skipped]:
         """The sources that lie in this very folder."""
         return self._loading(self._tree.read(folder))
 
@@ -218,7 +187,7 @@ class Catalog:
         """The name of a problem, or of a source without its suffix."""
         if not any(path.parent.glob(f"{glob.escape(path.name)}.*")):
             return []
-        found = self._in_folder(path.parent)
+        found = self.in_folder(path.parent)
         solutions = [one for one in found if isinstance(one, Solution)]
         named = [one for one in solutions if one.problem.name == relative(path)]
         named = named or [one for one in solutions if one.path.stem == path.name]

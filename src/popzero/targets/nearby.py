@@ -43,7 +43,7 @@ def expanded(word: str, workspace: Workspace) -> Path | None:
         }
         for fits in (
             wanted.__eq__,
-            lambda name: roles.label_of(name) == wanted,
+            lambda name: wanted in (label := roles.label_of(name), label.lstrip("0123456789")),
             lambda name: name.startswith(wanted),
         ):
             found = sorted(path for path in paths if fits(path.name.casefold()))

@@ -34,7 +34,9 @@ class Options(NamedTuple):
 
 def execute(options: Options, context: Context) -> int:
     catalog = context.catalog()
-    problem = catalog.problem(target := context.target(options.problem, catalog).rstrip("/"))
+    problem = catalog.problem(
+        target := context.target(options.problem, catalog, with_templates=True).rstrip("/")
+    )
     if not (pasted := _read("paste the input")):
         raise UserError("the input is empty, so nothing was stored; paste it or pipe it in")
     added = add_case(

@@ -19,6 +19,7 @@ from popzero.cli import console
 from popzero.cli.options import Context, Shared, flag, option, positional
 from popzero.cli.results import announce
 from popzero.config import values
+from popzero.config.settings import read_problem_settings
 from popzero.config.template import find_template
 from popzero.editing.home import Home, find_home
 from popzero.editing.new_problem import new_problem
@@ -59,7 +60,7 @@ def execute(options: Options, context: Context) -> int:
         raise UserError("--url is one problem's page; give one name with it")
     if not names:  # a second language for the problem in hand
         catalog = context.catalog()
-        path = catalog.solutions([context.target(None, catalog)])[0].path
+        path = catalog.solutions([context.target(None, catalog, with_templates=True)])[0].path
         names = [home.name_of(path)]
     elif options.language and not options.url:
         names = [name if home.is_taken(name) else _short_for(name, home) or name for name in names]
@@ -69,7 +70,9 @@ def execute(options: Options, context: Context) -> int:
             console.say(f"{name}: kept its cases, and added {shown(written)}")
         else:
             announce(written)
-    if isinstance(written, Path) and any(home.place(name).cases.glob("*.in")):
+    if isinstance(written, Path) and (
+        home.style == "cph" or any(home.place(name).cases.glob("*.in"))
+    ):
         console.say(f"next: write the solution, then `{context.prog} run {names[-1]}`")
     else:
         console.say(f"next: store a case with `{context.prog} add {names[0]}`")
@@ -77,16 +80,21 @@ def execute(options: Options, context: Context) -> int:
 
 
 def _short_for(name: str, home: Home) -> str | None:
-    """The problem a_team, for `a`. A mere prefix might be the name of a new problem."""
-    top = home.top
+    """The problem whose title is "A. Team", for `a`. Any other prefix names a new problem."""
     path = Catalog(home.workspace).expanded(name) if len(name) == 1 else None
-    fits = path and path.is_relative_to(top) and label_of(path.name.casefold()) == name.casefold()
-    return path.relative_to(top).as_posix() if path and fits else None
+    if not path or not path.is_relative_to(home.top):
+        return None
+    found = path.relative_to(home.top).as_posix()
+    title = read_problem_settings(home.place(found).settings).get("title", "")
+    is_labelled = home.is_flat or title.casefold().startswith(
+        (f"{name}.".casefold(), f"{name} -".casefold())
+    )
+    return found if is_labelled and label_of(path.name.casefold()) == name.casefold() else None
 
 
 def _write_skeletons(roles: list[str], options: Options, context: Context) -> int:
     catalog = context.catalog()
-    for name in options.names or [context.target(None, catalog)]:
+    for name in options.names or [context.target(None, catalog, with_templates=True)]:
         solution = catalog.solutions([name])[0]
         template = find_template(catalog.workspace, options.language)
         for role in roles:

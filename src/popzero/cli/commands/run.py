@@ -106,7 +106,9 @@ def _is_at_a_terminal(options: Options) -> bool:
 
 def _in_this_problem(options: Options, catalog: Catalog) -> Options:
     """Inside a problem's folder, a person means the solution that they have just saved."""
-    if options.watch or not (target := catalog.saved_last(in_one_problem=True)):
+    from popzero.targets.latest import saved_last_in_this_problem
+
+    if options.watch or not (target := saved_last_in_this_problem(catalog)):
         return options
     console.warn(f"using {target}, which was saved last")
     return options._replace(targets=[target])

@@ -39,7 +39,9 @@ def from_cph(folder: Folder, source: str) -> Description | None:
     if any(one.cases != read[0].cases for one in read):
         both = " and ".join(map(relative, saved[:2]))
         raise Ambiguous(f"{both} hold different cases for it; remove one")
-    new_cases = own[0], ""
+    # An interactive problem's tests are dialogues, so its inputs are kept as files.
+    is_interactive = read[0].settings["interactive"]
+    new_cases = (folder.path, f"{os.path.splitext(source)[0]}_") if is_interactive else (own[0], "")
     notes = tuple(note for note in read[0].warnings if re.search("decimals|checker|pattern", note))
     return read[0]._replace(folder=folder.path, new_cases=new_cases, warnings=notes)
 

@@ -145,8 +145,6 @@ class Tree:
             raise LeftOut(f"no language has the suffix {path.suffix}; add one in pyproject.toml")
         if row.is_optional and not self._has_tool(tool := (row.compile or row.run)[0]):
             raise LeftOut(f"{tool} is not installed")
-        if found.settings.get("interactive") and not found.cases:
-            raise LeftOut("it is interactive, and has no interactor or no cases")
         if not (found.cases or found.cases_folder):
             raise LeftOut(NO_CASES)
         return found
