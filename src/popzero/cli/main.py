@@ -38,6 +38,8 @@ COMMANDS = {
     "languages": "list the languages, and test each toolchain",
     "completion": "print the script for tab completion",
 }
+# `popzero list` judged a problem of that name before there was such a command, and still does.
+_NEWER_COMMANDS = ("exec", "list", "accept", "cache")
 _SYNONYMS = {"test": "run", "judge": "run", "check": "run", "time": "bench", "download": "listen"}
 _EXAMPLES = """\
 examples:
@@ -110,6 +112,8 @@ def parse(words: Sequence[str], prog: str, home: Path | None) -> Callable[[], in
 
         whole, commands = _build(prog, list(COMMANDS))
         complete(whole, list(commands.values()))
+    if words and words[0] in _NEWER_COMMANDS and _is_a_problem(words[0], home):
+        words = ["run", *words]
     first, name = words[0] if words else "run", command_of(words)
     if first in ("-h", "--help", "--version", "help"):
         asked = [*words[1:2], "--help"] if first == "help" else words
@@ -192,6 +196,16 @@ def _unknown_word_error(word: str, name: str, prog: str) -> str:
     if owners := [other for other, parser in commands.items() if flag in parser.flags]:
         return f"{name} has no option {flag}; it belongs to {', '.join(owners)}"
     return f"{name} has no option {flag}; {suggest(flag, commands[name].flags)}"
+
+
+def _is_a_problem(word: str, home: Path | None) -> bool:
+    from popzero.cli.console import warn
+    from popzero.config.workspace import find_root
+
+    root = find_root(Path.cwd()) or home
+    if found := bool(root and (root / "solutions" / word).is_dir()):
+        warn(f"note: {word} is a problem here; rename it to use the command of that name")
+    return found
 
 
 def _catch_mistyped_command(word: str, home: Path | None) -> None:

@@ -9,7 +9,6 @@ examples:
   popzero run --changed --baseline baseline.json
 """
 
-import os
 import re
 import sys
 import time
@@ -18,10 +17,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
-from popzero import files
 from popzero.cli import console
 from popzero.cli.options import Context, Judging, Shared, flag, option
 from popzero.cli.results import Progress, Tables, exit_status, explanations
+from popzero.cli.run_files import Reports, read_baselines
 from popzero.config.workspace import Workspace
 from popzero.errors import UserError, explain
 from popzero.judge.scheduler import Scheduler, at_an_expected_limit, never
@@ -83,7 +82,7 @@ class Options(NamedTuple):
 
 
 def execute(options: Options, context: Context) -> int:
-    console.require_free(options.html, options.force, "jinja2", "matplotlib")
+    Reports(options.html, options.junit, options.force).check()
     if options.save_baseline and options.exitfirst:
         raise UserError("-x would leave the baseline incomplete; use it without --save-baseline")
     open_catalog = partial(context.catalog, options.case, **options.judging._asdict())
@@ -138,11 +137,9 @@ def _run(
     on_built: Callable[[Iterable[Program]], None] = lambda _: None,
 ) -> int:
     started, workspace = time.perf_counter(), catalog.workspace
-    baseline, recorded = _read_baselines(workspace, options)
-    if options.junit:
-        from popzero.report.junit import START
-
-        console.require_free(options.junit, options.force or _starts_with(options.junit, START))
+    baseline, recorded = read_baselines(
+        options.baseline, options.save_baseline, options.force, workspace
+    )
     with _scheduler(workspace, options) as scheduler:
         results = _judge(found.solutions, scheduler, baseline, options)
         errors = [
@@ -156,7 +153,8 @@ def _run(
             _show(run, options, context)
         profiles = _profile(results, scheduler.worker, options) if options.profile else None
     on_built(scheduler.builder.built.values())
-    _write_reports(run, options, context)
+    reports = Reports(options.html, options.junit, options.force or options.watch)
+    reports.write(run, partial(context.rerun, options.judging), options.json)
     if options.json:
         console.show_json(run_document(run, profiles))
     for reason in run.reasons:
@@ -168,29 +166,6 @@ def _run(
         console.save(options.save_baseline, text, force=True)
         status = 0 if status == 1 and not baseline else status
     return 2 if errors else status
-
-
-def _read_baselines(
-    workspace: Workspace, options: Options
-) -> "tuple[Baseline | None, Baseline | None]":
-    """The one to compare with, and the one to bring up to date. No other file is replaced."""
-    if not (options.baseline or options.save_baseline):
-        return None, None
-    from popzero.baseline import Baseline
-
-    baseline = Baseline.read(options.baseline, workspace) if options.baseline else None
-    if not (path := options.save_baseline):
-        return baseline, None
-    try:
-        return baseline, Baseline.read(path, workspace)
-    except UserError:
-        console.require_free(path, options.force or _starts_with(path, b""))
-        return baseline, Baseline.empty(path, workspace)
-
-
-def _starts_with(path: Path, start: bytes) -> bool:
-    """Whether it is an empty file, or one that starts as our own do."""
-    return path.is_file() and files.head(path, len(start) or 1) in (b"", start)
 
 
 def _scheduler(workspace: Workspace, options: Options) -> Scheduler:
@@ -257,28 +232,6 @@ def _show(run: Run, options: Options, context: Context) -> None:
 
 def _replay_command(context: Context, solution: Solution, _: str) -> str:
     return context.command("run", solution.target, replay=True)
-
-
-def _write_reports(run: Run, options: Options, context: Context) -> None:
-    if options.html:
-        from popzero.report.html_page import render_page
-
-        page = render_page(run.results, partial(context.rerun, options.judging))
-        console.save(options.html, page, options.force or options.watch)
-    if options.junit:
-        from popzero.report.junit import START, junit_report
-
-        console.save(
-            options.junit, junit_report(run), options.force or _starts_with(options.junit, START)
-        )
-    if os.environ.get("GITHUB_ACTIONS") == "true":
-        from popzero.report import github
-
-        for line in github.annotations(run):
-            (console.warn if options.json else console.say)(line)
-        if path := os.environ.get("GITHUB_STEP_SUMMARY"):
-            with open(path, "a", encoding="utf-8") as file:
-                file.write(github.step_summary(run))
 
 
 def _watch(open_catalog: Callable[[], Catalog], options: Options, context: Context) -> NoReturn:
