@@ -130,14 +130,14 @@ def test_a_legacy_package_with_nested_groups(project, bring):
         "data/secret/strict/1.ans": "4\n",
         "input_validators/v.py": "input(); exit(42)",
         "submissions/accepted/a.py": SUM,
-        "submissions/accepted/b.kt": "",
+        "submissions/accepted/b.pas": "",
         "submissions/accepted/two/main.py": "import other",
         "submissions/accepted/two/other.py": SUM,
         "submissions/wrong_answer/a.py": "print(float(sum(map(int, input().split()))))",
         "submissions/time_limit_exceeded/slow.py": "while True: pass",
     }
     imported = bring({f"sum/{name}": content for name, content in package.items()})
-    assert "not set up: submissions/accepted/b.kt" in imported.err
+    assert "not set up: submissions/accepted/b.pas" in imported.err
     assert "several files: submissions/accepted/two" in imported.err
     wanted = {"title": "Sum", "time_limit": 0.3, "memory_limit": 300, "output_limit": 8}
     assert (wanted | {"reference": "a.py", "validator": "validator"}).items() <= settings(

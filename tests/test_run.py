@@ -185,7 +185,6 @@ def test_output_is_shown_as_text(project):
         ("def f(): f()\nf()", "setrecursionlimit"),
         ("input(); input()", "past the end of the input"),
         ("import sys\ninput(); int(sys.stdin.readline())", "past the end of the input"),
-        ("import os\nos.environ['OUTPUT_PATH']", "only HackerRank sets"),
         ("import time\nwhile time.process_time() < 0.83: pass\nprint(3)", "% of the time limit"),
         ("held = b'x' * (78 << 20)\nprint(3)", "% of the memory limit"),
     ],

@@ -134,7 +134,7 @@ def test_what_is_not_a_solution_is_named(project):
         "p/template.py": "template",
         "p/node.py": "sol.py imports it",
         "p/loop.sh": "shell script",
-        "p/sol.hs": "no language",
+        "p/sol.pas": "no language",
         "todo/sol.py": "no cases",
     }
     project.write(dict.fromkeys(others, "raise SystemExit(1)") | sums_in("p") | sums_in("unsolved"))

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import shutil
 import stat
 import zipfile
 import zlib
@@ -34,7 +35,12 @@ def import_path(
     """Save each problem in it, and yield it as saved. No problem gets a name in `reserved`."""
     workspace = home.workspace
     files.clear_leftovers(workspace.cases, workspace.solutions, home.root)
-    with read_problems(path, workspace.toolchain.languages, mebibytes) as found:
+    languages = [
+        row
+        for row in workspace.toolchain.languages
+        if not row.is_optional or shutil.which(row.tool)
+    ]
+    with read_problems(path, languages, mebibytes) as found:
         if name and len(found) > 1:
             raise UserError(f"{path} holds {len(found)} problems, so --name cannot name them")
         named = [one._replace(name=name or name_for(one.name, reserved)) for one in found]

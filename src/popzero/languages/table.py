@@ -41,6 +41,10 @@ class Language(NamedTuple):
     self_test: str = ""  # a program that prints the sum of two numbers
     is_optional: bool = False  # if its toolchain is missing, a search leaves its sources out
 
+    @property
+    def tool(self) -> str:
+        return (self.compile or self.run)[0]
+
 
 def _python(name: str, interpreter: str, suffixes: tuple[str, ...], install: str) -> Language:
     return Language(

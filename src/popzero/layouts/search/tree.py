@@ -74,7 +74,7 @@ class Tree:
         except LeftOut as error:
             if str(error) != NO_CASES:
                 raise UserError(f"{relative(path)}: {error}") from None
-            is_flat = not roles.is_one_problem(folder) or roles.label_of(roles.stem_of(path.name))
+            is_flat = by_name.is_split(folder, folder) or tool_files.cph_files(folder)
             if not is_flat or not folder.folders.isdisjoint(USUAL_CASE_FOLDERS):
                 return None
             paired = {path.name: _named_for_source(_flat(folder, path.name), folder, path.name)}
@@ -143,8 +143,8 @@ class Tree:
         row = language_of(path := folder.path / source, (BASH, *self._languages))
         if not row:
             raise LeftOut(f"no language has the suffix {path.suffix}; add one in pyproject.toml")
-        if row.is_optional and not self._has_tool(tool := (row.compile or row.run)[0]):
-            raise LeftOut(f"{tool} is not installed")
+        if row.is_optional and not self._has_tool(row.tool):
+            raise LeftOut(f"{row.tool} is not installed")
         if not (found.cases or found.cases_folder):
             raise LeftOut(NO_CASES)
         return found
