@@ -18,7 +18,7 @@ def real(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("precompiled"))
     del project.env["POPZERO_PRECOMPILE"]
     assert project.judge(SOURCE.replace("N", "3"), name="a.cpp")["verdict"] == "AC"
-    assert eventually(lambda: headers(project), seconds=200)
+    assert eventually(lambda: headers(project), seconds=100)
     return project
 
 

@@ -92,7 +92,7 @@ def serve(order: str) -> None:
     """The process in the background."""
     argv, key, folder, limit_mib = json.loads(order)
     if hasattr(os, "nice"):
-        os.nice(19)
+        os.nice(5)  # any lower, and a busy machine would never finish it
 
     def make(path: Path) -> Dependencies:
         (path / "bits").mkdir(parents=True)
