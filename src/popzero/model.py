@@ -24,11 +24,12 @@ class Verdict(StrEnum):
     SKIPPED = "SKIPPED"
 
 
+_PRECEDENCE = list(Verdict)
 OVER_A_LIMIT = frozenset({Verdict.MLE, Verdict.OLE, Verdict.TLE})
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
-    return min(verdicts, key=list(Verdict).index)
+    return min(verdicts, key=_PRECEDENCE.index)
 
 
 class Convention(StrEnum):

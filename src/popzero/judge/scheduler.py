@@ -28,6 +28,7 @@ from popzero.process.runner import Runner
 if TYPE_CHECKING:
     from popzero.judge.store import ResultStore
 
+_SLOW_S = 0.05  # with no result for this long, something is being compiled
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 OnResult = Callable[[Solution, CaseResult], None]
@@ -200,17 +201,30 @@ class Scheduler:
             except BaseException as error:
                 results.put(error)
 
-        busy = 0
-        while busy < self._jobs and (taken := take()):
-            thread = threading.Thread(target=serve, args=(self._worker(busy), taken), daemon=True)
-            self._threads.append(thread)
-            thread.start()
-            busy += 1
+        def start(indices: Iterable[int]) -> int:
+            started = 0
+            for index in indices:
+                if not (taken := take()):
+                    break
+                thread = threading.Thread(
+                    target=serve, args=(self._worker(index), taken), daemon=True
+                )
+                self._threads.append(thread)
+                thread.start()
+                started += 1
+            return started
+
+        # Threads that only look up stored results slow each other, so the rest wait for real work.
+        held_back = range(1, self._jobs) if self._store else range(0)
+        busy = start(range(self._jobs - len(held_back)))
         while busy:
             try:
-                item = results.get(timeout=0.2)  # on Windows an endless wait ignores Ctrl-C
+                # On Windows an endless wait ignores Ctrl-C.
+                item = results.get(timeout=_SLOW_S if held_back else 0.2)
             except queue.Empty:
-                continue
+                item = []
+            if held_back and self._store and (item == [] or self._store.has_judged):
+                busy, held_back = busy + start(held_back), range(0)
             if isinstance(item, BaseException):
                 raise item
             if item is None:

@@ -41,6 +41,7 @@ class ResultStore:
     """Shared by all workers. Make a new one for each run."""
 
     def __init__(self) -> None:
+        self.has_judged = False  # whether any result was not reused
         self._stored: Once[_Stored] = Once()
         self._watched: Once[object] = Once()
 
@@ -62,6 +63,7 @@ class ResultStore:
         key = files.short_hash(name, texts, ready.answer is None, problem.grading_of(name))
         if key in stored and _may_be_reused(result := _decoded(stored[key], ready), solution):
             return result
+        self.has_judged = True
         result = judge()
         if _may_be_reused(result, solution) and not (guard.changed() or program.guard.changed()):
             body = f"{key} {_encoded(result)}"

@@ -60,6 +60,8 @@ def prepare(
 def prepare_input(problem: Problem, case: Case, worker: Worker, validate: bool = True) -> Path:
     source = case.source
     if isinstance(source, CaseFiles):
+        if not (validate and problem.programs.validator):
+            return source.input
         input, label = source.input, files.shown(source.input)
     elif isinstance(source, InlineCase):
         input, label = worker.runner.write_file(INLINE_INPUT, source.input), source.label
