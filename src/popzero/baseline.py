@@ -93,7 +93,7 @@ class Baseline(NamedTuple):
             for case in result.cases
         )
         worse = frozenset(case.case for case in result.cases if self.is_worse(solution, case))
-        # A solution that must fail, and no longer does, is as wrong as one that must pass.
+        # It is also worse if a solution that is expected to fail passes every case.
         unmet = not result.ok and not result.unexpected
         if worse or (unmet and any(_verdict(one) in solution.expected for one in before.values())):
             return SolutionResult(solution, cases, BaselineStatus.WORSE, worse)

@@ -63,7 +63,9 @@ def bench(
 ) -> BenchResult:
     """`on_ready` gets each table when it is finished, and the reason when there will be none."""
     result = BenchResult()
-    toolchain = toolchain._replace(may_work_behind=False)  # that would disturb the timings
+    toolchain = toolchain._replace(
+        precompiles_in_background=False
+    )  # that would disturb the timings
     with Scheduler(toolchain, plan.jobs, never if plan.every_case else at_any_limit) as scheduler:
         warmed = warm_up(_on_each_python(solutions, plan.pythons), scheduler, progress)
         groups = by_problem(warmed)

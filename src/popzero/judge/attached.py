@@ -16,7 +16,7 @@ from popzero.model import Case, CaseFiles, Solution
 from popzero.process.direct import run_attached
 
 
-def run_by_hand(
+def exec_solution(
     solution: Solution, program: Program, case: Case | None, debugger: str | None, worker: Worker
 ) -> int:
     """On a case, it runs in an empty folder with that case's files. Otherwise it runs here."""

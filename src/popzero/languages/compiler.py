@@ -46,7 +46,7 @@ def _run_with_header(
     try:
         return _run_compiler(path, source, runner)
     finally:
-        if header and toolchain.may_work_behind:
+        if header and toolchain.precompiles_in_background:
             with contextlib.suppress(OSError):
                 header.make_later()
 

@@ -30,7 +30,7 @@ class Toolchain(NamedTuple):
     alone: Path | None = None  # a bundle, which must work without the libraries
     local_macros: tuple[str, ...] = ()  # `--local` defines these
     headers: Cache | None = None  # for precompiled headers, which all the user's projects share
-    may_work_behind: bool = True  # whether one may be made in the background
+    precompiles_in_background: bool = True
 
 
 def locate(command: str, language: Language) -> str:

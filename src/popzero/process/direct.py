@@ -1,4 +1,4 @@
-"""Programs that run with no supervisor and no limits: on the user's terminal, or behind it."""
+"""Programs that run with no supervisor and no limits: on the terminal, or in the background."""
 
 import contextlib
 import os

@@ -58,7 +58,7 @@ def execute(options: Options, context: Context) -> int:
     )
     if options.url and len(names) > 1:
         raise UserError("--url is one problem's page; give one name with it")
-    if not names:  # a second language for the problem in hand
+    if not names:  # a second language for the problem that was saved last
         catalog = context.catalog()
         path = catalog.solutions([context.target(None, catalog, with_templates=True)])[0].path
         names = [home.name_of(path)]

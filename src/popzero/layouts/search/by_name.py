@@ -75,7 +75,7 @@ def far(folder: Folder, stem: str) -> Description | None:
             one
             for store in stores
             for one in _folders_named(store, name, home[0])
-            if not _is_anothers(one, store, name, folder, above)
+            if not _belongs_to_another(one, store, name, folder, above)
         ]
         # A name such as `a` returns in every contest, so only the folder around it can tell.
         is_sure = not is_generic and roles.label_of(name) != name
@@ -191,7 +191,9 @@ def _folders_named(store: Folder, name: str, home: Folder) -> list[Folder]:
     return [one for one, alike in zip(found, likeness, strict=True) if alike == max(likeness)]
 
 
-def _is_anothers(cases: Folder, store: Folder, name: str, folder: Folder, top: Folder) -> bool:
+def _belongs_to_another(
+    cases: Folder, store: Folder, name: str, folder: Folder, top: Folder
+) -> bool:
     """tests/abc9/c is not for abc3/c.py, nor tests/cses/x for cf/x.py if cses/x.py exists."""
     groups = set(cases.path.parts[len(store.path.parts) : -1])
     if not groups or not groups.isdisjoint(folder.path.parts):

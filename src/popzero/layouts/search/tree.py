@@ -102,7 +102,7 @@ class Tree:
             walked.append(folder)
             has_variants = any(isinstance(one, Description) and not one.solutions for one in found)
             for name in sorted(folder.folders.difference(_KNOWN_HIDDEN), key=pairing.natural_order):
-                if reason := self._reason_to_pass(folder, name, has_variants):
+                if reason := self._reason_to_leave_out(folder, name, has_variants):
                     yield Skipped(path / name, reason)
                 else:
                     yield from self._walk(folder.child(name), walked)
@@ -121,7 +121,7 @@ class Tree:
             yield from self.read(root.path)
             yield from (found for one in others for found in self._walk(one, walked))
 
-    def _reason_to_pass(self, folder: Folder, name: str, has_variants: bool) -> str:
+    def _reason_to_leave_out(self, folder: Folder, name: str, has_variants: bool) -> str:
         child = folder.child(name)
         reason = roles.role_of_folder(child, folder)
         if not reason and pairing.JUNK.fullmatch(name):
