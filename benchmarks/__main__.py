@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import accuracy, judge_speed, korf, repositories, solution_speed
+from benchmarks import accuracy, guessing, judge_speed, korf, repositories, solution_speed
 from benchmarks.measure import Row
 
 BENCHMARKS = {
@@ -17,6 +17,7 @@ BENCHMARKS = {
         judge_speed.save_to_verdict,
         judge_speed.large_output,
         judge_speed.stress,
+        judge_speed.stress_from_a_spec,
         judge_speed.two_workers,
         judge_speed.large_workspace,
         repositories.unchanged,
@@ -31,12 +32,16 @@ BENCHMARKS = {
 }
 
 
+NAMES = [*BENCHMARKS, "korf", "guesses"]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join([*BENCHMARKS, "korf"]))
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
     parser.add_argument("--korf", type=Path, metavar="FILE", help=korf.FILE_HELP)
+    parser.add_argument("--samples", type=Path, metavar="DIR", help=guessing.FOLDER_HELP)
     args = parser.parse_args()
-    if unknown := set(args.names) - {*BENCHMARKS, "korf"}:
+    if unknown := set(args.names) - {*NAMES}:
         parser.error(f"no benchmark {unknown.pop()}")
     try:
         boards = korf.read_boards(args.korf) if args.korf else []
@@ -45,6 +50,10 @@ def main() -> int:
     if "korf" in args.names and not boards:
         parser.error("korf needs --korf FILE")
     available = BENCHMARKS | ({"korf": lambda folder: korf.solve(boards, folder)} if boards else {})
+    if args.samples and any(args.samples.glob("*.jsonl")):
+        available["guesses"] = lambda _: guessing.guesses(args.samples)
+    elif args.samples or "guesses" in args.names:
+        parser.error(f"guesses needs --samples DIR: {guessing.FOLDER_HELP}")
     print("| Work | Measured | Target | Met |\n|---|---|---|---|", flush=True)
     rows: list[Row] = []
     for name in args.names or available:

@@ -117,6 +117,32 @@ def stress(folder: Path) -> Iterator[Row]:
     yield Row("200 stress rounds, three Python programs", measured, "4x faster", ratio >= 4)
 
 
+def stress_from_a_spec(folder: Path) -> Iterator[Row]:
+    """Both get the programs ready-built: popzero from its cache, after the warm-up."""
+    generator = "import random\nprint(random.randrange(10**9), random.randrange(10**9))"
+    source = (
+        "#include <iostream>\nint main() { long a, b; std::cin >> a >> b; std::cout << a + b; }"
+    )
+    write(folder, {"oj/make.py": generator, "sum.cpp": source, "brute.cpp": source + "\n"})
+    for name in ("sum", "brute"):
+        cost_of(Command(["g++", "-O2", "-o", f"oj/{name}", f"{name}.cpp"], folder))
+    hack = "--hack-actual", "./sum", "--hack-expected", "./brute", f"{sys.executable} make.py"
+    ours = [*POPZERO, "stress", "sum.cpp", "--spec", "a,b:0..1e9", "--runs", "1000"]
+    commands = {
+        "one": Command([*ours, "-j", "1"], folder),
+        "two": Command([*ours, "-j", "2"], folder),
+        "oj": Command([*OJ, "--rounds=1000", "generate-input", *hack], folder / "oj"),
+    }
+    one, two, oj = (cost.wall_s for cost in race(commands, rounds=3).values())
+    measured = f"{one:.1f} s: {oj / one:.1f}x faster than oj; {oj / two:.1f}x with two workers"
+    yield Row(
+        "1,000 stress rounds from a spec, two C++ programs", measured, "15x faster", oj / one >= 15
+    )
+    million = [*POPZERO, "spec", "--spec", "n:1..1e6; a[n]:1..1e9", "--generate", "--size", "1e6"]
+    seconds = race({"": Command(million, folder)}, rounds=5)[""].wall_s
+    yield Row("An array of a million numbers from a spec", f"{seconds:.2f} s", "1 s", seconds < 1)
+
+
 def two_workers(folder: Path) -> Iterator[Row]:
     """xargs shows what the machine allows: two virtual cores may share one real core."""
     write(folder, {"sum.py": "for _ in range(2 * 10**7): pass\n" + SUM_PY} | _sums("tests", 16))

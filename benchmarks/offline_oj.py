@@ -7,7 +7,7 @@ from typing import Any
 from onlinejudge_command import main, update_checking
 from onlinejudge_command.subcommand import generate_input
 
-HACK_ROUNDS = 200
+HACK_ROUNDS = int(sys.argv.pop(1).removeprefix("--rounds=")) if "--rounds=" in sys.argv[1] else 200
 rounds = itertools.count()
 try_hack_once = generate_input.try_hack_once
 

@@ -198,7 +198,7 @@ def test_what_is_missing_is_named(project):
     workspace(project, program()).write({"a.py": program(), "gen.py": GENERATOR})
     project.popzero("stress", "p/good").refused("itself the reference", "--against")
     project.popzero("stress", "a.py", "--cases", "solutions").refused("--generator")
-    project.popzero("stress", "a.py", "--generator", "gen.py").refused("--against")
+    assert "no reference" in project.popzero("stress", "a.py", "--generator=gen.py", "--runs=1").out
     assert project.popzero("stress", "p/good", "--against", "bad", "--runs", 1).status == 0
     assert project.popzero("stress", "p/good", "--against", "a.py", "--runs", 1).status == 0
 

@@ -49,6 +49,10 @@ def clean_copy(path: Path, spare: Path, keep_spacing: bool = False) -> Path:
     return spare
 
 
+def read_as_utf8(path: Path) -> bytes:
+    return b"".join(_unix_lines(_utf8(path)))
+
+
 def _is_clean(path: Path, keep_spacing: bool) -> bool:
     with path.open("rb", buffering=0) as file:
         chunk, last = file.read(_CHUNK), b"\n"

@@ -77,9 +77,12 @@ class GeneratorArgs(NamedTuple):
         seed = "" if self.seed == 1 else f"_seed{self.seed}"
         return f"{self.family or 'generated'}_{self.size}{seed}"
 
-    @property
-    def words(self) -> list[str]:
-        return [str(self.seed), str(self.size), *filter(None, [self.family])]
+    def words(self, template: Iterable[str] = ()) -> list[str]:
+        """The generator's command line."""
+        words = list(template) or ["{seed}", "{size}", "{family}"]
+        for key, value in (("{seed}", self.seed), ("{size}", self.size), ("{family}", self.family)):
+            words = [word.replace(key, str(value)) for word in words]
+        return list(filter(None, words))
 
 
 class CaseFiles(NamedTuple):
@@ -145,6 +148,8 @@ class Problem(NamedTuple):
     grading: Grading = Grading()
     groups: Mapping[str, Grading] = {}
     generated: tuple[GeneratorArgs, ...] = ()
+    generator_words: tuple[str, ...] = ()  # with placeholders; by default SEED SIZE [FAMILY]
+    spec: str = ""  # it makes the inputs if there is no generator
     title: str = ""
     url: str = ""
     convention: Convention = Convention.TESTLIB
@@ -159,6 +164,7 @@ class Problem(NamedTuple):
     transcript: Path | bytes | None = None  # the sample dialogues, if it is interactive
     data_files: tuple[Path, ...] = ()  # copied into the folder in which a solution runs
     new_cases: tuple[Path, str] = Path(), ""  # a folder or a .prob, and the start of a name
+    settings_file: Path = Path("problem.toml")  # it may not exist
     notes: tuple[str, ...] = ()  # what may make a verdict differ from the judge's
 
     # A problem is equal only to itself, so that comparing or hashing one never reads its cases.
@@ -181,6 +187,10 @@ class Problem(NamedTuple):
     @property
     def uses_answers(self) -> bool:
         return self.task.uses_answers and (self.needs_answer or not self.programs.checker)
+
+    @property
+    def can_generate(self) -> bool:
+        return bool(self.programs.generator or self.spec)
 
     @property
     def other_answers(self) -> Path:

@@ -12,6 +12,7 @@ from popzero.bench.scale import Scaling, measure_growth
 from popzero.bench.warm_up import input_size, select_cases, warm_up, warm_up_result, wrong_result
 from popzero.errors import UserError
 from popzero.judge.execute import judge_case
+from popzero.judge.problem_spec import checked_spec
 from popzero.judge.scheduler import Scheduler, at_any_limit, never
 from popzero.judge.worker import Worker
 from popzero.languages.toolchain import Toolchain
@@ -24,6 +25,8 @@ from popzero.model import (
     Verdict,
     by_problem,
 )
+from popzero.spec.shapes import require_shape
+from popzero.spec.sizes import full_size
 
 _BUDGET_S, _BUDGET_PER_CASE_S, _SCALE_BUDGET_S = 60.0, 20.0, 30.0
 Group = Sequence[SolutionResult]  # variants of one problem that are compared with each other
@@ -153,15 +156,21 @@ def _cases_to_time(group: Group, plan: BenchPlan, most: int) -> Sequence[Case]:
 def _scalings(
     groups: Sequence[Group], plan: BenchPlan, worker: Worker, progress: OnProgress
 ) -> Iterator[Scaling]:
-    groups = [group for group in groups if group[0].solution.problem.programs.generator]
+    groups = [group for group in groups if group[0].solution.problem.can_generate]
     if not groups:
-        raise UserError("--scale needs a generator: add generate.py, or give --generator FILE")
+        raise UserError(
+            "--scale needs a generator: add generate.py, or give --generator FILE or --spec TEXT"
+        )
     budget_s = (plan.budget_s or _SCALE_BUDGET_S) / len(groups)
     for group in groups:
         problem = group[0].solution.problem
         largest = max(reversed(problem.generated), key=lambda args: args.size, default=None)
         family = plan.family or (largest.family if largest else "")
         max_size = plan.max_size or (largest.size if largest else None)
+        if not problem.programs.generator:
+            spec, _ = checked_spec(problem)
+            family = require_shape(spec, family or "random")
+            max_size = min(max_size or full_size(spec), full_size(spec))
         correct = [one.solution for one in group if not wrong_result(one)]
         growths = measure_growth(correct, family, max_size, worker, budget_s, progress)
         reached = max((size for growth in growths for size, _ in growth.points), default=1)

@@ -23,6 +23,7 @@ COMMANDS = {
     "list": "show what would be judged, and what is left out and why",
     "bench": "compare the timings of correct variants",
     "stress": "find a failing input, and shrink it",
+    "spec": "print, guess or check the one-line format of a problem's input",
     "show": "draw a solution's answer",
     "init": "start a workspace, with the example problems",
     "new": "start a problem from your template, or a checker or generator for it",
@@ -39,7 +40,7 @@ COMMANDS = {
     "completion": "print the script for tab completion",
 }
 # `popzero list` judged a problem of that name before there was such a command, and still does.
-_NEWER_COMMANDS = ("exec", "list", "accept", "cache")
+_NEWER_COMMANDS = ("exec", "list", "accept", "cache", "spec")
 _SYNONYMS = {"test": "run", "judge": "run", "check": "run", "time": "bench", "download": "listen"}
 _EXAMPLES = """\
 examples:

@@ -3,6 +3,7 @@
 import argparse
 import os
 import re
+import shlex
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -64,6 +65,13 @@ def existing(text: str) -> str:
     if not os.path.exists(text):
         raise UserError(f"no file '{text}'")
     return os.path.abspath(text)
+
+
+def generator_command(text: str) -> str:
+    if os.path.exists(text):
+        return existing(text)
+    file, *arguments = values.generator_command(text)
+    return shlex.join([existing(file), *arguments]) if arguments else existing(file)
 
 
 _judging = partial(option, group="judging (these beat problem.toml)")
@@ -128,6 +136,13 @@ class Shared:
     html = option("FILE", "write a self-contained page", Path)
     force = flag("replace output files that exist")
     language = option("NAME", "start from the template in this language, such as cpp")
+    generator = option(
+        "COMMAND",
+        "prints one input; it gets SEED SIZE, or the arguments that you give, "
+        'as in "gen.cpp -n {size} {seed}"',
+        generator_command,
+    )
+    spec = option("TEXT", "the input's format, such as 'n:1..2e5; a[n]:1..1e9'", settings.spec)
     judging: Any = Judging  # a field may itself be a named tuple of options
 
 
@@ -148,6 +163,8 @@ class Context(NamedTuple):
     ) -> Catalog:
         workspace = self.workspace()
         given = {key: value for key, value in flags.items() if value is not None}
+        if "spec" in given and "generator" in given:
+            raise UserError("--spec stands in for the generator; give only one of them")
         folder = _cases_folder(cases, workspace)
         return Catalog(workspace, Selection(given, folder, tuple(case_patterns)))
 

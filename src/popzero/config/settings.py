@@ -34,6 +34,12 @@ def comparison(value: object) -> str:
     return str(value)
 
 
+def spec(value: object) -> str:
+    from popzero.spec.parse import parse_spec
+
+    return parse_spec(values.text(value)).text
+
+
 def _format(value: object) -> int:
     if values.whole_number(value) != FORMAT:
         raise UserError(f"this popzero reads format {FORMAT}, not {value}; upgrade popzero")
@@ -132,6 +138,7 @@ _PROBLEM = _SHARED | {
     **dict.fromkeys(("generator", "validator", "checker", "interactor"), values.text),
     **{task.name: values.boolean for task in TASK_TYPES[1:]},
     "needs_answer": values.boolean,
+    "spec": spec,
     "input_file": _FILE_NAME,
     "output_file": _FILE_NAME,
     "expect": values.table_of(_verdicts),

@@ -72,6 +72,14 @@ def words(value: object) -> tuple[str, ...]:
         raise _refusal(f"a command line ({error})", value) from None
 
 
+def generator_command(value: object) -> tuple[str, ...]:
+    """A file, and then its arguments."""
+    file, *arguments = words(value) or ("",)
+    for unknown in re.findall(r"\{(?!seed\}|size\}|family\})\w+\}", " ".join(arguments)):
+        raise UserError(f"{unknown} is no placeholder; use {{seed}}, {{size}} or {{family}}")
+    return file, *arguments
+
+
 def pattern(value: object) -> str:
     try:
         return re.compile(text(value)).pattern

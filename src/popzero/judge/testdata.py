@@ -11,7 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from popzero import files
-from popzero.encoding import clean_copy
+from popzero.encoding import clean_copy, read_as_utf8
 from popzero.errors import JudgeError
 from popzero.fingerprint import Dependencies, Guard, stamps_of
 from popzero.judge.worker import PROGRAM_LIMITS, Worker, output_of, request_with_input
@@ -84,13 +84,39 @@ def prepare_input(problem: Problem, case: Case, worker: Worker, validate: bool =
     return input
 
 
-def generate(
+def generate(problem: Problem, args: GeneratorArgs, worker: Worker, limits: Limits) -> bytes:
+    """One input, with no cache. It comes from the generator, or else from the spec."""
+    if not (generator := problem.programs.generator):
+        return _from_spec(problem, args)
+    return worker.undisturbed(
+        lambda: _run_generator(problem, worker.build(generator), args, worker, limits).read_bytes()
+    )
+
+
+def _from_spec(problem: Problem, args: GeneratorArgs) -> bytes:
+    from popzero.spec import generate, parse
+
+    return generate.generate(parse.parse_spec(problem.spec), args.seed, args.size, args.family)
+
+
+def _run_generator(
     problem: Problem, program: Program, args: GeneratorArgs, worker: Worker, limits: Limits
 ) -> Path:
-    """Run the generator once, with no cache."""
-    request = program.request(worker.runner, "generator", limits, args.words)
-    name = " ".join(["generator", files.shown(program.path), *args.words])
+    words = args.words(problem.generator_words)
+    request = program.request(worker.runner, "generator", limits, words)
+    name = " ".join(["generator", files.shown(program.path), *words])
     return _clean_output(output_of(request, worker.runner, name), problem)
+
+
+def stored_inputs(problem: Problem, most_bytes: int) -> dict[str, bytes]:
+    """The inputs that are written down and are not larger than this, by how messages name them."""
+    inputs = {}
+    for name, source in problem.cases:
+        if isinstance(source, InlineCase):
+            inputs[f"the case {name}"] = source.input
+        elif isinstance(source, CaseFiles) and source.input.stat().st_size <= most_bytes:
+            inputs[files.shown(source.input)] = read_as_utf8(source.input)
+    return inputs
 
 
 def cleaned(case: CaseFiles, grading: Grading, worker: Worker) -> CaseFiles:
@@ -114,14 +140,23 @@ def _clean_output(printed: Path, problem: Problem) -> Path:
 
 
 def _generated_input(problem: Problem, args: GeneratorArgs, worker: Worker) -> Path:
-    generator = problem.programs.generator
-    assert generator
+    generator, stem = problem.programs.generator, _stem(problem, args)
 
     def run(program: Program) -> Path:
-        return generate(problem, program, args, worker, PROGRAM_LIMITS)
+        return _run_generator(problem, program, args, worker, PROGRAM_LIMITS)
 
-    key = args.words, problem.grading.comparison
-    made = _cached(_stem(problem, args), ".in", key, generator, run, worker, problem.folder)
+    def write(path: Path) -> Dependencies:
+        path.write_bytes(_from_spec(problem, args))
+        return Dependencies()
+
+    if generator:
+        key = args.words(problem.generator_words), problem.grading.comparison
+        made = _cached(stem, ".in", key, generator, run, worker, problem.folder)
+    else:
+        from popzero.spec.generate import VERSION
+
+        name = stem + files.short_hash(problem.spec, args.words(), VERSION)[:12]
+        made = worker.cache.get(name, ".in", write, (), worker.builder.fingerprinter).path
     return _check_pin(made, args.input_sha256, problem, args, generator)
 
 
@@ -228,11 +263,12 @@ def _stem(problem: Problem, args: GeneratorArgs) -> str:
 
 
 def _check_pin(
-    made: Path, pin: str | None, problem: Problem, args: GeneratorArgs, by: Path
+    made: Path, pin: str | None, problem: Problem, args: GeneratorArgs, by: Path | None
 ) -> Path:
     if pin and files.sha256(made) != pin:
         raise JudgeError(
-            f"{files.shown(by)} no longer prints what problem.toml pins for {args.name}; "
+            f"{files.shown(by) if by else 'the spec'} no longer prints "
+            f"what problem.toml pins for {args.name}; "
             f"undo the edit, or accept the change with `popzero pin {problem.name}`"
         )
     return made

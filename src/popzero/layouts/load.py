@@ -83,11 +83,17 @@ def load_problem(found: Description, workspace: Workspace, flags: Settings) -> L
     cases = [_case(name, pair) for name, pair in found.cases.items()]
     if found.cases_folder and found.cases_folder.is_dir():
         cases += find_cases(found.cases_folder)
+    if "spec" in flags:  # [[generate]] was written for the generator that this replaces
+        settings = {**settings, "generate": ()}
     if found.cases_folder in (None, found.folder) or found.cases_folder.parent == found.folder:
         cases += [Case(args.name, args) for args in settings.get("generate", ())]
 
     def assemble(_: object) -> Problem:
-        programs = _find_programs(found, settings, workspace.toolchain.languages)
+        generator, words = _with_arguments(settings.get("generator"), found.folder)
+        named = {**settings, "generator": generator} if words else settings
+        programs = _find_programs(found, named, workspace.toolchain.languages)
+        for role in {"generator", "validator"} - flags.keys() if "spec" in flags else ():
+            programs.pop(role, None)
         if reference := settings.get("reference"):
             programs["reference"] = _existing("reference", reference, found)
         cpu_s, checker_s = settings["time_limit"], settings["checker_time_limit"]
@@ -101,6 +107,8 @@ def load_problem(found: Description, workspace: Workspace, flags: Settings) -> L
             _grading(settings),
             {name: _grading(layered(stored, group, flags)) for name, group in groups.items()},
             settings.get("generate", ()),
+            generator_words=words,
+            spec=settings.get("spec", ""),
             title=settings.get("title", ""),
             url=settings.get("url", ""),
             convention=settings["convention"],
@@ -115,6 +123,7 @@ def load_problem(found: Description, workspace: Workspace, flags: Settings) -> L
             or file.with_name(file.name.replace("problem.toml", TRANSCRIPT)),
             data_files=found.data_files,
             new_cases=found.new_cases or (found.cases_folder or found.folder, ""),
+            settings_file=file,
             notes=found.warnings,
         )
         _check(problem, settings, found)
@@ -173,6 +182,14 @@ def _grading(settings: Settings) -> Grading:
     return Grading(comparison, settings.get("checker_args", ()))
 
 
+def _with_arguments(command: str | None, folder: Path) -> tuple[str | None, tuple[str, ...]]:
+    """A generator's file, and the arguments after it. The name of a file may hold spaces."""
+    if not command or os.path.exists(folder / command):
+        return command, ()
+    file, *words = values.within("generator", values.generator_command, command)
+    return file, tuple(words)
+
+
 def _find_programs(
     problem: Description, settings: Settings, languages: Sequence[Language]
 ) -> dict[str, Path]:
@@ -223,8 +240,10 @@ def _check(problem: Problem, settings: Settings, found: Description) -> None:
             raise UserError(f"{name} would not be read; settings go in a file named problem.toml")
     for name in settings.get("expect", {}):
         _existing("expect", name, found)
-    if problem.generated and not problem.programs.generator:
-        raise UserError("[[generate]] needs a generator; add generate.py beside this file")
+    if problem.generated and not problem.can_generate:
+        raise UserError(
+            "[[generate]] needs a generator; add generate.py beside this file, or a spec"
+        )
     if problem.generated and not problem.programs.reference and problem.uses_answers:
         raise UserError('[[generate]] needs a solution to answer it; add reference = "FILE"')
     if problem.groups and found.cases_folder in (None, found.folder):

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
         memory_mib: float
         memory_is_bound: bool  # it was too small to measure, and took at most this
         exceeded: LimitExceeded | None
+        bytes_read: int  # of its stdin, if that is a file
 
 
 MIB = 1 << 20

@@ -49,6 +49,7 @@ class RunResult(NamedTuple):
     memory_mib: float
     exceeded: "protocol.LimitExceeded | None"
     memory_is_bound: bool = False
+    bytes_read: int = 0  # of its stdin
 
     @property
     def succeeded(self) -> bool:

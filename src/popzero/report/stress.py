@@ -7,6 +7,7 @@ from popzero.model import Verdict
 from popzero.report.failure import explain_case
 from popzero.report.run_json import FORMAT, Document
 from popzero.report.text import Cell, Screen, Tone, count, duration, peak_memory
+from popzero.stress.sources import GuessSource
 from popzero.stress.state import StressState, TestedInput
 
 _INPUT_LINES = 30
@@ -25,12 +26,34 @@ def status(state: StressState) -> str:
     return done
 
 
+def introduction(state: StressState, screen: Screen) -> list[str]:
+    """What popzero chose for the user."""
+    source, problem, lines = state.source, state.solution.problem, []
+    if source.guesses:
+        lines.append(screen.labelled("guessed spec", source.guesses[0].spec))
+        rivals = (guess.spec for guess in source.guesses[1:] if guess.is_close)
+        lines += [screen.labelled("this fits the samples too", rival) for rival in rivals]
+    if source.warning:
+        lines += screen.wrap(source.warning, "warn", indent=2)
+    if source.spec and problem.programs.reference and not state.plan.against:
+        lines.append(screen.labelled("reference", shown(problem.programs.reference)))
+    if _has_no_reference(state) and not state.plan.slowest:
+        text = (
+            "there is no reference, so only crashes and broken limits can be found; "
+            "add brute.py, or use --against TARGET"
+        )
+        lines += screen.wrap(text, "warn", indent=2)
+    return lines
+
+
 def explain_finding(state: StressState, command: str, is_saved: bool, screen: Screen) -> list[str]:
     """All but the closing line. `command` is the one that repeats the search."""
     lines = _timings(state, screen)
     if state.finding:
         lines += (_failure if state.found else _slowest)(state, state.finding, screen)
-    for text in _warnings(state):
+    if state.found and state.source.may_be_wrong:
+        lines.append(screen.labelled("spec", _spec(state) or ""))
+    for text in (*_doubts(state), *_warnings(state)):
         lines += screen.wrap(text, "warn", indent=2)
     if state.found and state.reproducible:
         lines.append(screen.labelled("reproduce", command))
@@ -48,7 +71,12 @@ def _failure(state: StressState, tested: TestedInput, screen: Screen) -> list[st
 
 def _timings(state: StressState, screen: Screen) -> list[str]:
     """Each family's slowest input, slowest first."""
-    rows = [[Cell(title, "dim") for title in ("family", "seed", "time", "memory")]]
+    rows = [
+        [
+            Cell(title, "dim")
+            for title in ("shape" if state.source.spec else "family", "seed", "time", "memory")
+        ]
+    ]
     for timing in sorted(state.timings.values(), key=lambda timing: -timing.result.cpu_s):
         args, result = timing.args, timing.result
         texts = args.family or "(none)", str(args.seed)
@@ -69,6 +97,39 @@ def _slowest(state: StressState, tested: TestedInput, screen: Screen) -> list[st
     return [*screen.wrap(headline, "bold"), screen.labelled("input", shown(state.kept))]
 
 
+def _has_no_reference(state: StressState) -> bool:
+    return state.solution.problem.uses_answers and not state.solution.problem.programs.reference
+
+
+def _needed(state: StressState) -> str:
+    """The pattern of the samples that the finding breaks, if any."""
+    if isinstance(state.source, GuessSource) and state.args and state.finding:
+        return state.source.needed_for(state.args, state.finding.input)
+    return ""
+
+
+def _spec(state: StressState) -> str | None:
+    spec = state.source.spec_of(state.args) if state.args and _needed(state) else state.source.spec
+    return spec.text if spec else None
+
+
+def _doubts(state: StressState) -> Iterator[str]:
+    """Why the inputs may not be ones that the problem allows."""
+    if state.found and state.source.may_be_wrong:
+        yield (
+            "the parts marked ? are a guess; if the statement does not allow this input, "
+            "correct them and give the line to --spec"
+        )
+    if needed := _needed(state):
+        yield f"it needs {needed}, which no sample has; check that the statement allows that"
+    yield from state.doubts
+    if state.invalid:
+        yield (
+            f"{count(state.invalid, 'input')} left out, because the guessed spec probably "
+            f"allows too much: {state.last_invalid}"
+        )
+
+
 def _warnings(state: StressState) -> Iterator[str]:
     """What the user should know before trusting the result."""
     solution = state.solution
@@ -77,7 +138,9 @@ def _warnings(state: StressState) -> Iterator[str]:
             "flaky: it does not fail every time on this input; look for randomness, "
             "the order of a set, uninitialised memory, or a time near the limit"
         )
-    elif state.original and not solution.problem.programs.validator:
+    elif state.original and not (
+        solution.problem.programs.validator or solution.problem.spec or state.source.spec
+    ):
         path = shown(solution.problem.folder / "validate.py")
         yield f"with a validator ({path}, or --validator FILE) the text itself is shrunk too"
     if state.cut_short:
@@ -103,7 +166,8 @@ def closing_line(state: StressState, screen: Screen) -> list[str]:
     work = f"{count(state.runs, 'run')} in {duration(state.elapsed_s)}, seed {state.plan.seed}"
     if not state.found:
         sizes = "size" if state.timings else "sizes up to"
-        summary = f"no failure at {sizes} {state.largest:,}; {work}"
+        failure = "crash or broken limit" if _has_no_reference(state) else "failure"
+        summary = f"no {failure} at {sizes} {state.largest:,}; {work}"
         if state.ignores_size and state.plan.slowest and not state.interrupted:
             tested = f"inputs of {count(state.large.length, 'byte')}"
             return screen.wrap(f"NOT TESTED at full size: no failure on {tested}; {work}", "warn")
@@ -132,6 +196,10 @@ def stress_document(state: StressState, saved: str | None) -> Document:
         "flaky": state.flaky,
         "saved": saved,
         "input_grows": not state.ignores_size,
+        "spec": _spec(state),
+        "guessed": bool(state.source.guesses),
+        "needs": _needed(state) or None,
+        "warnings": [*filter(None, [state.source.warning]), *_doubts(state), *_warnings(state)],
     }
     if tested and state.args and state.timings:
         args = state.args

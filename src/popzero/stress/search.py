@@ -9,6 +9,7 @@ from typing import NamedTuple
 from popzero.errors import JudgeError, ProgramOverLimit
 from popzero.judge.worker import Worker
 from popzero.model import GeneratorArgs
+from popzero.spec.shapes import SMALL_VALUES
 from popzero.stress import sizes
 from popzero.stress.shrinker import Shrinker
 from popzero.stress.state import ProgramFailure, StressPlan, StressPool, StressState, TestedInput
@@ -125,7 +126,9 @@ class Search:
     def __init__(self, tester: Tester, state: StressState) -> None:
         self._plan, self._pool, self._state = state.plan, state.pool, state
         self._long = self._short = with_long_limits(tester)
-        self._max_size = self._size_limit = sizes.full_size(tester.problem, state.plan.max_size)
+        self._source = state.source
+        self._max_size = state.source.largest_size(state.plan.max_size, is_slowest=False)
+        self._size_limits: dict[str, int] = {}  # by family
         self._started = time.monotonic()
         self._confirmer_in_use = threading.Lock()
 
@@ -136,7 +139,7 @@ class Search:
             last = self._run_first_round()
         last = last or self._pool.searchers.run_until(self._run, self._rounds(), self._should_stop)
         assert last  # the rounds are endless
-        return (last[0].args, last[1]) if _is_failure(*last) else None
+        return (last[0].args, last[1]) if self._is_failure(*last) else None
 
     def repeat_last_round(self) -> None:
         """Have the last round run again."""
@@ -144,7 +147,8 @@ class Search:
         self._state.runs -= 1
 
     def tester_at(self, size: int) -> Tester:
-        return self._short if size > 1 else self._long
+        """Under a guess, a reference may run for ever on an input of any size."""
+        return self._short if size > 1 or self._source.may_be_wrong else self._long
 
     def _run_first_round(self) -> tuple[Round, RoundResult] | None:
         """Alone, to learn what the programs cost on the smallest input: a JVM's start, say."""
@@ -159,8 +163,14 @@ class Search:
     def _rounds(self) -> Iterator[Round]:
         for index in itertools.count(self._state.rounds):
             args = sizes.args_of_round(self._plan.seed, index, self._max_size)
-            if args.size <= self._size_limit:
+            args = args._replace(family=self._source.family_of_round(index, args))
+            if self._is_within_limit(args):
                 yield Round(index, args)
+
+    def _is_within_limit(self, args: GeneratorArgs) -> bool:
+        """Wide values can be too slow at a size at which small ones are not."""
+        slower = (SMALL_VALUES, args.family.partition("/")[0])
+        return all(args.size <= self._size_limits.get(one, args.size) for one in slower)
 
     def _run(self, round: Round, worker: Worker) -> RoundResult:
         tester = self.tester_at(round.args.size)
@@ -172,12 +182,15 @@ class Search:
 
     def _should_stop(self, round: Round, result: RoundResult) -> bool:
         state, size = self._state, round.args.size
-        if size > self._size_limit:  # a lone worker would not have started it
+        if not self._is_within_limit(round.args):  # a lone worker would not have started it
             return False
         state.rounds = round.number + 1
-        if isinstance(result, ProgramOverLimit) and size > 1:
-            self._size_limit = size - 1 if size <= sizes.SMALL else size * 3 // 4
+        if self._is_too_large(round, result):
+            limit = size - 1 if size <= sizes.SMALL else size * 3 // 4
+            self._size_limits[round.args.family.partition("/")[0]] = limit
             state.too_slow = f"at size {size}, {result}"
+        elif self._is_invalid(result):
+            state.invalid, state.last_invalid = state.invalid + 1, str(result)
         else:
             state.runs += 1
             state.largest = max(state.largest, size)
@@ -185,12 +198,18 @@ class Search:
             state.small = state.small.including(result.input)
         elif isinstance(result, TestedInput):
             state.large = state.large.including(result.input)
-        state.share = used_share(self._plan, state.runs, self._started)
+        state.share = used_share(self._plan, state.runs + state.invalid, self._started)
         self._state.notify()
-        return _is_failure(round, result) or state.share >= 1
+        return self._is_failure(round, result) or state.share >= 1
 
+    def _is_failure(self, round: Round, result: RoundResult) -> bool:
+        if self._is_too_large(round, result) or self._is_invalid(result):
+            return False
+        return isinstance(result, JudgeError) or result.failed
 
-def _is_failure(round: Round, result: RoundResult) -> bool:
-    if isinstance(result, ProgramOverLimit):
-        return round.args.size == 1
-    return isinstance(result, JudgeError) or result.failed
+    def _is_too_large(self, round: Round, result: RoundResult) -> bool:
+        return isinstance(result, ProgramOverLimit) and round.args.size > 1
+
+    def _is_invalid(self, result: RoundResult) -> bool:
+        """If the reference fails on an input from a guess, the guess is blamed."""
+        return self._source.may_be_wrong and isinstance(result, JudgeError)

@@ -1,10 +1,12 @@
-"""Shrinking a failure: first by the generator's sizes, and then by editing its text."""
+"""Shrinking a failure: first by smaller sizes, and then by editing its values or its text."""
 
 import time
 
 from popzero.errors import JudgeError
 from popzero.judge.worker import Worker
 from popzero.model import GeneratorArgs, Verdict
+from popzero.spec.read import Strictness, misfit_of
+from popzero.spec.shrink import shrink as shrink_by_spec
 from popzero.stress import sizes
 from popzero.stress.shrink_text import is_smaller, shrink
 from popzero.stress.state import StressState, TestedInput
@@ -30,10 +32,15 @@ class Shrinker:
     def run(self, args: GeneratorArgs, budget_s: float) -> bool:
         """Returns whether it finished in time."""
         has_validator = self._tester.problem.programs.validator is not None
-        self._budget_s = budget_s
-        self._search_sizes(args, until=2 / 3 if has_validator else 1)
+        source, self._budget_s = self._tester.source, budget_s
+        # A spec's own inputs shrink best by their structure. A validator knows more than a spec.
+        spec = source.spec_of(args) if source.spec or not has_validator else None
+        if not source.spec or args.size > sizes.SMALL:
+            self._search_sizes(args, until=2 / 3 if has_validator or spec else 1)
         try:
-            if has_validator:
+            if spec and not misfit_of(spec, self._smallest, Strictness.ALL):
+                shrink_by_spec(spec, self._smallest, self._still_fails, self._check_time)
+            elif has_validator:
                 shrink(self._smallest, self._still_fails)
         except _OutOfTime:
             return False
@@ -69,9 +76,12 @@ class Shrinker:
             args = last[0]
             self._keep(last[1])
 
-    def _still_fails(self, input: bytes) -> bool:
+    def _check_time(self) -> None:
         if self._share() >= 1:
             raise _OutOfTime
+
+    def _still_fails(self, input: bytes) -> bool:
+        self._check_time()
         if failure := self._failure_on(input, self._pool.searchers.worker):
             self._keep(failure)
         return failure is not None

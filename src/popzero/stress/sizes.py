@@ -46,7 +46,7 @@ def smaller_args(found: GeneratorArgs) -> Iterator[GeneratorArgs]:
     repeated = (step for base in itertools.cycle(smaller) for step in (base, *favoured))
     sizes = itertools.chain(smaller * 3, repeated)
     for index, step in zip(range(min(_TRIES_PER_SIZE * size, _MOST_TRIES)), sizes, strict=False):
-        yield GeneratorArgs("", max(step, 1), seeded_number("smaller", found.seed, index))
+        yield GeneratorArgs(found.family, max(step, 1), seeded_number("smaller", found.seed, index))
 
 
 class Extent(NamedTuple):

@@ -30,7 +30,8 @@ def find_slowest(tester: Tester, state: StressState) -> None:
         _time_again(unchecked, slowest, state.pool.confirmer, state)
     assert state.args
     state.reproducible = tester.generate(state.args, state.pool.confirmer) == state.finding.input
-    _measure_small_inputs(tester, state.args, state)
+    if not state.source.spec:
+        _measure_small_inputs(tester, state.args, state)
     if tester.problem.programs.reference:
         _check(with_long_limits(tester), state.finding, state.pool.confirmer, state)
 
@@ -38,8 +39,8 @@ def find_slowest(tester: Tester, state: StressState) -> None:
 def _try_families(tester: Tester, state: StressState) -> dict[str, TestedInput]:
     """Each family's slowest input. It stops at a failure, because nothing is worse."""
     plan = state.plan
-    families = [*dict.fromkeys([*(args.family for args in tester.problem.generated), ""])]
-    size, started = sizes.full_size(tester.problem, plan.max_size), time.monotonic()
+    families, started = state.source.families(), time.monotonic()
+    size = state.source.largest_size(plan.max_size, is_slowest=True)
     slowest: dict[str, TestedInput] = {}
     judged: set[tuple[str, int]] = set()
 
@@ -72,7 +73,8 @@ def _try_families(tester: Tester, state: StressState) -> dict[str, TestedInput]:
                 state.args, state.finding = args, tested
         state.notify()
         had_their_turn = state.runs >= min(len(families), plan.runs or len(families))
-        return bool(tested and tested.failed) or (state.share >= 1 and had_their_turn)
+        is_enough = state.share >= 1 or bool(state.source.spec and not plan.runs)
+        return bool(tested and tested.failed) or (is_enough and had_their_turn)
 
     last = state.pool.searchers.run_until(attempt, every_args(), should_stop)
     if last and isinstance(last[1], Exception):

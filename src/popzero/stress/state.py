@@ -12,6 +12,7 @@ from popzero.languages.toolchain import Toolchain
 from popzero.model import OVER_A_LIMIT, CaseResult, GeneratorArgs, Solution, Verdict
 from popzero.process.start_supervisor import uses_linux_backend
 from popzero.stress.sizes import Extent
+from popzero.stress.sources import InputSource
 
 FAILURES = frozenset({Verdict.WA, Verdict.RE, *OVER_A_LIMIT})
 Phase = Literal["searching", "confirming", "shrinking"]
@@ -85,6 +86,7 @@ class StressState:
     solution: Solution
     plan: StressPlan
     pool: StressPool
+    source: InputSource
     on_change: Callable[["StressState"], None]
     elapsed_s: float = 0.0
     compile_error: CaseResult | None = None
@@ -94,6 +96,10 @@ class StressState:
     runs: int = 0
     rounds: int = 0  # the runs, and those left out for their size
     largest: int = 0  # of the sizes that were judged
+    is_source_chosen: bool = False  # of the rival guesses
+    invalid: int = 0  # inputs from a guess that the reference or the validator refused
+    last_invalid: str = ""
+    doubts: list[str] = field(default_factory=list)  # reasons not to trust the result
     too_slow: str = ""  # why the sizes stopped growing
     stopped_forking: bool = False  # something failed only in the fork server
     args: GeneratorArgs | None = None  # of the first failure, or of the slowest input
@@ -113,15 +119,14 @@ class StressState:
 
     @property
     def generator_call(self) -> str:
-        generator = self.solution.problem.programs.generator
-        assert generator and self.args
-        return f"`{' '.join([generator.name, *self.args.words])}`"
+        assert self.args
+        return self.source.call(self.args)
 
     @property
     def ignores_size(self) -> bool:
         """Whether the generator's inputs stayed as small as they began."""
         is_known = self.small.length and self.large.length and self.largest >= 10
-        return bool(is_known) and not self.large.is_larger_than(self.small)
+        return bool(is_known) and not self.source.spec and not self.large.is_larger_than(self.small)
 
     @property
     def found(self) -> bool:

@@ -19,6 +19,7 @@ from popzero.model import (
     Solution,
     Verdict,
 )
+from popzero.stress.sources import InputSource
 from popzero.stress.state import ProgramFailure, TestedInput
 
 CASE_NAME = "stress"
@@ -32,15 +33,11 @@ class Tester(NamedTuple):
 
     problem: Problem
     solution: Solution  # only its file and its Python are used
+    source: InputSource
     limits: Limits = PROGRAM_LIMITS
 
     def generate(self, args: GeneratorArgs, worker: Worker) -> bytes:
-        def run() -> bytes:
-            assert self.problem.programs.generator
-            program = worker.build(self.problem.programs.generator)
-            return testdata.generate(self.problem, program, args, worker, self.limits).read_bytes()
-
-        return worker.undisturbed(run)
+        return self.source.generate(args, worker, self.limits)
 
     def accepts(self, input: bytes, worker: Worker) -> bool:
         try:
@@ -55,7 +52,7 @@ class Tester(NamedTuple):
 
     def _test(self, input: bytes, worker: Worker, validate: bool) -> TestedInput:
         program = worker.build(self.solution.path, self.solution.python)
-        case = Case(CASE_NAME, InlineCase(input, label=self._origin()))
+        case = Case(CASE_NAME, InlineCase(input, label=f"an input from {self.source.name}"))
         try:
             ready = testdata.prepare(self.problem, case, worker, self.limits, validate)
         except ProgramOverLimit:
@@ -68,10 +65,6 @@ class Tester(NamedTuple):
         if result.verdict is Verdict.JE:
             raise ProgramFailure(result.message + self._answer_origin(), input)
         return TestedInput(input, expected, result)
-
-    def _origin(self) -> str:
-        assert self.problem.programs.generator
-        return f"an input from generator {files.shown(self.problem.programs.generator)}"
 
     def _answer_origin(self) -> str:
         programs = self.problem.programs

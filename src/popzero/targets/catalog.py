@@ -84,6 +84,12 @@ class Catalog:
             raise UserError(f"'{target}' means {len(problems)} problems; pick one, such as {names}")
         return problems[0]
 
+    def problem_of_cases(self, folder: Path) -> Problem:
+        """A problem that may have no solution yet."""
+        return self._load(
+            native.problem_with_cases(folder) or loose.describe(folder, folder)
+        ).problem
+
     def expanded(self, word: str) -> Path | None:
         from popzero.targets.nearby import expanded
 

@@ -16,7 +16,7 @@ from popzero.bench.rounds import Benchmark
 from popzero.bench.run import BenchPlan, BenchResult, bench
 from popzero.bench.scale import Scaling
 from popzero.cli import console
-from popzero.cli.options import Context, Judging, Shared, at_least, existing, flag, option
+from popzero.cli.options import Context, Judging, Shared, at_least, flag, option
 from popzero.cli.results import exit_status
 from popzero.config import values
 from popzero.errors import UserError
@@ -50,13 +50,14 @@ class Options(NamedTuple):
     force: bool = Shared.force
     scale: bool = flag("fit how each variant's time grows with size", group="growth")
     family: str | None = _growth(
-        "NAME", "the generator's family (that of the largest [[generate]])"
+        "NAME", "the generator's family, or the spec's shape (that of the largest [[generate]])"
     )
     max_size: int | None = _growth(
         "N", "the largest size (that under [[generate]], if any)", at_least(1)
     )
     predict: int | None = _growth("SIZE", "the size to predict for (4 times the last)", at_least(1))
-    generator: str | None = _growth("FILE", "called as FILE SEED SIZE [FAMILY]", existing)
+    generator: str | None = Shared.generator | {"group": "growth"}
+    spec: str | None = Shared.spec | {"group": "growth"}
     against: str | None = _history("REV", "race each solution with itself at this git revision")
     threshold: float | None = _history("PERCENT", "the slowdown that fails (10)", _percent)
     judging: Judging = Shared.judging
@@ -65,7 +66,7 @@ class Options(NamedTuple):
 def execute(options: Options, context: Context) -> int:
     _check(options)
     catalog = context.catalog(
-        options.case, generator=options.generator, **options.judging._asdict()
+        options.case, generator=options.generator, spec=options.spec, **options.judging._asdict()
     )
     found = catalog.find(options.targets).required()
     solutions = found.solutions
@@ -103,7 +104,7 @@ def execute(options: Options, context: Context) -> int:
 def _check(options: Options) -> None:
     if options.scale and options.against:
         raise UserError("--scale and --against do not go together; use one at a time")
-    needs = dict.fromkeys(("family", "max_size", "predict", "generator"), "scale")
+    needs = dict.fromkeys(("family", "max_size", "predict", "generator", "spec"), "scale")
     for name, mode in (needs | {"threshold": "against"}).items():
         if getattr(options, name) is not None and not getattr(options, mode):
             raise UserError(f"--{name.replace('_', '-')} goes with --{mode}; add that too")

@@ -1,12 +1,14 @@
 """Find an input that a solution fails, and shrink it.
 
-The generator is called as `generate.py SEED SIZE`, with sizes that grow from 1. The reference
-answers each input, and the solution is judged as `run` would judge it.
+Inputs come from a generator such as gen.py, or from a spec. With neither, a spec is guessed from
+the samples. A reference such as brute.py answers each input. With none, only crashes and broken
+limits are found.
 
 examples:
+  popzero stress a.py
+  popzero stress a.py --slowest --spec 'n:1..2e5; a[n]:1..1e9'
   popzero stress red_knight/wrong_order --save
   popzero stress a.py --against brute.py --generator gen.py --runs 1000
-  popzero stress pawn_exit/naive --slowest
 """
 
 import os
@@ -27,8 +29,11 @@ _BUDGET_S = 20.0
 
 class Options(NamedTuple):
     target: str | None = Shared.target
-    against: str | None = option("TARGET", "the solution to trust (the problem's reference)")
-    generator: str | None = option("FILE", "prints one input", existing)
+    against: str | None = option(
+        "TARGET", "the solution to trust (the problem's reference, or a neighbour such as brute.py)"
+    )
+    generator: str | None = Shared.generator
+    spec: str | None = Shared.spec
     validator: str | None = option("FILE", "exits 0 if an input is valid", existing)
     runs: int | None = option("N", "stop after this many inputs", at_least(1))
     budget: float | None = option(
@@ -38,7 +43,7 @@ class Options(NamedTuple):
     )
     seed: int | None = option("N", "repeat an earlier search", at_least(0))
     max_size: int | None = option(
-        "N", "the generator's largest SIZE (the largest in problem.toml, or 1000)", at_least(1)
+        "N", "the largest size of an input (the largest in problem.toml, or 1000)", at_least(1)
     )
     save: bool = flag("store the input and its answer as a case")
     slowest: bool = flag("look for the slowest input at full size instead")
@@ -51,6 +56,7 @@ class Options(NamedTuple):
 def execute(options: Options, context: Context) -> int:
     flags = options.judging._asdict()
     flags |= {"generator": options.generator, "validator": options.validator}
+    flags |= {"spec": options.spec}
     catalog, screen = context.catalog((), **flags), console.screen()
     target = context.target(options.target, catalog)
     plan = StressPlan(
@@ -63,10 +69,18 @@ def execute(options: Options, context: Context) -> int:
         jobs=options.jobs,
         fork=not options.no_fork,
     )
+    is_introduced = options.json
+
+    def show_progress(now: StressState) -> None:
+        nonlocal is_introduced
+        if not is_introduced and (now.is_source_chosen or not now.source.guesses):
+            is_introduced = True
+            live.clear()
+            console.show(report.introduction(now, screen))
+        live.progress(now.share, report.status(now))
+
     with console.Live() as live:
-        state = stress(
-            catalog, target, plan, lambda now: live.progress(now.share, report.status(now))
-        )
+        state = stress(catalog, target, plan, show_progress)
     if state.compile_error and not options.json:
         console.show(explain_case(state.solution.target, state.compile_error, screen))
     elif not options.json:

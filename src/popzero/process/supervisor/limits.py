@@ -32,10 +32,12 @@ class Monitor:
         )
         streams = stdin, stdout, _create(request["stderr"])
         self._started = self._checked = time.perf_counter()
+        self._stdin = None  # kept open, because its offset shows how much was read
         try:
             self.child = backend.Child(request, streams)
+            self._stdin = None if pipes else stdin
         finally:
-            for fd in streams:
+            for fd in streams[self._stdin is not None :]:
                 os.close(fd)
 
     def elapsed_s(self) -> float:
@@ -62,6 +64,7 @@ class Monitor:
     def finish(self) -> ResultMessage:
         wall_s = self.elapsed_s()
         status, cpu_s, memory_mib = self.child.finish()
+        bytes_read = 0 if self._stdin is None else _close_at_offset(self._stdin)
         return {
             "status": status,
             "cpu_s": cpu_s,
@@ -69,6 +72,7 @@ class Monitor:
             "memory_mib": memory_mib,
             "memory_is_bound": self.child.memory_is_bound,
             "exceeded": self._exceeded_limit(cpu_s, memory_mib) or self.exceeded,
+            "bytes_read": bytes_read,
         }
 
     def _exceeded_limit(self, cpu_s: float, memory_mib: float) -> LimitExceeded | None:
@@ -82,6 +86,15 @@ class Monitor:
         # A busy machine must not turn a correct solution into a slow one.
         late_s = self.elapsed_s() - self.request["wall_s"]
         return late_s > 0 and late_s > self.child.cpu_wait_s() + waited_s()
+
+
+def _close_at_offset(fd: int) -> int:
+    try:
+        return os.lseek(fd, 0, os.SEEK_CUR)
+    except OSError:
+        return 0
+    finally:
+        os.close(fd)
 
 
 def _create(path: str) -> int:

@@ -1,0 +1,149 @@
+"""Print the input's spec: the one that you give, the stored one, or a guess from the inputs.
+
+A spec is one line that says what an input looks like, such as 'n:1..2e5; a[n]:1..1e9'. A `;` ends
+a line of input, and `?` marks a guess, which --check does not enforce.
+
+examples:
+  popzero spec a.py
+  popzero spec a.py --spec 't:1..1e4; t*(n:1..2e5; a[n]:0..1e9); sum n<=2e5' --save
+  popzero spec --spec 'n:2..2e5; (n-1)*(u v) tree(n)' --generate --size 1000 --shape path
+  popzero spec --spec 'h,w:1..1000; h*(s:[.#AB]{w}) once A B' --check maze.in
+"""
+
+import os
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from popzero.cli import console
+from popzero.cli.options import Context, Judging, Shared, at_least, existing, flag, option
+from popzero.editing.save_spec import save_spec
+from popzero.encoding import read_as_utf8
+from popzero.errors import UserError
+from popzero.files import relative, shown
+from popzero.judge.problem_spec import checked_spec, guesses_for, why_no_guess
+from popzero.model import Problem
+from popzero.report.run_json import FORMAT, Document
+from popzero.spec.generate import generate
+from popzero.spec.grammar import Spec
+from popzero.spec.parse import parse_spec
+from popzero.spec.read import misfit_of
+
+_SIZE = 10
+
+
+class Options(NamedTuple):
+    target: str | None = Shared.target
+    cases: str | None = Judging._field_defaults["cases"] | {"group": ""}
+    spec: str | None = Shared.spec
+    check: list[str] | None = option(
+        "FILE",
+        "exit with 1 unless these inputs fit the spec",
+        existing,
+        nargs="+",
+        group="exclusive",
+    )
+    generate: bool = flag("print one input", group="exclusive")
+    save: bool = flag("store the spec in problem.toml", group="exclusive")
+    seed: int | None = option("N", "for --generate (default: a random one)", at_least(0))
+    size: int | None = option(
+        "N", f"for --generate: the largest count (default: {_SIZE})", at_least(1)
+    )
+    shape: str | None = option("NAME", "for --generate: a worst case, such as sorted or path")
+    force: bool = flag("let --save replace a stored spec")
+    json: bool = Shared.json
+
+
+def execute(options: Options, context: Context) -> int:
+    for name in ("seed", "size", "shape"):
+        if getattr(options, name) is not None and not options.generate:
+            raise UserError(f"--{name} goes with --generate; add that too")
+    problem = _problem(options, context)
+    text = problem.spec if problem else options.spec
+    guesses = guesses_for(problem) if problem and not text else []
+    rivals = [guess.spec for guess in guesses[1:] if guess.is_close]
+    text = text or next((guess.spec for guess in guesses), None)
+    document: Document = {
+        "format": FORMAT,
+        "spec": text,
+        "guessed": bool(guesses),
+        "rivals": rivals,
+    }
+    if not text:
+        assert problem
+        if options.check or options.generate or options.save:
+            raise UserError(why_no_guess(problem))
+        console.warn(why_no_guess(problem))
+        return _finish(options, document, 1)
+    spec = parse_spec(text)
+    if options.check:
+        return _check(spec, options, document)
+    if guesses and options.generate:
+        console.warn(f"guessed spec: {text}")
+    if options.generate:
+        return _generate(spec, options, document)
+    if problem and not guesses and (outside := checked_spec(problem)[1]):
+        raise UserError(outside)
+    generate(spec, 1, 1)  # it raises if no input can fit
+    if not options.json:
+        console.say(text)
+    if guesses and not options.json:
+        console.warn("this is a guess from the inputs; check each part that is marked with ?")
+        for rival in rivals:
+            console.warn(f"this fits them too: {rival}")
+    if options.save:
+        assert problem
+        save_spec(problem, text, options.force)
+        console.warn(f"saved in {shown(problem.settings_file)}")
+    return _finish(options, document, 0)
+
+
+def _problem(options: Options, context: Context) -> Problem | None:
+    """A spec that is given needs no problem, unless it is to be saved."""
+    catalog = context.catalog((), options.cases, spec=options.spec)
+    if options.spec and not options.target and (options.check or options.generate):
+        return None
+    if not options.target and options.cases:
+        return catalog.problem_of_cases(catalog.selection.cases_folder or Path.cwd())
+    try:
+        return catalog.problem(context.target(options.target, catalog, with_templates=True))
+    except UserError:
+        folder = Path(os.path.abspath(options.target or "."))
+        if not folder.is_dir() or any(catalog.find([], may_be_empty=True).errors):
+            raise
+        problem = (
+            None
+            if catalog.workspace.root == folder and catalog.workspace.exists
+            else catalog.problem_of_cases(folder)
+        )
+        if (problem and problem.cases) or (options.spec and not options.save):
+            return problem
+        raise
+
+
+def _check(spec: Spec, options: Options, document: Document) -> int:
+    paths = [Path(name) for name in options.check or ()]
+    misfits = {path: misfit_of(spec, read_as_utf8(path)) for path in paths}
+    document["files"] = [
+        {"path": relative(path), "misfit": one or None} for path, one in misfits.items()
+    ]
+    if not options.json:
+        for path, misfit in misfits.items():
+            console.say(f"{shown(path)}: {misfit or 'fits'}")
+    return _finish(options, document, int(any(misfits.values())))
+
+
+def _generate(spec: Spec, options: Options, document: Document) -> int:
+    seed = int.from_bytes(os.urandom(3)) if options.seed is None else options.seed
+    input = generate(spec, seed, options.size or _SIZE, options.shape or "")
+    if options.json:
+        document |= {"seed": seed, "input": input.decode()}
+    else:
+        sys.stdout.buffer.write(input)
+    return _finish(options, document, 0)
+
+
+def _finish(options: Options, document: Document, status: int) -> int:
+    if options.json:
+        console.show_json(document)
+    return status

@@ -1,0 +1,1 @@
+"""The input spec: one line from which inputs are generated, checked and shrunk."""

@@ -1,0 +1,328 @@
+"""Making an input from a spec, a seed, a size and a shape.
+
+Values are chosen in the order of the input. When an earlier choice leaves no room for a later
+one, the row is made again, or else the whole input is, with more freedom each time.
+"""
+
+from random import Random
+from typing import Any
+
+from popzero.errors import ProgramOverLimit
+from popzero.spec import graphs, shapes
+from popzero.spec.expression import Expression, Impossible
+from popzero.spec.grammar import (
+    KIND,
+    Block,
+    Field,
+    Letters,
+    Range,
+    Repeat,
+    Spec,
+    Values,
+    Words,
+    all_fields,
+    as_input,
+    fields_of,
+    lines_of,
+    repeats_of,
+)
+from popzero.spec.shapes import SMALL_VALUES, WIDE_VALUES
+from popzero.spec.sizes import Share, SizeChoice
+
+VERSION = 1  # of what a seed gives; it is part of the key of a cached input
+SMALL = 12  # up to this size, an input with no named shape has random counts
+_MOST_BYTES = 200 * 10**6
+_MOST_ATTEMPTS, _MOST_ROW_ATTEMPTS, _MOST_WASTED_STEPS = 120, 30, 200_000
+_WIDENING = 32  # each step of size makes the range of wide values this many times wider
+
+
+class TooLarge(ProgramOverLimit):
+    pass
+
+
+def generate(spec: Spec, seed: int, size: int, shape: str = "") -> bytes:
+    """Each count is at most `size`, or in a worst case exactly that, if its range allows it."""
+    random, steps = Random(seed), 0
+    usual = "random" if size > SMALL else random.choice([SMALL_VALUES, WIDE_VALUES])
+    shape = shapes.require_shape(spec, shape or usual)
+    for attempt in range(_MOST_ATTEMPTS):
+        generator = _Generator(spec, random, max(size, 1), shape, attempt)
+        try:
+            return as_input(spec.block, generator.block(spec.block))
+        except Impossible as error:
+            reason = error
+        steps += generator.steps
+        if steps > _MOST_WASTED_STEPS and attempt >= 4:
+            break
+    raise Impossible(f"found no input that fits the spec: {reason}")
+
+
+class _Generator:
+    def __init__(self, spec: Spec, random: Random, size: int, shape: str, attempt: int) -> None:
+        self._spec, self._random, self._shape, self._attempt = spec, random, shape, attempt
+        self._is_varied = shape in (SMALL_VALUES, WIDE_VALUES)
+        self._size = size + 2 ** (attempt // 6) - 1
+        self._names: Values = {}
+        self._widths: dict[str, int] = {}
+        self._weights: dict[str, str] = {}
+        self._shares: list[Share] = []
+        self._is_retrying = attempt > 0
+        self._bytes = self.steps = 0
+
+    def block(self, block: Block, given: Values | None = None) -> Values:
+        values = dict(given or ())
+        self._names |= values
+        for part in block:
+            if isinstance(part, Repeat):
+                values[part.name] = self._rows(part)
+                continue
+            for field in part.fields:
+                if field.name not in values:
+                    values[field.name] = self._names[field.name] = self._value(field, block)
+        return values
+
+    def _value(self, field: Field, block: Block) -> Any:
+        if field.length:
+            return self._sequence(field, self._count(field.length))
+        if not isinstance(field.domain, Range):
+            return self._sequence(field._replace(rules=_only_once(field)), 1)[0]
+        low, high = field.domain.bounds(self._names)
+        if low > high:
+            raise Impossible(f"no {field.name} is in {field.domain.text}, here {low}..{high}")
+        self._spend(1, len(str(high)))
+        is_wide = self._shape == WIDE_VALUES and field.name not in self._spec.counts
+        if field.name in self._spec.sizes and not is_wide:
+            return self._size_of(SizeChoice(self._spec, field, block, self._names), low, high)
+        if not self._is_retrying and self._shape in ("largest", "smallest"):
+            return high if self._shape == "largest" else low
+        if not self._is_retrying and self._shape == "full_ranges":
+            low, high = _end_of_range(field, block, low, high)
+        low, high = self._narrowed(field, low, high)
+        if self._shape == WIDE_VALUES and self._random.random() < 0.3:
+            return self._random.choice([low, high])
+        return self._random.randint(low, high)
+
+    def _size_of(self, choice: SizeChoice, low: int, high: int) -> int:
+        random, size = self._random, choice.wanted(self._size, self._shape)
+        low, high = choice.allowed(low, high, self._shares)
+        if self._is_varied:
+            top = max(low, min(high, max(size, low + size // 2)))
+            return max(random.randint(low, top), random.randint(low, top))
+        top = max(low, min(high, size))
+        if not self._is_retrying:
+            return top
+        return random.randint(max(low, top - 1 - (top - low) * min(self._attempt, 8) // 8), top)
+
+    def _narrowed(self, field: Field, low: int, high: int, count: int = 1) -> tuple[int, int]:
+        """Small values find more bugs, because they are often equal, and a brute force is quick."""
+        assert isinstance(field.domain, Range)
+        if not self._is_varied or field.domain.high.names or "parents" in field.rules:
+            return low, high
+        if field.name not in self._widths:
+            size = self._size
+            widths = [2, 3, size + 1, size + 2, 2 * size + 3, 4 * size + 6]
+            width = (
+                _WIDENING ** min(size, 700)
+                if self._shape == WIDE_VALUES
+                else self._random.choice(widths)
+            )
+            self._widths[field.name] = width * 10**field.domain.places << self._attempt // 2
+        width = self._widths[field.name] + (count if field.rules.keys() - {"sorted"} else 0)
+        start = max(low, min(-(width // 2), high - width + 1))
+        return start, min(high, start + width - 1)
+
+    def _sequence(self, field: Field, count: int) -> list[Any]:
+        """An array, or a column of rows."""
+        domain, random, shape = field.domain, self._random, self._shape
+        if isinstance(domain, Letters):
+            return self._strings(field, domain, count)
+        low, high = (
+            (0, len(domain.words) - 1) if isinstance(domain, Words) else domain.bounds(self._names)
+        )
+        self._spend(count, max(len(str(low)), len(str(high))))
+        if isinstance(domain, Words):
+            words = sorted(set(domain.words))
+            return [
+                words[at]
+                for at in shapes.numbers(count, 0, len(words) - 1, field.rules, shape, random)
+            ]
+        if self._is_varied:
+            low, high = self._narrowed(field, low, high, count)
+            usual = (
+                graphs.TREE_SHAPES
+                if "parents" in field.rules
+                else (*shapes.ARRAY_SHAPES, "largest")
+            )
+            shape = random.choice([*usual]) if random.random() < 0.2 else "random"
+        return shapes.numbers(count, low, high, field.rules, shape, random)
+
+    def _strings(self, field: Field, domain: Letters, count: int) -> list[str]:
+        random, length = self._random, self._count(domain.length)
+        self._spend(count, length)
+        if field.length and count and not length:
+            raise Impossible(f"the words of {field.name} would be empty")
+        alphabet = domain.usual
+        if self._is_varied and "distinct" not in field.rules:
+            if field.name not in self._weights:
+                few = alphabet[: random.choice([2, 2, 3, len(alphabet)])]
+                few = alphabet if self._shape == WIDE_VALUES or len(alphabet) <= 4 else few
+                self._weights[field.name] = few + random.choice(few) * random.choice([0, 0, 2, 5])
+            alphabet = self._weights[field.name]
+
+        def make(shape: str) -> str:
+            longest = min(length, max(self._size, domain.shortest or length))
+            own = (
+                random.randint(domain.shortest, longest)
+                if domain.shortest and self._is_varied
+                else length
+            )
+            made = shapes.string(own, alphabet, shape, random)
+            return self._with_once([made], domain)[0] if "once" in field.rules else made
+
+        strings = [make(self._shape) for _ in range(count)]
+        if "distinct" in field.rules:
+            unique = dict.fromkeys(strings)
+            for _ in range(_MOST_ROW_ATTEMPTS):
+                unique |= dict.fromkeys(make("random") for _ in range(count - len(unique)))
+            if len(strings := list(unique)) < count:
+                raise Impossible(f"there are not {count} distinct values of {field.name}")
+        return sorted(strings) if "sorted" in field.rules else strings
+
+    def _with_once(self, strings: list[str], domain: Letters) -> list[str]:
+        is_random = self._is_varied or self._shape == "random"
+        return shapes.with_letters_once(strings, domain.once, self._random if is_random else None)
+
+    def _rows(self, repeat: Repeat) -> list[Values]:
+        count = self._count(repeat.rows)
+        self._require_room(2 * count)
+        columns = self._columns(repeat, count)
+        given = [
+            dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)
+        ]
+        body = repeat.kinds[0]
+        is_whole = len(columns) == len(fields_of(body)) and not repeats_of(body) and not repeat.sums
+        rows = given if is_whole and columns else self._rows_one_by_one(repeat, count, given)
+        for field in repeat.columns:
+            if isinstance(field.domain, Letters) and not field.rules.keys() & {"once"}:
+                self._finish_grid(field, field.domain, rows)
+        return rows
+
+    def _columns(self, repeat: Repeat, count: int) -> dict[str, list[Any]]:
+        """The fields that do not depend on the rest of their row are made as arrays."""
+        columns: dict[str, list[Any]] = {}
+        if repeat.vertices:
+            shape, first = self._shape, repeat.vertices.low.value(self._names)
+            if self._is_varied and self._random.random() < 0.3:
+                shape = self._random.choice([*graphs.TREE_SHAPES])
+            self._spend(2 * count, len(str(repeat.vertex_count(self._names))))
+            is_shuffled = self._shape not in graphs.TREE_SHAPES
+            edges = graphs.make_edges(
+                repeat.vertex_count(self._names),
+                count,
+                repeat.rules,
+                shape,
+                self._random,
+                is_shuffled,
+            )
+            for end, field in enumerate(repeat.columns[:2]):
+                columns[field.name] = [first + edge[end] for edge in edges]
+        inner = all_fields(repeat.kinds[0])
+        own, used = {one.name for one in inner}, {name for one in inner for name in one.names}
+        may_be_redone = repeat.sentinel or "distinct" in repeat.rules
+        for field in repeat.columns:
+            is_free = not (
+                may_be_redone or field.names & own or field.name in used | self._spec.sizes
+            )
+            if field.name not in columns and (is_free or field.rules.keys() - {"once"}):
+                columns[field.name] = self._sequence(field, count)
+        return columns
+
+    def _rows_one_by_one(self, repeat: Repeat, count: int, given: list[Values]) -> list[Values]:
+        rows: list[Values] = []
+        seen: set[tuple[str, ...]] = set()
+        left = [total.limit.value(self._names) for total in repeat.sums]
+        outer, was_retrying, start = self._shares, self._is_retrying, self._bytes
+        for index in range(count):
+            shares = [
+                Share(total.term, most // (count - index))
+                for total, most in zip(repeat.sums, left, strict=True)
+            ]
+            self._shares = shares
+            try:
+                rows.append(self._row(repeat, given[index] if given else None, seen))
+            finally:
+                self._shares, self._is_retrying = outer, was_retrying
+            left = [
+                most - share.term.value(self._names)
+                for share, most in zip(shares, left, strict=True)
+            ]
+            if min(left, default=0) < 0:
+                raise Impossible(f"{count} rows cannot keep within their sum")
+            if index in (0, 9) and not self._is_varied:
+                self._require_room((self._bytes - start) // (index + 1) * (count - index - 1))
+        return rows
+
+    def _row(self, repeat: Repeat, given: Values | None, seen: set[tuple[str, ...]]) -> Values:
+        reason, steps = Impossible("there are too few different rows"), self.steps
+        for _ in range(_MOST_ROW_ATTEMPTS):
+            kind = self._random.randrange(len(repeat.kinds))
+            try:
+                row = self.block(repeat.kinds[kind], given) | {KIND: kind}
+                if not (repeat.sentinel or "distinct" in repeat.rules):
+                    return row
+                lines = tuple(lines_of(repeat.kinds[kind], row))
+                if lines not in seen and lines[:1] != (" ".join(repeat.sentinel),):
+                    seen.update([lines] if "distinct" in repeat.rules else [])
+                    return row
+            except Impossible as error:
+                reason = error
+            if self.steps - steps > _MOST_WASTED_STEPS:
+                break
+            self._is_retrying = True
+        raise reason
+
+    def _finish_grid(self, field: Field, domain: Letters, rows: list[Values]) -> None:
+        strings = [row[field.name] for row in rows]
+        if self._shape == "snake" and not field.rules:
+            strings = shapes.snake([*map(len, strings)], domain.usual)
+        if domain.once:
+            strings = self._with_once(strings, domain)
+        for row, string in zip(rows, strings, strict=True):
+            row[field.name] = string
+
+    def _count(self, count: Expression) -> int:
+        if (value := count.value(self._names)) < 0:
+            raise Impossible(f"the count {count.text} would be {value}")
+        return value
+
+    def _spend(self, tokens: int, width: int) -> None:
+        self._require_room(tokens * (width + 1))
+        self._bytes += tokens * (width + 1)
+        self.steps += 1 + tokens // 8
+
+    def _require_room(self, more: int) -> None:
+        if (total := self._bytes + more) > _MOST_BYTES:
+            size = f"{total // 10**9:,} GB" if total >= 10**9 else f"{total // 10**6} MB"
+            raise TooLarge(
+                f"the spec would make an input of {size} or more, and at most 200 MB is allowed; "
+                "lower a limit, or add one such as `sum n<=2e5` or `m:1..1e6/n`"
+            )
+
+
+def _only_once(field: Field) -> dict[str, bool]:
+    return {name: is_guess for name, is_guess in field.rules.items() if name == "once"}
+
+
+def _end_of_range(field: Field, block: Block, low: int, high: int) -> tuple[int, int]:
+    """In `l:1..n r:l..n`, l is at its lowest and r at its highest."""
+    ranges = {
+        one.name: one.domain
+        for one in fields_of(block)
+        if isinstance(one.domain, Range) and not one.length
+    }
+    own, others = ranges[field.name], ranges.values()
+    if own.low.names & ranges.keys() or any(field.name in one.high.names for one in others):
+        return high, high
+    if own.high.names & ranges.keys() or any(field.name in one.low.names for one in others):
+        return low, low
+    return low, high

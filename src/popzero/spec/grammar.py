@@ -1,0 +1,186 @@
+"""The parts of a parsed spec, and the values that one input gives to them."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from popzero.spec.expression import Expression, Names
+
+# By name: a number, a word, a list of those, or for a repeat a list of rows, each of them Values.
+Values = dict[str, Any]
+KIND = "|"  # in a row, the index of its kind; it may be left out for the first
+Rules = Mapping[str, bool]  # such as `sorted`, each with whether it is marked as a guess
+
+
+class Range(NamedTuple):
+    """A decimal is held as a whole number of its last places, and so are its bounds."""
+
+    low: Expression
+    high: Expression
+    places: int = 0
+    is_guess: bool = False
+
+    @property
+    def names(self) -> frozenset[str]:
+        return self.low.names | self.high.names
+
+    @property
+    def text(self) -> str:
+        return f"{self.low.text}..{self.high.text}"
+
+    def bounds(self, names: Names) -> tuple[int, int]:
+        return self.low.value(names), self.high.value(names)
+
+    def written(self, number: int) -> str:
+        whole, fraction = divmod(abs(number), 10**self.places)
+        return (
+            f"{'-' * (number < 0)}{whole}.{fraction:0{self.places}}" if self.places else str(number)
+        )
+
+
+class Letters(NamedTuple):
+    alphabet: str
+    length: Expression
+    is_guess: bool = False
+    length_is_guess: bool = False
+    once: str = ""  # the letters of a `once` rule, which is the field's or else the repeat's
+    shortest: int | None = None  # the words of an array may be shorter than `length`
+
+    @property
+    def names(self) -> frozenset[str]:
+        return self.length.names
+
+    @property
+    def usual(self) -> str:
+        """The letters that may repeat. A dot comes first, because it is a grid's open cell."""
+        letters = (letter for letter in self.alphabet if letter not in self.once)
+        return "".join(sorted(letters, key=lambda letter: letter != "."))
+
+
+class Words(NamedTuple):
+    words: tuple[str, ...]
+    is_guess: bool = False
+
+    @property
+    def names(self) -> frozenset[str]:
+        return frozenset()
+
+
+Domain = Range | Letters | Words
+
+
+class Field(NamedTuple):
+    """One token, or an array of them. The rules of one token in a repeat are for its column."""
+
+    name: str
+    domain: Domain
+    length: Expression | None = None  # of an array
+    rules: Rules = {}
+    is_hidden: bool = False  # a count that is not in the input
+
+    @property
+    def names(self) -> frozenset[str]:
+        return self.domain.names | (self.length.names if self.length else frozenset())
+
+
+class Line(NamedTuple):
+    fields: tuple[Field, ...]
+
+    @property
+    def is_hidden(self) -> bool:
+        return bool(self.fields) and all(field.is_hidden for field in self.fields)
+
+
+class Sum(NamedTuple):
+    term: Expression
+    limit: Expression
+    is_guess: bool
+
+
+class Repeat(NamedTuple):
+    name: str
+    rows: Expression
+    kinds: tuple["Block", ...]
+    rules: Rules = {}
+    vertices: Range | None = None  # if the first two fields of each row are an edge
+    sums: tuple[Sum, ...] = ()
+    sentinel: tuple[str, ...] = ()  # the line that ends it, if no count in the input does
+
+    @property
+    def columns(self) -> list[Field]:
+        """The single tokens that every row has."""
+        fields = fields_of(self.kinds[0]) if len(self.kinds) == 1 else []
+        return [field for field in fields if not field.length and not field.is_hidden]
+
+    def vertex_count(self, names: Names) -> int:
+        assert self.vertices
+        low, high = self.vertices.bounds(names)
+        return high - low + 1
+
+    def kind_of(self, row: Values) -> "Block":
+        kind: int = row.get(KIND, 0)
+        return self.kinds[kind]
+
+
+Block = tuple[Line | Repeat, ...]
+
+
+class Spec(NamedTuple):
+    text: str
+    block: Block
+    counts: frozenset[str]  # the names on which the number of tokens or of letters depends
+    sizes: frozenset[str]  # those, and the numbers that bound others, such as a board's side
+    has_guesses: bool
+
+    @property
+    def has_guessed_limits(self) -> bool:
+        domains = (field.domain for field in all_fields(self.block))
+        return any(isinstance(domain, Range) and domain.is_guess for domain in domains)
+
+    def is_of_tests(self, repeat: Repeat) -> bool:
+        """Whether each row is a whole test, with a size of its own."""
+        body = [part for part in repeat.kinds[0] if not (isinstance(part, Line) and part.is_hidden)]
+        has_size = any(field.name in self.counts for field in fields_of(repeat.kinds[0]))
+        return bool(repeat.sums) or (repeat in self.block and len(body) > 1 and has_size)
+
+
+def fields_of(block: Block) -> list[Field]:
+    return [field for part in block if isinstance(part, Line) for field in part.fields]
+
+
+def repeats_of(block: Block) -> list[Repeat]:
+    return [part for part in block if isinstance(part, Repeat)]
+
+
+def all_blocks(block: Block) -> Iterator[Block]:
+    yield block
+    for repeat in repeats_of(block):
+        for kind in repeat.kinds:
+            yield from all_blocks(kind)
+
+
+def all_fields(block: Block) -> list[Field]:
+    return [field for inner in all_blocks(block) for field in fields_of(inner)]
+
+
+def all_repeats(block: Block) -> list[Repeat]:
+    return [repeat for inner in all_blocks(block) for repeat in repeats_of(inner)]
+
+
+def as_input(block: Block, values: Values) -> bytes:
+    return "".join(f"{line}\n" for line in lines_of(block, values)).encode()
+
+
+def lines_of(block: Block, values: Values) -> Iterator[str]:
+    for part in block:
+        if isinstance(part, Repeat):
+            for row in values[part.name]:
+                yield from lines_of(part.kind_of(row), row)
+        elif not part.is_hidden:
+            texts = [_written(one, values[one.name]) for one in part.fields if not one.is_hidden]
+            yield " ".join(filter(None, texts))
+
+
+def _written(field: Field, value: Any) -> str:
+    domain = field.domain
+    write = domain.written if isinstance(domain, Range) and domain.places else str
+    return " ".join(map(write, value)) if field.length else write(value)

@@ -1,0 +1,342 @@
+"""From the text of a spec to its parts. docs/spec.md describes the notation."""
+
+import functools
+import re
+from collections.abc import Iterator
+
+from popzero.errors import UserError, suggest
+from popzero.spec.expression import (
+    NAME,
+    Expression,
+    combined,
+    constant,
+    parse_expression,
+    variable,
+)
+from popzero.spec.grammar import (
+    Block,
+    Domain,
+    Field,
+    Letters,
+    Line,
+    Range,
+    Repeat,
+    Spec,
+    Sum,
+    Words,
+    all_fields,
+    all_repeats,
+    fields_of,
+)
+from popzero.spec.rules import (
+    FIELD_RULES,
+    ROW_RULES,
+    UNSTATED,
+    TypedRule,
+    with_field_rules,
+    with_row_rules,
+)
+from popzero.spec.scanner import Scanner
+
+_END = r"[;|)]|$"
+_QUOTED = r""""[^"\s]+"|'[^'\s]+'"""
+_DECIMAL = r"-?\d{1,99}(\.\d{1,30}(?![\deE])|(\.\d{1,9})?[eE]-\d\d?)"
+_NOT_A_NAME = r"(?!\s*[:,\[])"
+
+
+@functools.lru_cache(64)
+def parse_spec(text: str) -> Spec:
+    """Raises a UserError that points at the first mistake."""
+    parser = _Parser(text.strip())
+    try:
+        block = parser.block(is_top=True)
+    except RecursionError:
+        raise UserError("the spec has too many brackets inside each other") from None
+    if parser.scanner.sees(r"\S"):
+        raise parser.scanner.unexpected("';' or the end")
+    counts = frozenset(_counts(block))
+    sizes = counts | frozenset(_bounding_names(block)) or _first_number(block)
+    return Spec(parser.scanner.text, block, counts, sizes, parser.has_guesses)
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self.scanner = Scanner(text)
+        self.has_guesses = False
+        self._fields: dict[str, Field] = {}  # those that can be named from here
+        self._unmeasured: set[str] = set()  # hidden counts that nothing has shown yet
+        self._unnamed = 0
+
+    def block(self, is_top: bool = False) -> Block:
+        scanner, outer = self.scanner, dict(self._fields)
+        parts: list[Line | Repeat] = []
+        while not parts or (scanner.take(";") and not scanner.sees(r"[|)]|$")):
+            if scanner.take(rf"sum\b{_NOT_A_NAME}"):
+                self._add_sum(parts)
+            elif scanner.take(rf"blank\b{_NOT_A_NAME}"):
+                parts.append(Line(()))
+            elif self._starts_a_repeat():
+                parts += self._repeat(is_top)
+            else:
+                parts.append(self._line(is_top))
+        self._fields = outer
+        return tuple(parts)
+
+    def _starts_a_repeat(self) -> bool:
+        ahead, depth = self.scanner.sees(r"[\w\s+\-*/^().,?]*"), 0
+        for mark in re.findall(r"\*\s*\(|[()]", ahead[0] if ahead else ""):
+            if mark[0] == "*" and not depth:
+                return True
+            depth += -1 if mark == ")" else 1
+            if depth < 0:
+                break
+        return False
+
+    def _repeat(self, is_top: bool) -> list[Line | Repeat]:
+        scanner, start = self.scanner, self.scanner.skip_spaces()
+        hidden: list[Field] = []
+        if scanner.sees(r"\*"):
+            raise scanner.error("say how many rows there may be, as in (1..100)*(")
+        if scanner.sees(r"\([^()]*\.\.") and scanner.take(r"\("):
+            rows, is_open = self._count(hidden, self._new_name(), r"\)")
+        else:
+            rows, is_open = self._measure(parse_expression(scanner, self._numbers(), True), start)
+        scanner.expect(r"\*\s*\(", "'*(' and the rows")
+        kinds = [self.block()]
+        while scanner.take(r"\|"):
+            kinds.append(self.block())
+        scanner.expect(r"\)", "')' to end the rows")
+        repeat = Repeat(self._new_name(), rows, tuple(kinds))
+        repeat = with_row_rules(repeat, self._rules(ROW_RULES), scanner, start)
+        if not scanner.sees(_END):
+            word = scanner.sees(rf"{NAME}\b{_NOT_A_NAME}")
+            hint = suggest(word[0], ROW_RULES) if word else "put ';' before the next line"
+            raise scanner.error(f"this is not a rule for rows; {hint}")
+        if is_open:
+            repeat = repeat._replace(sentinel=self._sentinel(is_top, start))
+        return [Line(tuple(hidden)), repeat] if hidden else [repeat]
+
+    def _sentinel(self, is_top: bool, start: int) -> tuple[str, ...]:
+        sums = r"(?:;\s*sum\b[^;]*)*"
+        line = self.scanner.sees(rf"{sums};((?:\s*(?:-?\d+|{_QUOTED}))+)\s*(?:{_END})")
+        if not line and not (is_top and self.scanner.sees(rf"{sums};?\s*$")):
+            message = "rows with no count must come last, or before a fixed line such as 0 0"
+            raise self.scanner.error(message, start)
+        return tuple(map(_unquoted, line[1].split())) if line else ()
+
+    def _add_sum(self, parts: list[Line | Repeat]) -> None:
+        scanner, repeat = self.scanner, parts[-1] if parts else None
+        if not isinstance(repeat, Repeat) or len(repeat.kinds) > 1:
+            raise scanner.error("a sum comes straight after its rows, as in t*(n:1..9); sum n<=9")
+        inner = [one.name for one in fields_of(repeat.kinds[0]) if _is_a_number(one)]
+        term = parse_expression(scanner, [*self._numbers(), *inner])
+        scanner.expect("<=|≤", "'<=' and a limit")
+        total = Sum(term, self._expression(), self._mark())
+        parts[-1] = repeat._replace(sums=(*repeat.sums, total))
+
+    def _line(self, is_top: bool) -> Line:
+        scanner, fields = self.scanner, list[Field]()
+        is_hidden = bool(scanner.take(rf"let\b{_NOT_A_NAME}"))
+        while not fields or not scanner.sees(_END):
+            if fields and self._starts_a_repeat() and scanner.sees(r"\S*\*"):
+                raise scanner.error("rows start on a line of their own; put ';' before them")
+            if word := scanner.take(rf"-?\d+(?![\w.:])|{_QUOTED}"):
+                fields.append(Field(self._new_name(), Words((_unquoted(word),), self._mark())))
+            else:
+                self._add_fields(fields, is_hidden, is_top)
+        return Line(tuple(fields))
+
+    def _add_fields(self, fields: list[Field], is_hidden: bool, is_top: bool) -> None:
+        """Names that share a domain, as in `h,w:1..9`."""
+        scanner, start = self.scanner, self.scanner.skip_spaces()
+        declared: list[tuple[str, Expression | None]] = []
+        while not declared or scanner.take(","):
+            at, name = scanner.skip_spaces(), scanner.expect(NAME, "a name, as in n:1..10")
+            if name in self._fields or name in dict(declared):
+                raise scanner.error(f"the name '{name}' is already used; choose another", at)
+            length = self._count(fields, f"len({name})", r"\]")[0] if scanner.take(r"\[") else None
+            declared.append((name, length))
+        has_domain = scanner.take(":")
+        domain_at = end = scanner.at
+        for name, length in declared:  # each string gets a length of its own
+            scanner.at = domain_at
+            domain = self._domain(fields, name, length) if has_domain else UNSTATED
+            field = Field(name, domain, length, is_hidden=is_hidden)
+            field = with_field_rules(field, self._rules(FIELD_RULES), scanner, is_top)
+            if field.domain is UNSTATED and not field.rules and (is_top or length):
+                raise self._no_domain(name, bool(fields), start)
+            if is_hidden and not _is_a_number(field):
+                raise scanner.error("let takes whole numbers, as in let h,w:1..9", start)
+            fields.append(field)
+            end = scanner.at
+        scanner.at = end
+        self._fields |= {field.name: field for field in fields}
+        self._unmeasured |= {name for name, _ in declared if is_hidden}
+
+    def _no_domain(self, name: str, may_be_a_rule: bool, at: int) -> UserError:
+        hint = suggest(name, FIELD_RULES)
+        if name in ROW_RULES:
+            hint = "that rule follows rows, as in m*(u v) graph(n)"
+        elif not (may_be_a_rule and len(name) > 2 and hint.startswith("did")):
+            hint = f"give it a range, as in {name}:1..100"
+        return self.scanner.error(f"'{name}' has no range; {hint}", at)
+
+    def _domain(self, fields: list[Field], name: str, array: Expression | None) -> Domain:
+        scanner, start = self.scanner, self.scanner.skip_spaces()
+        if scanner.take(r"\{"):
+            words = [self._word()]
+            while scanner.take(r"[,|]"):
+                words.append(self._word())
+            scanner.expect(r"\}", "',' or '}'")
+            return Words(tuple(words), self._mark())
+        if not scanner.sees(r"\["):
+            return self._range()
+        alphabet, is_guess = self._alphabet(), self._mark()
+        if not scanner.take(r"\{"):
+            return Letters(alphabet, constant(1), is_guess, is_guess)
+        if array and scanner.sees(r"[^{}]*\.\."):
+            length, _ = self._count([], self._new_name(), r"\}")
+            lengths = self._fields.pop(length.name).domain
+            assert isinstance(lengths, Range)
+            if lengths.names:
+                raise scanner.error("the words of an array take plain lengths, as in {1..9}", start)
+            is_marked = self._mark()
+            marks = is_guess or is_marked, lengths.is_guess or is_marked
+            return Letters(alphabet, lengths.high, *marks, shortest=max(lengths.low.value({}), 1))
+        length, _ = self._count(fields, f"len({name})", r"\}")
+        is_length_marked, is_marked = scanner.text[scanner.at - 2] == "?", self._mark()
+        return Letters(alphabet, length, is_guess or is_marked, is_length_marked or is_marked)
+
+    def _alphabet(self) -> str:
+        start = self.scanner.skip_spaces()
+        inside = self.scanner.expect(r"\[(\\.|[^\]\\\s])+\]", "letters with no space, as in [a-z]")
+        letters: list[str] = []
+        for first, last in re.findall(r"(\\.|.)(?:-(\\.|.))?", inside[1:-1]):
+            if last and last[-1] < first[-1]:
+                raise self.scanner.error(f"{first}-{last} goes backwards", start)
+            letters += map(chr, range(ord(first[-1]), ord((last or first)[-1]) + 1))
+        if not all(letter.isprintable() and letter != " " for letter in letters):
+            raise self.scanner.error("these letters include some that cannot be printed", start)
+        return "".join(dict.fromkeys(letters))
+
+    def _word(self) -> str:
+        return _unquoted(self.scanner.expect(rf"{_QUOTED}|[^\s,|{{}}]+", "a word"))
+
+    def _range(self) -> Range:
+        scanner, start = self.scanner, self.scanner.skip_spaces()
+        low, low_places = self._bound()
+        high, high_places = self._bound() if scanner.take(r"\.\.") else (low, low_places)
+        if high is low and re.fullmatch(r"\d+-\d\w*", low.text):
+            raise scanner.error(
+                f"write a range with two dots: {low.text.replace('-', '..')}", start
+            )
+        places = max(low_places, high_places)
+        low, high = _scaled(low, places - low_places), _scaled(high, places - high_places)
+        found = Range(low, high, places, self._mark())
+        if not found.names and low.value({}) > high.value({}):
+            raise scanner.error(f"no number is in the range {found.text}", start)
+        return found
+
+    def _bound(self) -> tuple[Expression, int]:
+        """With its decimal places."""
+        if not (text := self.scanner.take(_DECIMAL)):
+            return self._expression(), 0
+        digits, _, exponent = text.lower().partition("e-")
+        places = len(digits.partition(".")[2]) + int(exponent or 0)
+        return constant(int(digits.replace(".", "")), text), places
+
+    def _count(self, fields: list[Field], name: str, closing: str) -> tuple[Expression, bool]:
+        """An expression, or a range, for which a hidden field of this name is added."""
+        scanner, start = self.scanner, self.scanner.skip_spaces()
+        count = parse_expression(scanner, self._numbers())
+        if scanner.sees(r"\.\."):
+            scanner.at = start
+            field = self._fields[name] = Field(name, self._range(), is_hidden=True)
+            if not _is_a_number(field):
+                raise scanner.error("expected whole numbers here", start)
+            fields.append(field)
+            self._unmeasured.add(name)
+            count = variable(name)
+        self._mark()
+        scanner.expect(closing, f"'{closing[-1]}'")
+        return self._measure(count, start)
+
+    def _measure(self, count: Expression, start: int) -> tuple[Expression, bool]:
+        """With whether the input shows the count here for the first time."""
+        is_open = count.name in self._unmeasured
+        self._unmeasured.discard(count.name)
+        return self._known(count, start), is_open
+
+    def _expression(self) -> Expression:
+        start = self.scanner.skip_spaces()
+        return self._known(parse_expression(self.scanner, self._numbers()), start)
+
+    def _known(self, expression: Expression, start: int) -> Expression:
+        for name in sorted(expression.names & self._unmeasured):
+            message = f"'{name}' is not in the input, so it must first be used alone, as a count"
+            raise self.scanner.error(message, start)
+        return expression
+
+    def _rules(self, allowed: tuple[str, ...]) -> list[TypedRule]:
+        scanner, rules = self.scanner, []
+        while found := scanner.sees(rf"({'|'.join(allowed)})\b{_NOT_A_NAME}"):
+            name, letters, vertices = scanner.take(found[0]), "", None
+            if name in ("tree", "graph"):
+                scanner.expect(r"\(", f"the number of vertices, as in {name}(n)")
+                first = self._expression()
+                is_range = scanner.take(r"\.\.")
+                vertices = (
+                    Range(first, self._expression()) if is_range else Range(constant(1), first)
+                )
+                scanner.expect(r"\)", "')'")
+            while name == "once" and (one := scanner.take(rf"""{_QUOTED}|[^\s;|()?"'](?!\w)""")):
+                letters += _unquoted(one).replace(",", "")
+            rules.append(TypedRule(name, self._mark(), found.start(), letters, vertices))
+        return rules
+
+    def _mark(self) -> bool:
+        is_marked = bool(self.scanner.take(r"\?"))
+        self.has_guesses |= is_marked
+        return is_marked
+
+    def _numbers(self) -> list[str]:
+        return [name for name, one in self._fields.items() if _is_a_number(one) and name[0] != "#"]
+
+    def _new_name(self) -> str:
+        self._unnamed += 1
+        return f"#{self._unnamed}"
+
+
+def _unquoted(word: str) -> str:
+    return word[1:-1] if re.fullmatch(_QUOTED, word) else word
+
+
+def _scaled(bound: Expression, places: int) -> Expression:
+    return combined(bound, "*", constant(10**places))._replace(text=bound.text) if places else bound
+
+
+def _is_a_number(field: Field) -> bool:
+    domain = field.domain
+    is_whole = isinstance(domain, Range) and not domain.places and domain is not UNSTATED
+    return is_whole and not field.length
+
+
+def _counts(block: Block) -> Iterator[str]:
+    for field in all_fields(block):
+        yield from field.length.names if field.length else ()
+        yield from field.domain.names if isinstance(field.domain, Letters) else ()
+    for repeat in all_repeats(block):
+        yield from repeat.rows.names
+        yield from repeat.vertices.names if repeat.vertices else ()
+        yield from (name for total in repeat.sums for name in total.term.names)
+
+
+def _bounding_names(block: Block) -> Iterator[str]:
+    """The first numbers of the input that bound later ones from above, and have fixed bounds."""
+    highs = [one.domain.high for one in all_fields(block) if isinstance(one.domain, Range)]
+    bounding = {name for high in highs for name in high.names}
+    return (one.name for one in fields_of(block) if one.name in bounding and not one.names)
+
+
+def _first_number(block: Block) -> frozenset[str]:
+    return frozenset([field.name for field in fields_of(block) if _is_a_number(field)][:1])

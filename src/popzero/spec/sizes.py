@@ -1,0 +1,114 @@
+"""The value of a size: a number that counts or bounds what comes after it."""
+
+import bisect
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from popzero.spec import graphs
+from popzero.spec.expression import Expression, Impossible, Names
+from popzero.spec.grammar import (
+    Block,
+    Field,
+    Range,
+    Repeat,
+    Spec,
+    all_fields,
+    fields_of,
+    repeats_of,
+)
+from popzero.spec.shapes import SHAPES
+
+_FEW_TESTS = 3
+
+
+def full_size(spec: Spec) -> int:
+    """The size at which every count is at its limit."""
+    highest: dict[str, int] = {}
+    for field in all_fields(spec.block):
+        if isinstance(field.domain, Range) and not field.length:
+            try:
+                highest[field.name] = field.domain.high.value(highest)
+            except Impossible:
+                highest[field.name] = max(highest.values(), default=1)
+    return max([1, *(highest.get(name, 1) for name in spec.sizes)])
+
+
+class Share(NamedTuple):
+    """What one row may use of a sum."""
+
+    term: Expression
+    most: int
+
+
+class SizeChoice:
+    """One size that is about to be chosen. `names` has the values that come before it."""
+
+    def __init__(self, spec: Spec, field: Field, block: Block, names: Names) -> None:
+        self._spec, self._name, self._block, self._names = spec, field.name, block, names
+        fields = fields_of(block)
+        self._unchosen = fields[fields.index(field) :]
+
+    def wanted(self, size: int, shape: str) -> int:
+        """For tests, edges and vertices, it depends on the shape."""
+        for repeat in repeats_of(self._block):
+            if self._name == repeat.rows.name and self._spec.is_of_tests(repeat):
+                few = 1 if shape in SHAPES else _FEW_TESTS
+                return size if shape == "many_tests" else min(size, few)
+            if repeat.vertices and "tree" not in repeat.rules:
+                size = self._wanted_for_graph(repeat, repeat.vertices, size, shape)
+        return size
+
+    def allowed(self, low: int, high: int, shares: Sequence[Share]) -> tuple[int, int]:
+        """It must leave room for what it counts, and keep within its share of each sum."""
+        for fewest, most in self._room():
+            low, high = max(low, fewest), int(min(high, most))
+        if low > high:
+            raise Impossible(f"no value of {self._name} leaves room for what it counts")
+        for share in shares:
+            if self._name in share.term.names:
+                high = self._largest_within(share, range(low, min(high, low + 2**60) + 1))
+        return low, high
+
+    def _wanted_for_graph(self, graph: Repeat, vertices: Range, size: int, shape: str) -> int:
+        if self._name == graph.rows.name:
+            if shape in ("sparse", *graphs.TREE_SHAPES) and self._knows(vertices.names):
+                return graph.vertex_count(self._names) - 1
+            return size if shape in SHAPES else 2 * size
+        if self._name in vertices.names and shape == "dense":
+            for edges in (one.domain for one in self._unchosen if one.name == graph.rows.name):
+                if isinstance(edges, Range) and self._knows(edges.high.names):
+                    return math.isqrt(2 * max(min(size, edges.high.value(self._names)), 0)) + 2
+        return size
+
+    def _room(self) -> Iterator[tuple[int, float]]:
+        """The fewest and the most that there can be of each thing that it counts."""
+        counted = [one for one in self._unchosen if one.length and one.length.name == self._name]
+        for repeat in repeats_of(self._block):
+            if repeat.rows.name == self._name:
+                counted += repeat.columns
+                if repeat.vertices and self._knows(repeat.vertices.names):
+                    yield graphs.edge_counts(repeat.vertex_count(self._names), repeat.rules)
+        for one in counted:
+            domain = one.domain
+            if "distinct" in one.rules and isinstance(domain, Range) and self._knows(domain.names):
+                low, high = domain.bounds(self._names)
+                yield 0, high - low + 1
+
+    def _largest_within(self, share: Share, values: range) -> int:
+        """The later names of a term such as n*m are taken to be as large as this one."""
+
+        def term(value: int) -> int:
+            names = dict(self._names)
+            for one in (one for one in self._unchosen if one.name in self._spec.counts):
+                names[one.name] = value
+                if isinstance(one.domain, Range) and one.domain.names <= names.keys():
+                    low, high = one.domain.bounds(names)
+                    names[one.name] = max(low, min(high, value))
+            return share.term.value(names)
+
+        return values[max(bisect.bisect_right(values, share.most, key=term) - 1, 0)]
+
+    def _knows(self, names: frozenset[str]) -> bool:
+        """An earlier row may have left a value for a name that this row has not chosen yet."""
+        return names <= self._names.keys() - {one.name for one in self._unchosen}

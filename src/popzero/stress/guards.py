@@ -1,0 +1,176 @@
+"""Guards against false alarms. A spec may allow inputs that the problem does not."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from popzero.errors import InvalidInput, JudgeError, ProgramOverLimit, UserError
+from popzero.files import shown
+from popzero.judge import testdata
+from popzero.judge.execute import judge_case
+from popzero.judge.worker import Worker, request_with_input
+from popzero.model import Case, CaseFiles, CaseResult, GeneratorArgs, InlineCase, Solution, Verdict
+from popzero.spec.shapes import SMALL_VALUES
+from popzero.stress.sources import GuessSource
+from popzero.stress.state import StressState
+from popzero.stress.tester import Tester, cpu_limits
+
+_PROBES, _FOLLOW_UPS, _MOST_SAMPLES = 8, 20, 5
+_MOST_SAMPLE_BYTES = 4096
+_PADDING = 1 << 18  # far more than any reader buffers
+_PROBE_LIMIT_S = 2.0
+
+
+class _Faults(NamedTuple):
+    inputs: int
+    last: str
+
+
+def check_programs(tester: Tester, state: StressState) -> None:
+    """Before the search: the reference must pass the samples, and read the guessed inputs."""
+    source, worker, reference = (
+        state.source,
+        state.pool.confirmer,
+        tester.problem.programs.reference,
+    )
+    if not source.spec or state.plan.slowest:
+        return
+    probe = tester.solution._replace(path=reference, python=None) if reference else tester.solution
+    if reference and (failed := _failed_sample(probe, worker)):
+        fault = f"reference {shown(reference)} gets {failed.verdict} on the case {failed.case}"
+        if failed.verdict is Verdict.RE:
+            fault += f" ({failed.message})"
+        state.doubts.append(
+            f"{fault}; it may be wrong or for another problem, "
+            "or there may be several valid answers"
+        )
+    if isinstance(source, GuessSource):
+        _choose_guess(source, tester, probe, state)
+    state.is_source_chosen = True
+    state.notify()
+
+
+def check_finding(tester: Tester, state: StressState) -> None:
+    """After it: a real bug that the samples miss is rare, and a wrong spec fails nearly always."""
+    if not (state.source.may_be_wrong and state.found and state.args) or state.interrupted:
+        return
+    worker = state.pool.confirmer
+    if failed := _failed_sample(tester.solution, worker):
+        state.doubts.append(
+            f"it also gets {failed.verdict} on the case {failed.case}; mend that first"
+        )
+        return
+    assert state.finding
+    if state.finding.result.verdict not in (Verdict.WA, Verdict.RE):
+        return  # each further failure would take as long as the limit
+    failures = []
+    for args in _probe_args(_FOLLOW_UPS):
+        try:
+            quick = tester._replace(limits=cpu_limits(_PROBE_LIMIT_S))
+            failures.append(quick.test(quick.generate(args, worker), worker).failed)
+        except ProgramOverLimit:
+            break
+        except JudgeError:
+            continue
+    if 2 * sum(failures) > len(failures):
+        state.doubts.append(
+            f"{sum(failures)} of {len(failures)} inputs fail although the samples pass, "
+            "so the spec is probably wrong, or the problem has several valid answers "
+            "and needs a checker"
+        )
+
+
+def _choose_guess(source: GuessSource, tester: Tester, probe: Solution, state: StressState) -> None:
+    """The first guess whose inputs the program reads well, or else the one with fewest faults."""
+    worker, best = state.pool.confirmer, source.guesses[0]
+    samples = sorted(testdata.stored_inputs(tester.problem, _MOST_SAMPLE_BYTES).values(), key=len)
+    reads_all = not _faults(samples[:2], probe, worker, reads_all=True).inputs
+    faults = {}
+    for guess in tuple(source.guesses):
+        source.use(guess)
+        faults[guess] = _faults(
+            [tester.generate(args, worker) for args in _probe_args(_PROBES)],
+            probe,
+            worker,
+            reads_all,
+        )
+        if not faults[guess].inputs:
+            break
+    chosen = min(faults, key=lambda guess: faults[guess].inputs + (guess != best))
+    source.use(chosen if faults[chosen].inputs < faults[best].inputs else best)
+    if source.guesses[0] != best:
+        state.doubts.append(f"the first guess was `{best.spec}`, but {faults[best].last}")
+    if tester.problem.programs.reference and faults[source.guesses[0]].inputs == _PROBES:
+        raise UserError(
+            f"the guessed spec is probably wrong: {faults[source.guesses[0]].last}; correct it:\n"
+            f"  --spec '{source.spec.text}'"
+        )
+    if "unread" in faults[source.guesses[0]].last:
+        state.doubts.append(f"the spec is probably wrong: {faults[source.guesses[0]].last}")
+
+
+def _faults(inputs: Sequence[bytes], probe: Solution, worker: Worker, reads_all: bool) -> _Faults:
+    found = []
+    for input in inputs:
+        try:
+            found.append(_fault_on(input, probe, worker, reads_all))
+        except ProgramOverLimit:  # that says nothing about the format
+            break
+    faults = list(filter(None, found))
+    return _Faults(len(faults), faults[-1] if faults else "")
+
+
+def _fault_on(input: bytes, probe: Solution, worker: Worker, reads_all: bool) -> str:
+    """Spaces before the last line show whether a buffered reader ever asks for that line."""
+    problem, name = probe.problem, shown(probe.path)
+    try:
+        testdata.prepare_input(problem, Case("probe", InlineCase(input)), worker)
+    except InvalidInput:
+        return "the validator rejects its inputs"
+    if not problem.uses_answers:
+        return ""
+    if not _run(input, probe, worker)[0]:
+        return f"{name} crashes on its inputs"
+    start, _, last = input.rstrip().rpartition(b"\n")
+    if reads_all and start and not problem.input_file:
+        has_ended, bytes_read = _run(start + b"\n" + b" " * _PADDING + last + b"\n", probe, worker)
+        if has_ended and 0 < bytes_read < _PADDING:
+            return f"{name} leaves the end of its inputs unread"
+    return ""
+
+
+def _run(input: bytes, probe: Solution, worker: Worker) -> tuple[bool, int]:
+    """Whether it ended well, and how many bytes it read."""
+    program, runner = worker.build(probe.path, probe.python), worker.runner
+    problem = probe.problem._replace(limits=cpu_limits(_PROBE_LIMIT_S))
+    result = runner.run(
+        request_with_input(
+            program, "reference", problem, runner.write_file("probe.in", input), runner
+        )
+    )
+    if result.exceeded:
+        raise ProgramOverLimit(result.describe(problem.limits))
+    return result.succeeded, result.bytes_read
+
+
+def _probe_args(count: int) -> Iterator[GeneratorArgs]:
+    return (GeneratorArgs(SMALL_VALUES, 3 + seed % 4, seed) for seed in range(count))
+
+
+def _failed_sample(solution: Solution, worker: Worker) -> CaseResult | None:
+    """A brute force may be too slow for a sample, so only a wrong answer or a crash counts."""
+    problem = solution.problem.with_reference(None)
+    problem = problem._replace(limits=problem.limits._replace(cpu_s=min(problem.limits.cpu_s, 0.5)))
+    small = [case for case in problem.cases if _is_small(case)][:_MOST_SAMPLES]
+    for case in small:
+        result = judge_case(solution._replace(problem=problem), case, worker)
+        if result.verdict in (Verdict.WA, Verdict.RE):
+            return result
+        if result.verdict is Verdict.TLE:
+            break
+    return None
+
+
+def _is_small(case: Case) -> bool:
+    if isinstance(case.source, CaseFiles):
+        return case.source.input.stat().st_size <= _MOST_SAMPLE_BYTES
+    return isinstance(case.source, InlineCase)
