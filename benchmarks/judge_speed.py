@@ -13,6 +13,10 @@ SUM_C = (
     '#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }'
 )
 SUM_PY = "print(sum(map(int, input().split())))"
+_BARE_RUNS = """import os
+for program in ["./sum", "./brute"] * 1000:
+    os.waitpid(os.posix_spawn(program, [program], {}), 0)
+"""
 
 
 def tiny_cases(folder: Path) -> Iterator[Row]:
@@ -132,9 +136,11 @@ def stress_from_a_spec(folder: Path) -> Iterator[Row]:
         "one": Command([*ours, "-j", "1"], folder),
         "two": Command([*ours, "-j", "2"], folder),
         "oj": Command([*OJ, "--rounds=1000", "generate-input", *hack], folder / "oj"),
+        "bare": Command([sys.executable, "-S", "-c", _BARE_RUNS], folder / "oj"),
     }
-    one, two, oj = (cost.wall_s for cost in race(commands, rounds=3).values())
+    one, two, oj, bare = (cost.wall_s for cost in race(commands, rounds=3).values())
     measured = f"{one:.1f} s: {oj / one:.1f}x faster than oj; {oj / two:.1f}x with two workers"
+    measured += f"; a loop that only starts the two programs gets {oj / bare:.1f}x"
     yield Row(
         "1,000 stress rounds from a spec, two C++ programs", measured, "15x faster", oj / one >= 15
     )

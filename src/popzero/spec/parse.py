@@ -107,11 +107,12 @@ class _Parser:
             kinds.append(self.block())
         scanner.expect(r"\)", "')' to end the rows")
         repeat = Repeat(self._new_name(), rows, tuple(kinds))
-        repeat = with_row_rules(repeat, self._rules(ROW_RULES), scanner, start)
+        rules = self._rules(ROW_RULES)
         if not scanner.sees(_END):
             word = scanner.sees(rf"{NAME}\b{_NOT_A_NAME}")
             hint = suggest(word[0], ROW_RULES) if word else "put ';' before the next line"
             raise scanner.error(f"this is not a rule for rows; {hint}")
+        repeat = with_row_rules(repeat, rules, scanner, start)
         if is_open:
             repeat = repeat._replace(sentinel=self._sentinel(is_top, start))
         return [Line(tuple(hidden)), repeat] if hidden else [repeat]

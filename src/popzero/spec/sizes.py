@@ -64,7 +64,7 @@ class SizeChoice:
         for fewest, most in self._room():
             low, high = max(low, fewest), int(min(high, most))
         if low > high:
-            raise Impossible(f"no value of {self._name} leaves room for what it counts")
+            raise Impossible(f"{self._name} must be at least {low}, but its rules allow {high}")
         for share in shares:
             if self._name in share.term.names:
                 high = self._largest_within(share, range(low, min(high, low + 2**60) + 1))

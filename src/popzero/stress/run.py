@@ -15,6 +15,7 @@ from popzero.judge.execute import compile_failure
 from popzero.judge.worker import Worker
 from popzero.languages.program import CompileError
 from popzero.model import CaseResult, Solution
+from popzero.spec.generate import TooLarge
 from popzero.stress import guards, sizes
 from popzero.stress.reference import with_reference
 from popzero.stress.search import stress_test
@@ -93,7 +94,7 @@ def _for_loose_files(catalog: Catalog, target: str) -> Catalog:
 
 def _located(error: JudgeError, state: StressState, cache: Cache) -> JudgeError:
     """The same error, with a second line that says how to get it again."""
-    if not state.args:
+    if not state.args or isinstance(error, TooLarge):
         return error
     place = f"in run {state.runs:,} of --seed {state.plan.seed}, on {state.generator_call}"
     if isinstance(error, ProgramFailure):

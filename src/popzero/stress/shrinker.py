@@ -1,5 +1,6 @@
 """Shrinking a failure: first by smaller sizes, and then by editing its values or its text."""
 
+import itertools
 import time
 
 from popzero.errors import JudgeError
@@ -13,6 +14,7 @@ from popzero.stress.state import StressState, TestedInput
 from popzero.stress.tester import Tester, failure_kind
 
 _MARGIN = 1.25  # an input that is only just over the time limit would not fail every time
+_TRIES_FROM_A_SPEC = 80  # at smaller sizes; editing the values does most of the work
 
 
 class _OutOfTime(Exception):
@@ -35,8 +37,7 @@ class Shrinker:
         source, self._budget_s = self._tester.source, budget_s
         # A spec's own inputs shrink best by their structure. A validator knows more than a spec.
         spec = source.spec_of(args) if source.spec or not has_validator else None
-        if not source.spec or args.size > sizes.SMALL:
-            self._search_sizes(args, until=2 / 3 if has_validator or spec else 1)
+        self._search_sizes(args, until=2 / 3 if has_validator or spec else 1)
         try:
             if spec and not misfit_of(spec, self._smallest, Strictness.ALL):
                 shrink_by_spec(spec, self._smallest, self._still_fails, self._check_time)
@@ -70,7 +71,9 @@ class Shrinker:
             return failure is not None or self._share() >= until
 
         while self._share() < until:
-            last = self._pool.searchers.run_until(attempt, sizes.smaller_args(args), should_stop)
+            most = _TRIES_FROM_A_SPEC if self._tester.source.spec else None
+            tries = itertools.islice(sizes.smaller_args(args), most)
+            last = self._pool.searchers.run_until(attempt, tries, should_stop)
             if last is None or last[1] is None:
                 return
             args = last[0]
