@@ -302,3 +302,23 @@ def test_wrong_order_is_caught_from_its_spec_alone(project):
     found = project.popzero("stress", solution, "--spec", spec, "--seed", 1, "--json").json
     assert found["verdict"] == "WA"
     assert int(found["input"].split()[0]) <= 8
+
+
+def test_rows_with_dependent_bounds_take_a_shape(project):
+    flags = "spec", "--spec", "n:1..200_000; n*(l:1..1e9 r:l..1e9)", "--generate", "--shape"
+    starts = [*map(int, project.popzero(*flags, "sorted").out.split()[1::2])]
+    assert (len(starts), starts) == (10, sorted(starts))
+    project.popzero(*flags, "path").refused("no shape 'path'")
+
+
+def test_a_saved_guess_is_for_one_problem_and_is_still_loosened(project):
+    cases = {"a1.in": "3\n4 5 4\n", "a1.out": "5\n", "b1.in": "xyz\n", "b1.out": "3\n"}
+    project.write(cases | {"a.py": READ + "print(a[1])", "b.py": "print(len(input()))"})
+    assert "a.problem.toml" in project.popzero("spec", "a.py", "--save").err
+    assert project.popzero("spec", "b.py").out.startswith("s:")
+    assert stress(project, "--json").json["needs"] == "n = 1"
+
+
+def test_a_count_is_tried_above_the_samples(project):
+    folder(project, "print(max(a) + (n > 15))", brute="print(max(a))")
+    assert stress(project, "--json").json["needs"] == "n above 10"

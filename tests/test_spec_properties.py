@@ -137,6 +137,11 @@ def points(lines):
     assert len({tuple(within(numbers(lines, 2), 0, 9)) for _ in range(n)}) == n
 
 
+def words(lines):
+    [n] = numbers(lines)
+    assert len({re.fullmatch("[ab]{1,3}", next(lines))[0] for _ in range(n)}) == n
+
+
 def strict_ranges(lines):
     n, q = numbers(lines)
     assert all(1 <= a < b <= n for a, b in (numbers(lines) for _ in range(q)))
@@ -170,6 +175,7 @@ CHECKS = {
     "n:1..99; n*(x:-1.5..2.00 side:{left,right} s:[01]{2..9})": decimals_and_words,
     "n:1..2*10^5; p[n-1] parents": parents,
     "n:1..60; n*(x,y:0..9) distinct": points,
+    "n:1..99; n*(s:[ab]{1..3}) distinct": words,
     "n,q:1..1e5; q*(l:1..n r:l+1..n)": strict_ranges,
     "q:1..100; q*(push x:0..9 | pop)": stack,
     "n:1..50; n*(k:0..9 a[k]:1..4 distinct)": lists,

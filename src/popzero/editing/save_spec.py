@@ -1,5 +1,8 @@
 """Writing a spec to problem.toml."""
 
+import glob
+from pathlib import Path
+
 from popzero import files
 from popzero.config.settings import FORMAT, read_problem_settings
 from popzero.encoding import edited
@@ -7,11 +10,11 @@ from popzero.errors import UserError
 from popzero.model import Problem
 
 
-def save_spec(problem: Problem, spec: str, may_replace: bool) -> None:
-    """The rest of the file stays as it is."""
+def save_spec(problem: Problem, spec: str, may_replace: bool) -> Path:
+    """Returns the file. The rest of it stays as it is."""
     import tomlkit
 
-    path = problem.settings_file
+    path = _own_settings_file(problem)
     if read_problem_settings(path).get("spec", spec) != spec and not may_replace:
         raise UserError(f"{files.shown(path)} has another spec; add --force to replace it")
 
@@ -22,3 +25,19 @@ def save_spec(problem: Problem, spec: str, may_replace: bool) -> None:
 
     if not files.create(path, add_spec(f"format = {FORMAT}\n").encode()):
         files.rewrite(path, edited(path.read_bytes(), add_spec))
+    return path
+
+
+def _own_settings_file(problem: Problem) -> Path:
+    """A problem that is named for its source may share its folder, and so its problem.toml."""
+    path, stem = problem.settings_file, Path(problem.name).stem
+    is_shared = stem != problem.folder.name and any(problem.folder.glob(f"{glob.escape(stem)}.*"))
+    if path.name != "problem.toml" or not is_shared:
+        return path
+    own = path.with_name(f"{stem}.problem.toml")
+    if path.exists():
+        raise UserError(
+            f"{files.shown(path)} is for every problem in its folder; "
+            f"copy it to {own.name}, and save again"
+        )
+    return own

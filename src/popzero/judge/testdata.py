@@ -94,9 +94,10 @@ def generate(problem: Problem, args: GeneratorArgs, worker: Worker, limits: Limi
 
 
 def _from_spec(problem: Problem, args: GeneratorArgs) -> bytes:
-    from popzero.spec import generate, parse
+    from popzero.spec import generate, parse, shapes
 
-    return generate.generate(parse.parse_spec(problem.spec), args.seed, args.size, args.family)
+    spec = parse.parse_spec(problem.spec)
+    return generate.generate(spec, args.seed, args.size, shapes.require_shape(spec, args.family))
 
 
 def _run_generator(

@@ -7,7 +7,7 @@ from popzero.model import Verdict
 from popzero.report.failure import explain_case
 from popzero.report.run_json import FORMAT, Document
 from popzero.report.text import Cell, Screen, Tone, count, duration, peak_memory
-from popzero.stress.sources import GuessSource
+from popzero.stress.sources import GuessSource, SpecSource
 from popzero.stress.state import StressState, TestedInput
 
 _INPUT_LINES = 30
@@ -35,7 +35,9 @@ def introduction(state: StressState, screen: Screen) -> list[str]:
         lines += [screen.labelled("this fits the samples too", rival) for rival in rivals]
     if source.warning:
         lines += screen.wrap(source.warning, "warn", indent=2)
-    if source.spec and problem.programs.reference and not state.plan.against:
+    if problem.programs.generator:
+        lines.append(screen.labelled("generator", shown(problem.programs.generator)))
+    if problem.programs.reference and not state.plan.against:
         lines.append(screen.labelled("reference", shown(problem.programs.reference)))
     if _has_no_reference(state) and not state.plan.slowest:
         text = (
@@ -120,6 +122,11 @@ def _doubts(state: StressState) -> Iterator[str]:
             "the parts marked ? are a guess; if the statement does not allow this input, "
             "correct them and give the line to --spec"
         )
+    elif state.source.guesses and not state.compile_error:
+        yield (
+            "only small inputs with values like the samples' were tried; to find an overflow, "
+            "type the real limits with --spec"
+        )
     if needed := _needed(state):
         yield f"it needs {needed}, which no sample has; check that the statement allows that"
     yield from state.doubts
@@ -166,8 +173,10 @@ def closing_line(state: StressState, screen: Screen) -> list[str]:
     work = f"{count(state.runs, 'run')} in {duration(state.elapsed_s)}, seed {state.plan.seed}"
     if not state.found:
         sizes = "size" if state.timings else "sizes up to"
+        source, largest = state.source, state.largest
+        largest = min(largest, source.size_limit) if isinstance(source, SpecSource) else largest
         failure = "crash or broken limit" if _has_no_reference(state) else "failure"
-        summary = f"no {failure} at {sizes} {state.largest:,}; {work}"
+        summary = f"no {failure} at {sizes} {largest:,}; {work}"
         if state.ignores_size and state.plan.slowest and not state.interrupted:
             tested = f"inputs of {count(state.large.length, 'byte')}"
             return screen.wrap(f"NOT TESTED at full size: no failure on {tested}; {work}", "warn")
@@ -197,7 +206,7 @@ def stress_document(state: StressState, saved: str | None) -> Document:
         "saved": saved,
         "input_grows": not state.ignores_size,
         "spec": _spec(state),
-        "guessed": bool(state.source.guesses),
+        "guessed": bool(state.source.guesses) and not state.solution.problem.spec,
         "needs": _needed(state) or None,
         "warnings": [*filter(None, [state.source.warning]), *_doubts(state), *_warnings(state)],
     }

@@ -106,13 +106,16 @@ class _Parser:
     def _number(self) -> int:
         scanner, start = self._scanner, self._scanner.at
         digits, _, exponent = (
-            scanner.take(r"\d{1,1000}(\.\d{1,99})?([eE]\d{1,3})?").lower().partition("e")
+            scanner.take(r"\d{1,999}(_\d{3}){0,99}(\.\d{1,99})?([eE]\d{1,3})?")
+            .lower()
+            .replace("_", "")
+            .partition("e")
         )
         whole, _, fraction = digits.partition(".")
         number: int = int(whole + fraction) * 10 ** int(exponent or 0)
         if number % 10 ** len(fraction):
             raise scanner.error("expected a whole number here", start)
-        if scanner.text[scanner.at : scanner.at + 1].isalnum():
+        if scanner.text[scanner.at : scanner.at + 1].replace("_", "a").isalnum():
             raise scanner.error("a number cannot go on like this; write 2e5, or 2*n")
         return int(number // 10 ** len(fraction))
 

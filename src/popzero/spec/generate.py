@@ -20,7 +20,6 @@ from popzero.spec.grammar import (
     Spec,
     Values,
     Words,
-    all_fields,
     as_input,
     fields_of,
     lines_of,
@@ -44,7 +43,7 @@ def generate(spec: Spec, seed: int, size: int, shape: str = "") -> bytes:
     """Each count is at most `size`, or in a worst case exactly that, if its range allows it."""
     random, steps = Random(seed), 0
     usual = "random" if size > SMALL else random.choice([SMALL_VALUES, WIDE_VALUES])
-    shape = shapes.require_shape(spec, shape or usual)
+    shape = shape or usual
     for attempt in range(_MOST_ATTEMPTS):
         generator = _Generator(spec, random, max(size, 1), shape, attempt)
         try:
@@ -52,7 +51,7 @@ def generate(spec: Spec, seed: int, size: int, shape: str = "") -> bytes:
         except Impossible as error:
             reason = error
         steps += generator.steps
-        if steps > _MOST_WASTED_STEPS and attempt >= 4:
+        if steps > _MOST_WASTED_STEPS and attempt >= 12:
             break
     raise Impossible(f"found no input that fits the spec: {reason}")
 
@@ -66,7 +65,8 @@ class _Generator:
         self._widths: dict[str, int] = {}
         self._weights: dict[str, str] = {}
         self._shares: list[Share] = []
-        self._is_retrying = attempt > 0
+        self._is_retrying = attempt > 0  # the same choices would fail again
+        self._is_redoing_row = False
         self._bytes = self.steps = 0
 
     def block(self, block: Block, given: Values | None = None) -> Values:
@@ -111,6 +111,8 @@ class _Generator:
         top = max(low, min(high, size))
         if not self._is_retrying:
             return top
+        if choice.is_outermost:  # later attempts try ever smaller inputs, and then start again
+            top = low + (top - low >> max(self._attempt % 20 - 2, 0))
         return random.randint(max(low, top - 1 - (top - low) * min(self._attempt, 8) // 8), top)
 
     def _narrowed(self, field: Field, low: int, high: int, count: int = 1) -> tuple[int, int]:
@@ -133,9 +135,10 @@ class _Generator:
 
     def _sequence(self, field: Field, count: int) -> list[Any]:
         """An array, or a column of rows."""
-        domain, random, shape = field.domain, self._random, self._shape
+        domain, random = field.domain, self._random
+        shape = "random" if self._is_redoing_row else self._shape
         if isinstance(domain, Letters):
-            return self._strings(field, domain, count)
+            return self._strings(field, domain, count, shape)
         low, high = (
             (0, len(domain.words) - 1) if isinstance(domain, Words) else domain.bounds(self._names)
         )
@@ -156,7 +159,7 @@ class _Generator:
             shape = random.choice([*usual]) if random.random() < 0.2 else "random"
         return shapes.numbers(count, low, high, field.rules, shape, random)
 
-    def _strings(self, field: Field, domain: Letters, count: int) -> list[str]:
+    def _strings(self, field: Field, domain: Letters, count: int, shape: str) -> list[str]:
         random, length = self._random, self._count(domain.length)
         self._spend(count, length)
         if field.length and count and not length:
@@ -179,7 +182,7 @@ class _Generator:
             made = shapes.string(own, alphabet, shape, random)
             return self._with_once([made], domain)[0] if "once" in field.rules else made
 
-        strings = [make(self._shape) for _ in range(count)]
+        strings = [make(shape) for _ in range(count)]
         if "distinct" in field.rules:
             unique = dict.fromkeys(strings)
             for _ in range(_MOST_ROW_ATTEMPTS):
@@ -202,9 +205,11 @@ class _Generator:
         body = repeat.kinds[0]
         is_whole = len(columns) == len(fields_of(body)) and not repeats_of(body) and not repeat.sums
         rows = given if is_whole and columns else self._rows_one_by_one(repeat, count, given)
+        if not (is_whole and columns) and not self._spec.is_of_tests(repeat):
+            rows = shapes.arranged(repeat, rows, self._shape)
         for field in repeat.columns:
-            if isinstance(field.domain, Letters) and not field.rules.keys() & {"once"}:
-                self._finish_grid(field, field.domain, rows)
+            if isinstance(field.domain, Letters) and "once" not in field.rules:
+                self._finish_grid(repeat, field, field.domain, rows)
         return rows
 
     def _columns(self, repeat: Repeat, count: int) -> dict[str, list[Any]]:
@@ -226,14 +231,9 @@ class _Generator:
             )
             for end, field in enumerate(repeat.columns[:2]):
                 columns[field.name] = [first + edge[end] for edge in edges]
-        inner = all_fields(repeat.kinds[0])
-        own, used = {one.name for one in inner}, {name for one in inner for name in one.names}
-        may_be_redone = repeat.sentinel or "distinct" in repeat.rules
-        for field in repeat.columns:
-            is_free = not (
-                may_be_redone or field.names & own or field.name in used | self._spec.sizes
-            )
-            if field.name not in columns and (is_free or field.rules.keys() - {"once"}):
+        ruled = [field for field in repeat.columns if field.rules.keys() - {"once"}]
+        for field in (*ruled, *self._spec.free_columns(repeat)):
+            if field.name not in columns:
                 columns[field.name] = self._sequence(field, count)
         return columns
 
@@ -241,7 +241,7 @@ class _Generator:
         rows: list[Values] = []
         seen: set[tuple[str, ...]] = set()
         left = [total.limit.value(self._names) for total in repeat.sums]
-        outer, was_retrying, start = self._shares, self._is_retrying, self._bytes
+        outer, start = (self._shares, self._is_retrying, self._is_redoing_row), self._bytes
         for index in range(count):
             shares = [
                 Share(total.term, most // (count - index))
@@ -251,7 +251,7 @@ class _Generator:
             try:
                 rows.append(self._row(repeat, given[index] if given else None, seen))
             finally:
-                self._shares, self._is_retrying = outer, was_retrying
+                self._shares, self._is_retrying, self._is_redoing_row = outer
             left = [
                 most - share.term.value(self._names)
                 for share, most in zip(shares, left, strict=True)
@@ -278,12 +278,14 @@ class _Generator:
                 reason = error
             if self.steps - steps > _MOST_WASTED_STEPS:
                 break
-            self._is_retrying = True
+            self._is_retrying = self._is_redoing_row = True
         raise reason
 
-    def _finish_grid(self, field: Field, domain: Letters, rows: list[Values]) -> None:
+    def _finish_grid(
+        self, repeat: Repeat, field: Field, domain: Letters, rows: list[Values]
+    ) -> None:
         strings = [row[field.name] for row in rows]
-        if self._shape == "snake" and not field.rules:
+        if self._shape == "snake" and not (field.rules or "distinct" in repeat.rules):
             strings = shapes.snake([*map(len, strings)], domain.usual)
         if domain.once:
             strings = self._with_once(strings, domain)

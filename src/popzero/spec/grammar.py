@@ -136,6 +136,14 @@ class Spec(NamedTuple):
         domains = (field.domain for field in all_fields(self.block))
         return any(isinstance(domain, Range) and domain.is_guess for domain in domains)
 
+    def free_columns(self, repeat: Repeat) -> list[Field]:
+        """Those that nothing else in their rows depends on, and that depend on nothing there."""
+        if repeat.sentinel or "distinct" in repeat.rules:
+            return []
+        inner = all_fields(repeat.kinds[0])
+        own, used = {one.name for one in inner}, self.sizes.union(*(one.names for one in inner))
+        return [one for one in repeat.columns if not one.names & own and one.name not in used]
+
     def is_of_tests(self, repeat: Repeat) -> bool:
         """Whether each row is a whole test, with a size of its own."""
         body = [part for part in repeat.kinds[0] if not (isinstance(part, Line) and part.is_hidden)]

@@ -152,11 +152,16 @@ class _Parser:
         scanner, start = self.scanner, self.scanner.skip_spaces()
         declared: list[tuple[str, Expression | None]] = []
         while not declared or scanner.take(","):
-            at, name = scanner.skip_spaces(), scanner.expect(NAME, "a name, as in n:1..10")
+            at, name = (
+                scanner.skip_spaces(),
+                scanner.expect(NAME, 'a name as in n:1..10, or a word as in "+"'),
+            )
             if name in self._fields or name in dict(declared):
                 raise scanner.error(f"the name '{name}' is already used; choose another", at)
             length = self._count(fields, f"len({name})", r"\]")[0] if scanner.take(r"\[") else None
             declared.append((name, length))
+        if scanner.sees(r"\["):
+            raise scanner.error("write a matrix as rows, as in n*(a[m]:1..9)")
         has_domain = scanner.take(":")
         domain_at = end = scanner.at
         for name, length in declared:  # each string gets a length of its own
@@ -211,6 +216,10 @@ class _Parser:
     def _alphabet(self) -> str:
         start = self.scanner.skip_spaces()
         inside = self.scanner.expect(r"\[(\\.|[^\]\\\s])+\]", "letters with no space, as in [a-z]")
+        if re.search(r"^\[\^|\\[a-zA-Z]", inside):
+            raise self.scanner.error(
+                "list the letters, as in [a-z0-9]; ^ and \\w are not known", start
+            )
         letters: list[str] = []
         for first, last in re.findall(r"(\\.|.)(?:-(\\.|.))?", inside[1:-1]):
             if last and last[-1] < first[-1]:

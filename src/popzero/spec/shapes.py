@@ -2,12 +2,22 @@
 
 import itertools
 from collections.abc import Collection, Iterator
+from operator import itemgetter
 from random import Random
 
 from popzero.errors import UserError, suggest
 from popzero.spec import collisions, graphs
 from popzero.spec.expression import Impossible
-from popzero.spec.grammar import Letters, Range, Spec, all_fields, all_repeats, fields_of
+from popzero.spec.grammar import (
+    Letters,
+    Range,
+    Repeat,
+    Spec,
+    Values,
+    all_fields,
+    all_repeats,
+    fields_of,
+)
 
 SHAPES = {
     "many_tests": "as many tests as there may be",
@@ -47,7 +57,7 @@ def shapes_of(spec: Spec) -> list[str]:
 
 
 def require_shape(spec: Spec, shape: str) -> str:
-    if shape not in (*SHAPES, SMALL_VALUES, WIDE_VALUES):
+    if shape not in ("", SMALL_VALUES, WIDE_VALUES, *shapes_of(spec)):
         raise UserError(f"the spec has no shape '{shape}'; {suggest(shape, shapes_of(spec))}")
     return shape
 
@@ -62,7 +72,9 @@ def _fitting_shapes(spec: Spec) -> Iterator[str]:
         if spec.is_of_tests(repeat):
             yield "many_tests"
             continue
-        columns |= {field.name for field in repeat.columns}
+        columns |= {field.name for field in spec.free_columns(repeat)}
+        if _may_be_arranged(repeat):
+            yield from ("sorted", "reversed", *(() if "distinct" in repeat.rules else ("equal",)))
         for fields in map(fields_of, repeat.kinds):
             own = {field.name for field in fields}
             grids |= {field.name for field in repeat.columns if not field.names & own}
@@ -114,6 +126,23 @@ def numbers(
     if "sorted" in rules or shape in ("sorted", "reversed"):
         values.sort(reverse="sorted" not in rules and shape == "reversed")
     return values
+
+
+def arranged(repeat: Repeat, rows: list[Values], shape: str) -> list[Values]:
+    """Rows such as intervals are sorted by their first number, or are all made the same."""
+    if not _may_be_arranged(repeat):
+        return rows
+    if shape in ("sorted", "reversed"):
+        return sorted(rows, key=itemgetter(repeat.columns[0].name), reverse=shape == "reversed")
+    if shape == "equal" and "distinct" not in repeat.rules:
+        return [dict(rows[0]) for _ in rows]
+    return rows
+
+
+def _may_be_arranged(repeat: Repeat) -> bool:
+    columns = repeat.columns
+    has_rules = repeat.vertices or any(field.rules for field in columns)
+    return bool(columns) and isinstance(columns[0].domain, Range) and not has_rules
 
 
 def string(length: int, alphabet: str, shape: str, random: Random) -> str:

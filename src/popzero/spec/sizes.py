@@ -46,7 +46,7 @@ class SizeChoice:
 
     def __init__(self, spec: Spec, field: Field, block: Block, names: Names) -> None:
         self._spec, self._name, self._block, self._names = spec, field.name, block, names
-        fields = fields_of(block)
+        fields, self.is_outermost = fields_of(block), block is spec.block
         self._unchosen = fields[fields.index(field) :]
 
     def wanted(self, size: int, shape: str) -> int:

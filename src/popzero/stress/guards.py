@@ -38,7 +38,7 @@ def check_programs(tester: Tester, state: StressState) -> None:
     if reference and (failed := _failed_sample(probe, worker)):
         fault = f"reference {shown(reference)} gets {failed.verdict} on the case {failed.case}"
         if failed.verdict is Verdict.RE:
-            fault += f" ({failed.message})"
+            raise UserError(f"{fault}: {failed.message}; mend it, or name another with --against")
         state.doubts.append(
             f"{fault}; it may be wrong or for another problem, "
             "or there may be several valid answers"

@@ -17,7 +17,7 @@ from popzero.spec.read import Strictness, misfit_of
 from popzero.spec.sizes import full_size
 from popzero.stress import sizes
 
-_STRICT_ROUNDS = 60  # before a guess is first loosened
+_STRICT_ROUNDS = 80  # before a guess is first loosened
 _WIDE_ONE_IN = 4
 
 
@@ -86,8 +86,12 @@ class SpecSource(InputSource):
             return f"the shape {args.family} ({shapes.SHAPES[args.family]})"
         return f"{self.name} at size {args.size:,}"
 
+    @property
+    def size_limit(self) -> int:
+        return full_size(self.spec)
+
     def largest_size(self, asked: int | None, is_slowest: bool) -> int:
-        limit = full_size(self.spec)
+        limit = self.size_limit
         if is_slowest:
             return min(asked or limit, limit)
         # Wide values grow with the size, even when the counts are at their limit.
@@ -120,6 +124,11 @@ class GuessSource(SpecSource):
     def may_be_wrong(self) -> bool:
         return True
 
+    @property
+    def size_limit(self) -> int:
+        specs = (self.spec, *(parse_spec(one.spec) for one in self.guesses[0].loosened))
+        return max(map(full_size, specs))
+
     def use(self, guess: Guess) -> None:
         self.guesses = [guess, *(other for other in self.guesses if other != guess)]
         self.spec = parse_spec(guess.spec)
@@ -150,6 +159,10 @@ def input_source(problem: Problem, is_slowest: bool) -> InputSource:
         return InputSource(problem)
     if problem.spec:
         source = SpecSource(problem, *checked_spec(problem))
+        # A guess that was saved as it is stays a guess.
+        guesses = guesses_for(problem) if source.spec.has_guesses else []
+        if same := [guess for guess in guesses if guess.spec == problem.spec]:
+            source = GuessSource(problem, same)
     elif guesses := guesses_for(problem):
         source = GuessSource(problem, guesses)
     else:

@@ -28,6 +28,7 @@ from popzero.spec.generate import generate
 from popzero.spec.grammar import Spec
 from popzero.spec.parse import parse_spec
 from popzero.spec.read import misfit_of
+from popzero.spec.shapes import require_shape
 
 _SIZE = 10
 
@@ -93,8 +94,7 @@ def execute(options: Options, context: Context) -> int:
             console.warn(f"this fits them too: {rival}")
     if options.save:
         assert problem
-        save_spec(problem, text, options.force)
-        console.warn(f"saved in {shown(problem.settings_file)}")
+        console.warn(f"saved in {shown(save_spec(problem, text, options.force))}")
     return _finish(options, document, 0)
 
 
@@ -135,7 +135,7 @@ def _check(spec: Spec, options: Options, document: Document) -> int:
 
 def _generate(spec: Spec, options: Options, document: Document) -> int:
     seed = int.from_bytes(os.urandom(3)) if options.seed is None else options.seed
-    input = generate(spec, seed, options.size or _SIZE, options.shape or "")
+    input = generate(spec, seed, options.size or _SIZE, require_shape(spec, options.shape or ""))
     if options.json:
         document |= {"seed": seed, "input": input.decode()}
     else:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from popzero.spec.guess.columns import Column, Piece
 
 # So many values must keep to a bound before it is no longer doubtful.
-_SURE_INDICES, _SURE_NEIGHBOURS, _SURE_VALUES = 3, 6, 12
-_SMALL_SET, _LOOSE_HIGH, _GUESSED_COUNT = 4, 20, 10
+_SURE_INDICES, _SURE_NEIGHBOURS, _SURE_VALUES = 3, 4, 12
+_SMALL_SET, _LOOSE_HIGH, _GUESSED_COUNT, _LOOSE_COUNT = 4, 20, 10, 40
 
 
 class Name(NamedTuple):
@@ -23,7 +23,16 @@ def count_range(name: str, values: Sequence[int], fewest: int) -> list[Piece]:
     """`fewest` is the least that makes sense for what it counts."""
     low = min(*values, max(fewest, 2))
     first = Piece(str(low), str(fewest), f"{name} = {fewest}") if low > fewest else Piece(str(low))
-    return [first, Piece(f"..{most_of(values)}?")]
+    return [first, Piece(".."), longest(name, most_of(values), max(values)), Piece("?")]
+
+
+def longest(name: str, high: str, seen: int) -> Piece:
+    """Samples never show the limit of a count, but a few dozen is nearly always allowed."""
+    return (
+        Piece(high, str(_LOOSE_COUNT), f"{name} above {high}")
+        if seen < _LOOSE_COUNT
+        else Piece(high)
+    )
 
 
 def most_of(counts: Sequence[int]) -> str:
@@ -36,13 +45,15 @@ def number_range(
     """`indexes` has the positions of the counts into which a query such as this might point."""
     values = [int(token) for token, _ in column]
     low, high = Piece(_lowest(values)), _highest(name, values)
-    position = _bounding_position(column, names) if min(values) >= 0 else None
+    position = _bounding_position(column, names, indexes) if min(values) >= 0 else None
     is_index = position in indexes and len(values) >= _SURE_INDICES
     is_small_set = high.loose is None and max(values) <= _SMALL_SET
     if position is not None and (is_index or not is_small_set):
         room = min(_gaps(column, position))
         bound = names[position].text + "-1" * (min(values) == 0 < room)
         is_sure = room <= 1 and (is_index or len(values) >= _SURE_VALUES)
+        is_sure |= has_neighbour and not indexes and len(values) > 1  # as k in `n k` usually is
+        is_sure |= position in indexes and not has_neighbour  # and the first number of a query
         loose = None if is_sure else str(max(_LOOSE_HIGH, *values))
         high = Piece(bound, loose, f"{name} above {bound}")
     if has_neighbour and names[-1].is_number and not names[-1].is_count and len(values) > 1:
@@ -59,11 +70,11 @@ def number_range(
     return [low, Piece(".."), high, Piece("?")]
 
 
-def _bounding_position(column: Column, names: Sequence[Name]) -> int | None:
-    """The first earlier number that no value is above. One that a value reaches is preferred."""
+def _bounding_position(column: Column, names: Sequence[Name], indexes: set[int]) -> int | None:
+    """The first earlier number that no value is above. A list's length is preferred."""
     rooms = {at: min(_gaps(column, at)) for at, name in enumerate(names) if name.may_bound}
     fitting = [at for at, room in rooms.items() if room >= 0]
-    return min(fitting, key=lambda at: (rooms[at] > 0, at), default=None)
+    return min(fitting, key=lambda at: (at not in indexes, rooms[at] > 0, at), default=None)
 
 
 def _gaps(column: Column, position: int) -> list[int]:

@@ -85,7 +85,7 @@ def alphabet(tokens: Sequence[str]) -> Piece:
         if len(letters.intersection(run)) >= fewest:
             shown += f"{run[0]}-{run[-1]}"
             letters -= set(run)
-    shown += "".join(re.sub(r"[\\\]\-]", r"\\\g<0>", letter) for letter in sorted(letters))
+    shown += "".join(re.sub(r"[\\\]\-^]", r"\\\g<0>", letter) for letter in sorted(letters))
     if shown in ("a", "ab", "abc") and sum(map(len, tokens)) < 12:
         return Piece(f"[{shown}]?", "[a-z]?", "other letters")
     return Piece(f"[{shown}]?")

@@ -210,7 +210,7 @@ class _Writer:
             return [start, *domain]
         groups = [[*map(int, line.tokens[part])] for line in seen]
         if (first := columns.permutation_start(groups)) is not None and ".." not in length:
-            numbers = f"1..{length}?" if first else f"0..{length}-1?"
+            numbers = f"1..{length}?" if first else f"0..{length}-1?".replace("-1-1", "-2")
             return [start, Piece(numbers), columns.permutation_rule(name, groups)]
         are_parents = all(1 <= one <= at for group in groups for at, one in enumerate(group, 1))
         if re.fullmatch(r"\w-1", length) and len(column) >= 3 and are_parents:
@@ -255,7 +255,10 @@ def _domain(
     if words := columns.words_or_none(tokens):
         return [words]
     is_fixed = len(lengths) == 1 and (len(tokens) > 1 or lengths == {1})
-    return [columns.alphabet(tokens), Piece(f"{{{'' if is_fixed else '1..'}{max(lengths)}?}}")]
+    if is_fixed:
+        return [columns.alphabet(tokens), Piece(f"{{{max(lengths)}?}}")]
+    longest = bounds.longest(f"a length of {name}", str(max(lengths)), max(lengths))
+    return [columns.alphabet(tokens), Piece("{1.."), longest, Piece("?}")]
 
 
 def _are_queries(seen: Sequence[Seen]) -> bool:
