@@ -5,6 +5,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple, Self, TypeVar
 
+from popzero.scoring import Mark, Points, ScoreRange, Subtask, scores_of
+
 T = TypeVar("T")
 OnProgress = Callable[[float, str], None]  # the share that is done, and what is going on
 
@@ -37,6 +39,7 @@ class Convention(StrEnum):
 
     TESTLIB = "testlib"
     KATTIS = "kattis"
+    CMS = "cms"
 
 
 class Limits(NamedTuple):
@@ -61,6 +64,7 @@ class Grading(NamedTuple):
 
     comparison: Comparison = Comparison()
     checker_args: tuple[str, ...] = ()
+    validator_args: tuple[tuple[str, tuple[str, ...]], ...] = ()  # by its stem, or "" for all
 
 
 class GeneratorArgs(NamedTuple):
@@ -85,6 +89,15 @@ class GeneratorArgs(NamedTuple):
         return list(filter(None, words))
 
 
+class GeneratorCommand(NamedTuple):
+    """A case that a program of its own makes, as in a Polygon package."""
+
+    name: str
+    program: Path
+    arguments: tuple[str, ...]
+    file: str | None = None  # that it writes the case to, in place of stdout
+
+
 class CaseFiles(NamedTuple):
     input: Path
     answer: Path | None
@@ -100,7 +113,7 @@ class InlineCase(NamedTuple):
 
 class Case(NamedTuple):
     name: str
-    source: CaseFiles | GeneratorArgs | InlineCase
+    source: CaseFiles | GeneratorArgs | GeneratorCommand | InlineCase
 
 
 class Programs(NamedTuple):
@@ -112,6 +125,7 @@ class Programs(NamedTuple):
     checker: Path | None = None
     interactor: Path | None = None
     drawer: Path | None = None
+    other_validators: tuple[Path, ...] = ()  # an input must pass them all
 
 
 # The names, without a suffix, by which each is found. Messages suggest the first.
@@ -136,7 +150,18 @@ class TaskType(NamedTuple):
 TASK_TYPES = (
     TaskType("batch"),
     TaskType("interactive", program="interactor", uses_answers=False),
+    TaskType("multi_pass", uses_answers=False),
 )
+
+
+class TimeRule(NamedTuple):
+    """The time limit is the slowest time of these solutions, multiplied and then rounded up."""
+
+    solutions: tuple[Path, ...]
+    cases: tuple[Case, ...]  # all of them, even if only a few are to be judged
+    multiplier: float
+    resolution_s: float
+    python: str | None = None
 
 
 class Problem(NamedTuple):
@@ -156,6 +181,12 @@ class Problem(NamedTuple):
     task: TaskType = TASK_TYPES[0]
     programs: Programs = Programs()
     has_default_time: bool = False  # nothing states a time limit, so the judge's may differ
+    time_rule: TimeRule | None = None  # it has not been applied yet
+    time_origin: str = ""  # how it was applied
+    subtasks: Subtask | None = None  # the whole, which has no name
+    most_passes: int = 2  # if it is multi-pass
+    makes_answers: bool = False  # the reference answers stored inputs too
+    is_package: bool = False  # its notes are shown on every run
     input_file: str | None = None
     output_file: str | None = None
     files_are_optional: bool = False  # a solution may use stdin and stdout in their place
@@ -218,12 +249,14 @@ class Solution(NamedTuple):
     local: bool = False  # built as on the user's own machine, and not as on a judge
     keeps_all: bool = False  # a failure holds the whole of its texts
     allows_unchecked: bool = False  # on an input with no answer, it need only run to its end
+    tolerated: tuple[Verdict, ...] = ()  # a case may get these, but one must still be `expected`
+    expected_score: ScoreRange | None = None
 
     def allows(self, verdict: Verdict) -> bool:
         """Whether one case may end this way."""
         if verdict is Verdict.UNCHECKED:
             return self.allows_unchecked and not self.problem.missing_program
-        return verdict in (Verdict.AC, Verdict.SKIPPED) or verdict in self.expected
+        return verdict in (Verdict.AC, Verdict.SKIPPED) or verdict in self.expected + self.tolerated
 
 
 class Excerpt(NamedTuple):
@@ -270,6 +303,7 @@ class CaseResult(NamedTuple):
     memory_is_bound: bool = False  # the run was too small to measure, and took at most this
     hashes: tuple[str, ...] = ()  # of the input and the output, if there is no answer to compare
     is_reused: bool = False  # it is a stored result
+    points: Points | None = None  # if the checker gave any
 
 
 class BaselineStatus(StrEnum):
@@ -297,7 +331,26 @@ class SolutionResult(NamedTuple):
         """The worst verdict, except that an expected failure never hides an unexpected one."""
         if not self.cases:
             return Verdict.UNCHECKED
-        return worst(case.verdict for case in self.unexpected or self.cases)
+        required = set(self.solution.expected) - {Verdict.AC} if self.solution.tolerated else ()
+        telling = self.unexpected or [case for case in self.cases if case.verdict in required]
+        return worst(case.verdict for case in telling or self.cases)
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """By subtask, and under "" for the whole. Empty if the problem gives no points."""
+        whole = self.solution.problem.subtasks
+        if whole:
+            marks = {one.case: Mark(one.verdict is Verdict.AC, one.points) for one in self.cases}
+            return scores_of(whole, marks)
+        amounts = [
+            one.points.amount for one in self.cases if one.points and not one.points.is_share
+        ]
+        return {"": round(sum(amounts), 6)} if amounts else {}
+
+    @property
+    def has_expected_score(self) -> bool:
+        wanted, whole = self.solution.expected_score, self.solution.problem.subtasks
+        return not wanted or wanted.holds(self.scores.get("", 0), whole and whole.full_score)
 
     @property
     def ok(self) -> bool:
@@ -305,7 +358,11 @@ class SolutionResult(NamedTuple):
             return self.change is not BaselineStatus.WORSE
         if self.verdict is Verdict.UNCHECKED and self.cases and not self.unexpected:
             return Verdict.AC in self.solution.expected
-        return self.verdict in self.solution.expected
+        if self.unexpected or not self.has_expected_score:
+            return False
+        return self.verdict in self.solution.expected or (
+            bool(self.cases) and Verdict.AC in self.solution.expected
+        )
 
 
 def by_problem(results: Iterable[SolutionResult]) -> list[list[SolutionResult]]:

@@ -11,6 +11,7 @@ from popzero.model import (
     CaseFiles,
     CaseResult,
     GeneratorArgs,
+    InlineCase,
     OnProgress,
     Solution,
     SolutionResult,
@@ -91,4 +92,6 @@ def input_size(case: Case) -> float:
     source = case.source
     if isinstance(source, CaseFiles):
         return source.input.stat().st_size if source.input.exists() else 0
-    return 2**40 + source.size if isinstance(source, GeneratorArgs) else len(source.input)
+    if isinstance(source, InlineCase):
+        return len(source.input)
+    return 2**40 + (source.size if isinstance(source, GeneratorArgs) else 0)

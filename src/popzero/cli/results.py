@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from popzero.cli import console
 from popzero.files import shown
-from popzero.judge.scheduler import Scheduler
+from popzero.judge.scheduler import Scheduler, core_count
+from popzero.languages.toolchain import Toolchain
 from popzero.layouts.description import Description
 from popzero.model import CaseResult, Problem, Solution, SolutionResult, Verdict
 from popzero.report.text import count
@@ -19,11 +20,25 @@ def judge(
     solutions: Sequence[Solution], scheduler: Scheduler, rerun: Rerun
 ) -> list[SolutionResult]:
     started = time.perf_counter()
+    solutions = prepared(solutions, scheduler.builder.toolchain, core_count())
     with console.Live() as live:
         results = scheduler.judge(solutions, Tables(solutions, live).add)
     console.show(explanations(results, rerun))
     console.show(closing_line(results, time.perf_counter() - started, console.screen()))
     return results
+
+
+def prepared(solutions: Sequence[Solution], toolchain: Toolchain, jobs: int) -> list[Solution]:
+    """With the time limits that packages leave to a rule. It says what they do not honour, too."""
+    if any(one.problem.time_rule for one in solutions):
+        from popzero.judge.time_limit import with_time_limits
+
+        with console.Live() as live:
+            solutions = with_time_limits(solutions, toolchain, jobs, live.progress)
+    for problem in dict.fromkeys(one.problem for one in solutions):
+        for note in filter(None, [problem.time_origin, *(problem.notes * problem.is_package)]):
+            console.warn_once(f"note: {problem.name}: {note}")
+    return list(solutions)
 
 
 def explanations(results: Sequence[SolutionResult], rerun: Rerun) -> list[str]:
@@ -56,10 +71,10 @@ def announce(problem: Description) -> None:
     parts += (
         [f"made {folder}"] if not parts and problem.cases_folder.is_dir() and folder != "." else []
     )
-    if len(problem.solutions) > 1:
-        parts.append(f"{len(problem.solutions)} solutions in {shown(solutions)}")
+    if len(names := {name.partition("/")[0] for name in problem.solutions}) > 1:
+        parts.append(f"{len(names)} solutions in {shown(solutions)}")
     else:
-        parts += [shown(solutions / name) for name in problem.solutions]
+        parts += [shown(solutions / name) for name in names]
     console.say(f"{problem.name}: {', '.join(parts)}")
     for key, verb in (("input_file", "reads"), ("output_file", "writes")):
         if problem.settings.get(key):

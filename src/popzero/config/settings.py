@@ -13,6 +13,7 @@ from popzero.errors import UserError
 from popzero.files import shown
 from popzero.languages.table import BUILT_IN, Language, check_placeholders
 from popzero.model import OVER_A_LIMIT, TASK_TYPES, Convention, GeneratorArgs, Verdict
+from popzero.scoring import RULES, ScoreRange
 
 FORMAT = 1
 Settings = Mapping[str, Any]
@@ -47,12 +48,48 @@ def _format(value: object) -> int:
 
 
 def _verdicts(value: object) -> tuple[Verdict, ...]:
-    if isinstance(value, dict):  # TOML reads a bare dot as a table
-        raise UserError('put the name of the file in quotes, as in "naive.py" = ["TLE"]')
     allowed = (Verdict.AC, Verdict.WA, Verdict.RE, Verdict.CE, *OVER_A_LIMIT)
     if verdicts := values.list_of(values.one_of(allowed))(value):
         return verdicts
     raise UserError('list at least one verdict, such as ["WA"]')
+
+
+def _expectation(value: object) -> Settings:
+    keys: dict[str, values.Reader[Any]] = {
+        "required": _verdicts,
+        "allowed": _verdicts,
+        "score": _score_range,
+    }
+    if not isinstance(value, dict):
+        return {"required": _verdicts(value)}
+    if len(value) == 1 and len(next(iter(value))) <= 4:  # TOML reads a bare dot as a table
+        raise UserError('put the name of the file in quotes, as in "naive.py" = ["TLE"]')
+    return values.table(keys)(value)
+
+
+def _score_range(value: object) -> ScoreRange:
+    if value == "partial":
+        return ScoreRange(is_partial=True)
+    scores = values.list_of(values.number)(value)
+    if len(scores) not in (1, 2) or scores[0] > scores[-1]:
+        raise UserError('expected a score, [LOWEST, HIGHEST] or "partial"')
+    return ScoreRange(scores[0], scores[-1])
+
+
+def _validator_args(value: object) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    by_name = value if isinstance(value, dict) else {"": value}
+    return tuple(values.table_of(values.words)(by_name).items())
+
+
+def _time_rule(value: object) -> Settings:
+    keys: dict[str, values.Reader[Any]] = {
+        "solutions": values.list_of(values.text),
+        "multiplier": values.seconds,
+        "resolution": values.seconds,
+    }
+    if not {"solutions", "multiplier"} <= (found := values.table(keys)(value)).keys():
+        raise UserError("it needs solutions and a multiplier")
+    return found
 
 
 def _generator_args(value: object) -> GeneratorArgs:
@@ -122,7 +159,18 @@ _GRADING: dict[str, values.Reader[Any]] = {
     "compare": comparison,
     "tolerance": values.tolerance,
     "checker_args": values.words,
+    "validator_args": _validator_args,
 }
+_SUBTASK: dict[str, values.Reader[Any]] = {
+    "cases": values.list_of(values.text),
+    "score": values.number,
+    "rule": values.one_of(RULES),
+    "case_score": values.list_of(values.number),
+    "failed_case_score": values.number,
+    "needs": values.list_of(values.text),
+    "stops": values.boolean,
+}
+_COMMAND: dict[str, values.Reader[Any]] = {"command": values.words, "file": _FILE_NAME}
 _SHARED: dict[str, values.Reader[Any]] = {
     "format": _format,
     "time_limit": values.seconds,
@@ -135,13 +183,19 @@ _SHARED: dict[str, values.Reader[Any]] = {
 }
 _PROBLEM = _SHARED | {
     **dict.fromkeys(("title", "url", "reference"), values.text),
-    **dict.fromkeys(("generator", "validator", "checker", "interactor"), values.text),
+    **dict.fromkeys(("generator", "checker", "interactor"), values.text),
+    "validator": values.list_of(values.text),
     **{task.name: values.boolean for task in TASK_TYPES[1:]},
     "needs_answer": values.boolean,
     "spec": spec,
+    "makes_answers": values.boolean,
+    "most_passes": values.whole_number,
+    "time_rule": _time_rule,
+    "subtasks": values.table_of(values.table(_SUBTASK)),
+    "commands": values.table_of(values.table(_COMMAND)),
     "input_file": _FILE_NAME,
     "output_file": _FILE_NAME,
-    "expect": values.table_of(_verdicts),
+    "expect": values.table_of(_expectation),
     "generate": values.list_of(_generator_args),
     "groups": values.table_of(values.table(_GRADING)),
 }

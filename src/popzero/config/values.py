@@ -64,6 +64,12 @@ def whole_number(value: object) -> int:
     return value
 
 
+def number(value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or math.isnan(value):
+        raise _refusal("a number", value)
+    return value
+
+
 def words(value: object) -> tuple[str, ...]:
     """A list of words, or one string that is split as a shell would."""
     try:

@@ -81,6 +81,7 @@ def open_workspace(start: Path, fallback: Path | None = None) -> Workspace:
         tuple(libraries),
         local_macros=settings.get("local_macros", ("LOCAL",)),
         headers=Cache(places[-1], limit_mib=cache.limit_mib) if precompiles else None,
+        assemblies={},
     )
     return Workspace(root or start, root is not None, settings, toolchain, warnings, file.parent)
 

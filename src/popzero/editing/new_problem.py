@@ -170,7 +170,10 @@ def _write_folder(folder: Path, contents: Mapping[str, Content]) -> None:
 def _read_back(workspace: Workspace, problem: Description, written: Description) -> None:
     """A problem that `run` would refuse, or would read otherwise, must not be left behind."""
     cases = load_problem(written, workspace, {}).problem.cases
-    if strays := {case.name for case in cases} ^ set(problem.cases):
+    if strays := {case.name for case in cases} ^ {
+        *problem.cases,
+        *problem.settings.get("commands", ()),
+    }:
         raise UserError(f"{problem.name}: the case {min(strays)} would be misread; rename it")
 
 

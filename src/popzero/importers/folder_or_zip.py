@@ -3,7 +3,6 @@
 import contextlib
 import os
 import re
-import shutil
 import stat
 import zipfile
 import zlib
@@ -14,9 +13,9 @@ from popzero import files
 from popzero.editing.home import Home
 from popzero.errors import UserError
 from popzero.importers.save import save_problem
-from popzero.languages.table import Language
+from popzero.languages.table import Language, installed
 from popzero.layouts import cph, loose
-from popzero.layouts.description import Description
+from popzero.layouts.description import SOLUTIONS, Description
 from popzero.layouts.native import name_for
 from popzero.layouts.package import Package, SizeLimit, escape_error, list_folder, require_inside
 from popzero.layouts.parts import listed
@@ -35,11 +34,7 @@ def import_path(
     """Save each problem in it, and yield it as saved. No problem gets a name in `reserved`."""
     workspace = home.workspace
     files.clear_leftovers(workspace.cases, workspace.solutions, home.root)
-    languages = [
-        row
-        for row in workspace.toolchain.languages
-        if not row.is_optional or shutil.which(row.tool)
-    ]
+    languages = installed(workspace.toolchain.languages)
     with read_problems(path, languages, mebibytes) as found:
         if name and len(found) > 1:
             raise UserError(f"{path} holds {len(found)} problems, so --name cannot name them")
@@ -66,7 +61,7 @@ def read_problems(
             raise UserError(f"{path}: {error}") from None
         except RecursionError:
             raise UserError(f"{path}: something in it is nested too deeply to read") from None
-        yield [_with_missing_answers_named(problem) for problem in problems]
+        yield [_written_out(_with_missing_answers_named(problem)) for problem in problems]
 
 
 def _read(
@@ -81,7 +76,8 @@ def _read(
             SizeLimit(mib).count(size=path.stat().st_size)
             return cph.read_file(Package(root, languages, name, {path.name: path}), path.name)
         unpack(path, root := scratch, SizeLimit(mib))
-    return _read_package(Package(root, languages, name, list_folder(root, SizeLimit(mib))))
+    listing = list_folder(root, SizeLimit(mib), is_archive=root == scratch)
+    return _read_package(Package(root, languages, name, *listing))
 
 
 def _read_package(package: Package) -> list[Description]:
@@ -90,9 +86,11 @@ def _read_package(package: Package) -> list[Description]:
     while not (layout := layout_of(inner.root, for_import=True)) and _is_wrapper(inner):
         inner = inner.only(inner.entries()[0])
     if layout:
-        return layout.read(Package(inner.root, inner.languages, package.name, inner.files))
-    for path in (path for path in inner.files if path.endswith("task.yaml")):
-        loose.refuse_cms_task((inner.root / path).parent)
+        return layout.read(
+            Package(inner.root, inner.languages, package.name, inner.files, inner.lost)
+        )
+    for name, reason in package.lost.items():
+        raise UserError(f"{name} {reason}, so nothing was written")
     _refuse_nested_problems(inner)
     return loose.read(package)
 
@@ -112,9 +110,29 @@ def _refuse_nested_problems(package: Package) -> None:
         raise UserError("it has a problem.toml, so it needs no importing; copy it into cases/")
 
 
+def _written_out(problem: Description) -> Description:
+    """Each assembly becomes a folder. That of a solution with one file becomes that file."""
+    extras, solutions = dict(problem.extras), dict(problem.solutions)
+    for name, (_, members) in problem.assemblies.items():
+        contents = {f"{name}/{path}": content for path, content in members.items()}
+        if not name.startswith(f"{SOLUTIONS}/"):
+            extras |= contents
+            continue
+        del solutions[variant := name.partition("/")[2]]
+        if members.keys() == {variant}:
+            solutions |= members
+        else:
+            solutions |= {path.partition("/")[2]: content for path, content in contents.items()}
+    left_out: dict[str, list[str]] = {}
+    for path, reason in problem.left_out.items():
+        left_out.setdefault(reason, []).append(path.relative_to(problem.folder).as_posix())
+    warnings = (f"solutions left out, {why}: {listed(paths)}" for why, paths in left_out.items())
+    return problem._replace(extras=extras, solutions=solutions, assemblies={}).warned(*warnings)
+
+
 def _with_missing_answers_named(problem: Description) -> Description:
     unanswered = [name for name, pair in problem.cases.items() if pair.answer is None]
-    if not unanswered or "interactor" in problem.settings:
+    if not unanswered or problem.stated_settings.keys() & {"interactor", "makes_answers"}:
         return problem
     return problem.warned(f"cases with no answer, which will be UNCHECKED: {listed(unanswered)}")
 
@@ -154,8 +172,6 @@ def _unpack(archive: zipfile.ZipFile, root: Path, limit: SizeLimit) -> None:
                 continue
             with place.open("xb") as copy:
                 copy.writelines(iter(lambda: source.read(_CHUNK), b""))
-    for member in filter(_is_link, places):
-        require_inside(places[member], root, member.filename)
 
 
 def _relative(name: str) -> Path:

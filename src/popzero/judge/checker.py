@@ -1,24 +1,28 @@
-"""Calling a checker, an interactor or a validator, in testlib's convention or in Kattis's."""
+"""Calling a checker, an interactor or a validator, as testlib, Kattis or CMS does."""
 
+import math
 import os
 import re
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from popzero import files
 from popzero.errors import InvalidInput, JudgeError, UserError, joined
+from popzero.judge.points import cms_judgement, kattis_judgement, testlib_judgement, with_points
 from popzero.judge.tasks import Judgement, Task
 from popzero.judge.worker import Worker
 from popzero.languages.program import STDERR_TAIL, Program, last_line, stderr_of
 from popzero.model import Convention, Problem, Verdict
 from popzero.process.runner import RunRequest, RunResult
 
-ACCEPTS = {Convention.TESTLIB: 0, Convention.KATTIS: 42}
-_REJECTS = {Convention.TESTLIB: (1, 2, 4, 8), Convention.KATTIS: (43,)}
+ACCEPTS = {Convention.TESTLIB: 0, Convention.KATTIS: 42, Convention.CMS: 0}
+_REJECTS = {Convention.TESTLIB: (1, 2, 4, 8), Convention.KATTIS: (43,), Convention.CMS: ()}
 _TESTLIB_FAIL = 3
 _TESTLIB_POINTS = 7
 _LONGEST_MESSAGE = 1000
+_FEEDBACK = "feedback"
 # testlib exits with n for _pc(n), so 0 for no points; and a wrapper script may lose any status.
 _TESTLIB_REJECTION = re.compile(rb"(?m)^(partially correct|wrong answer|wrong output format)\b.*")
 _TESTLIB_FAULT = re.compile(rb"(?m)^(FAIL|points) .*")
@@ -31,9 +35,26 @@ def run_checker(task: Task, path: Path, output: Path) -> Judgement:
     try:
         checker = Checker(task.worker.build(path), "checker", task.problem)
         request = checker.request(task, output)
-        return checker.judgement(request, task.worker.runner.run(request))
+        judgement = checker.judgement(task, request, task.worker.runner.run(request))
+        if judgement.points and task.problem.convention is Convention.TESTLIB and not task.worth:
+            return _against_the_answer(judgement, checker, task)
+        return judgement
     except UserError as error:
         return Judgement(Verdict.JE, str(error))
+
+
+def _against_the_answer(judgement: Judgement, checker: "Checker", task: Task) -> Judgement:
+    """Nothing states the full points of this case, so they are what the expected output gets."""
+    if not (task.files.answer and judgement.points and judgement.verdict is Verdict.AC):
+        return judgement
+    request = checker.request(task, task.files.answer)
+    full = checker.judgement(task, request, task.worker.runner.run(request)).points
+    return with_points(judgement.points, full.amount if full else math.inf, judgement.message)
+
+
+def feedback_folder(task: Task) -> Path:
+    """Where a Kattis validator leaves its files. They last through all the passes of a case."""
+    return task.worker.runner.scratch / _FEEDBACK
 
 
 class Checker(NamedTuple):
@@ -50,10 +71,12 @@ class Checker(NamedTuple):
         request = partial(self.program.request, runner, self.role, self.problem.checker_limits)
         if self.problem.convention is Convention.TESTLIB:
             return request([input, output, answer, *extra])
-        feedback = f"{runner.scratch / self.role}{os.sep}"  # its working folder
-        return request([input, answer, feedback, *extra], stdin=output)
+        if self.problem.convention is Convention.CMS:
+            return request([input, answer, output, *extra])
+        feedback = feedback_folder(task) if task.is_later_pass else runner.empty_folder(_FEEDBACK)
+        return request([input, answer, f"{feedback}{os.sep}", *extra], stdin=output)
 
-    def judgement(self, request: RunRequest, result: RunResult) -> Judgement:
+    def judgement(self, task: Task, request: RunRequest, result: RunResult) -> Judgement:
         """It is JE unless the program clearly accepted or rejected."""
         convention, name = self.problem.convention, f"{self.role} {files.shown(self.program.path)}"
         is_testlib, accepts = convention is Convention.TESTLIB, result.status == ACCEPTS[convention]
@@ -65,9 +88,15 @@ class Checker(NamedTuple):
             and (stated := self._stated_in_words(request, accepts, name))
         ):
             return stated
-        if result.exceeded is None and accepts:
+        if result.exceeded is None and accepts and convention is Convention.KATTIS:
+            return kattis_judgement(feedback_folder(task), task, name)
+        if result.exceeded is None and accepts and is_testlib:
             return Judgement(Verdict.AC)
-        message = _message(request, stderr, self.role)
+        message = _message(task, request, stderr, self.role)
+        if result.exceeded is None and accepts:
+            return cms_judgement(request, message, name)
+        if ended_itself and is_testlib and result.status == _TESTLIB_POINTS:
+            return testlib_judgement(request, task, message, name)
         # In Python, Java and JavaScript a crash exits with 1, which is also testlib's WA.
         crashed = is_testlib and _crashed(self.program, request)
         if result.exceeded is None and result.status in _REJECTS[convention] and not crashed:
@@ -91,7 +120,7 @@ class Checker(NamedTuple):
             return Judgement(
                 Verdict.JE,
                 f"{name} printed {_one_line(printed)} and exited with 0, as a CMS checker "
-                "does to reject; popzero cannot use one, so make it exit with 1 instead",
+                'does to reject; if it is one, set convention = "cms"',
             )
         return None
 
@@ -110,17 +139,18 @@ def _fault(convention: Convention, result: RunResult, request: RunRequest, crash
         return "crashed"
     if convention is Convention.KATTIS:
         return f"exited with {result.status}, not with 42 (accepted) or 43 (wrong)"
+    if convention is Convention.CMS:
+        return f"exited with {result.status}, and a CMS checker must exit with 0"
     if result.status == _TESTLIB_FAIL:
         return "says that the jury's data is at fault"
-    if result.status == _TESTLIB_POINTS:
-        return "gave a score, and popzero judges only right or wrong"
     if result.status in (42, 43):
         return f'exited with {result.status}; if it is for Kattis, set convention = "kattis"'
     return f"exited with {result.status}, which means nothing in testlib's convention"
 
 
-def _message(request: RunRequest, stderr: bytes, role: str) -> str:
-    notes = [request.cwd / name for name in ("judgemessage.txt", "teammessage.txt")]
+def _message(task: Task, request: RunRequest, stderr: bytes, role: str) -> str:
+    folder = feedback_folder(task) if task.problem.convention is Convention.KATTIS else request.cwd
+    notes = [folder / name for name in ("judgemessage.txt", "teammessage.txt")]
     texts = [files.head(note, _LONGEST_MESSAGE) for note in notes if note.is_file()]
     texts.append(stderr[-_LONGEST_MESSAGE:])
     if role == "checker":
@@ -133,9 +163,14 @@ def _one_line(text: bytes) -> str:
 
 
 def validate_input(
-    problem: Problem, program: Program, input: Path, label: str, worker: Worker
+    problem: Problem,
+    program: Program,
+    arguments: Sequence[str],
+    input: Path,
+    label: str,
+    worker: Worker,
 ) -> None:
-    reason = _reason_to_reject(problem, program, input, worker)
+    reason = _reason_to_reject(problem, program, arguments, input, worker)
     if reason and "Expected EOLN" in reason:  # testlib wants CRLF when it is built for Windows
         with (
             input.open("rb") as lines,
@@ -144,15 +179,17 @@ def validate_input(
             crlf.writelines(
                 chunk.replace(b"\n", b"\r\n") for chunk in iter(lambda: lines.read(1 << 16), b"")
             )
-        second = _reason_to_reject(problem, program, copy, worker)
+        second = _reason_to_reject(problem, program, arguments, copy, worker)
         reason = second and max(reason, second, key=_line_named_in)
     if reason:
         raise InvalidInput(f"validator {files.shown(program.path)} rejects {label}: {reason}")
 
 
-def _reason_to_reject(problem: Problem, program: Program, input: Path, worker: Worker) -> str:
+def _reason_to_reject(
+    problem: Problem, program: Program, arguments: Sequence[str], input: Path, worker: Worker
+) -> str:
     """Any exit but the accepting one is a rejection, because validators often use assert."""
-    request = program.request(worker.runner, "validator", problem.checker_limits, stdin=input)
+    request = program.request(worker.runner, "validator", problem.checker_limits, arguments, input)
     result = worker.runner.run(request)
     # Kattis's status for "valid" is never meant as a rejection.
     if result.exceeded or (result.status == 42 and problem.convention is Convention.TESTLIB):

@@ -111,7 +111,9 @@ def judge_prepared(
         return CaseResult(name, Verdict.UNCHECKED, message=message)
     try:
         grading = problem.grading_of(name)
-        task = Task(problem, program, testdata.cleaned(ready, grading, worker), grading, worker)
+        worth = problem.subtasks.worth_of(name) if problem.subtasks else 0
+        given = testdata.cleaned(ready, grading, worker)
+        task = Task(problem, program, given, grading, worker, worth)
         ended = importlib.import_module(f"popzero.judge.tasks.{problem.task.name}").run(task)
         return _result(name, task, ended, ready.input, keep_output)
     except (UserError, OSError) as error:
@@ -145,6 +147,7 @@ def _result(
         output,
         run.memory_is_bound,
         _hashes(task.files.input, ended.output) if judgement.verdict is Verdict.UNCHECKED else (),
+        points=judgement.points,
     )
 
 

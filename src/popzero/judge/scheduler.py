@@ -40,7 +40,9 @@ def never(solution: Solution) -> frozenset[Verdict]:
 
 
 def at_an_expected_limit(solution: Solution) -> frozenset[Verdict]:
-    return OVER_A_LIMIT.intersection(solution.expected)
+    """A tolerated limit ends only a subtask, because a required verdict may still come."""
+    tolerated = solution.tolerated if solution.problem.subtasks else ()
+    return OVER_A_LIMIT.intersection((*solution.expected, *tolerated))
 
 
 def at_any_limit(solution: Solution) -> frozenset[Verdict]:
@@ -121,8 +123,11 @@ class Scheduler:
             return CaseResult(case.name, Verdict.SKIPPED)
         result = judge_case(solution, case, worker or self.worker, store=self._store)
         if result.verdict in self._stop(solution):
-            cases = solution.problem.cases
-            self._skipped[solution] = {later.name: case for later in cases[cases.index(case) + 1 :]}
+            cases, subtasks = solution.problem.cases, solution.problem.subtasks
+            later = {one.name for one in cases[cases.index(case) + 1 :]}
+            if subtasks and self._stop is not at_any_limit:  # the other subtasks may still score
+                later &= subtasks.decided_by(case.name)
+            self._skipped.setdefault(solution, {}).update(dict.fromkeys(later, case))
         return result
 
     def stopped_before(self, solution: Solution, case: Case) -> Case | None:

@@ -26,6 +26,7 @@ from popzero.model import (
     Verdict,
 )
 from popzero.once import Once
+from popzero.scoring import Points
 
 FORMAT = 1
 # A path that goes up. The builder has followed those that are imported.
@@ -79,6 +80,7 @@ class ResultStore:
             # Nothing can tell what a checker reads, and its data is most likely in this folder.
             judges and self._contents((str(problem.folder),), CASES_AND_NOTES, worker),
             (problem.limits, problem.checker_limits, problem.convention, problem.task),
+            (problem.subtasks, problem.most_passes),
             (problem.input_file, problem.output_file, problem.files_are_optional),
             (problem.has_default_time, problem.missing_program is None, solution.debug),
             (problem.needs_answer, problem.offers_named_files, solution.local, solution.keeps_all),
@@ -139,4 +141,5 @@ def _decoded(text: str, ready: CaseFiles) -> CaseResult:
         details=details,
         hashes=tuple(result.hashes),
         is_reused=True,
+        points=result.points and Points(*result.points),
     )

@@ -22,6 +22,7 @@ from popzero.model import (
     CaseFiles,
     Comparison,
     GeneratorArgs,
+    GeneratorCommand,
     Grading,
     InlineCase,
     Limits,
@@ -65,23 +66,42 @@ def prepare_input(problem: Problem, case: Case, worker: Worker, validate: bool =
         input, label = source.input, files.shown(source.input)
     elif isinstance(source, InlineCase):
         input, label = worker.runner.write_file(INLINE_INPUT, source.input), source.label
+    elif isinstance(source, GeneratorCommand):
+        input, label = (
+            _input_by_command(problem, source, worker),
+            f"the generated input {case.name}",
+        )
     else:
         input, label = _generated_input(problem, source, worker), f"the generated input {case.name}"
-    if validate and (validator := problem.programs.validator):
-
-        def approve(program: Program) -> Path:
-            from popzero.judge.checker import validate_input
-
-            as_given = cleaned(CaseFiles(input, None), problem.grading, worker).input
-            validate_input(problem, program, as_given, label, worker)
-            return worker.runner.write_file("approval")
-
-        if isinstance(source, InlineCase):
-            approve(worker.build(validator))
-        else:
-            key = problem.convention, problem.grading.comparison, files.sha256(input)
-            _cached("valid/", "", key, validator, approve, worker, problem.folder, input)
+    if validate and problem.programs.validator:
+        for validator in (problem.programs.validator, *problem.programs.other_validators):
+            _validate(problem, validator, case, input, label, worker)
     return input
+
+
+def _validate(
+    problem: Problem, validator: Path, case: Case, input: Path, label: str, worker: Worker
+) -> None:
+    by_name = dict(problem.grading_of(case.name).validator_args)
+    arguments = by_name.get(validator.name) or by_name.get(validator.stem) or by_name.get("", ())
+
+    def approve(program: Program) -> Path:
+        from popzero.judge.checker import validate_input
+
+        as_given = cleaned(CaseFiles(input, None), problem.grading, worker).input
+        validate_input(problem, program, arguments, as_given, label, worker)
+        return worker.runner.write_file("approval")
+
+    if isinstance(case.source, InlineCase):
+        approve(worker.build(validator))
+    else:
+        key = problem.convention, problem.grading.comparison, files.sha256(input), *arguments
+        _cached("valid/", "", key, validator, approve, worker, _watched(problem), input)
+
+
+def _watched(problem: Problem) -> Path | None:
+    """Where its programs may read data. Those of a package are whole, and its folder is large."""
+    return None if problem.is_package else problem.folder
 
 
 def generate(problem: Problem, args: GeneratorArgs, worker: Worker, limits: Limits) -> bytes:
@@ -141,7 +161,7 @@ def _clean_output(printed: Path, problem: Problem) -> Path:
 
 
 def _generated_input(problem: Problem, args: GeneratorArgs, worker: Worker) -> Path:
-    generator, stem = problem.programs.generator, _stem(problem, args)
+    generator, stem = problem.programs.generator, _stem(problem, args.name)
 
     def run(program: Program) -> Path:
         return _run_generator(problem, program, args, worker, PROGRAM_LIMITS)
@@ -161,11 +181,23 @@ def _generated_input(problem: Problem, args: GeneratorArgs, worker: Worker) -> P
     return _check_pin(made, args.input_sha256, problem, args, generator)
 
 
+def _input_by_command(problem: Problem, command: GeneratorCommand, worker: Worker) -> Path:
+    def run(program: Program) -> Path:
+        request = program.request(worker.runner, "generator", PROGRAM_LIMITS, command.arguments)
+        request = request._replace(output_file=request.cwd / command.file if command.file else None)
+        name = " ".join(["generator", files.shown(program.path), *command.arguments])
+        return _clean_output(output_of(request, worker.runner, name), problem)
+
+    key = command.arguments, command.file, problem.grading.comparison
+    stem = _stem(problem, command.name)
+    return _cached(stem, ".in", key, command.program, run, worker, _watched(problem))
+
+
 def _answer(
     problem: Problem, case: Case, input: Path, worker: Worker, limits: Limits
 ) -> Path | None:
     source, reference, runner = case.source, problem.programs.reference, worker.runner
-    if isinstance(source, CaseFiles):
+    if isinstance(source, CaseFiles) and (source.answer or not problem.makes_answers):
         return source.answer
     if isinstance(source, InlineCase) and source.answer is not None:
         return runner.write_file("inline.out", source.answer)
@@ -173,24 +205,28 @@ def _answer(
         return None
 
     def run(program: Program) -> Path:
+        # A generated file was cleaned before it was cached.
+        is_clean = isinstance(source, GeneratorArgs | GeneratorCommand)
+        given = (
+            input if is_clean else cleaned(CaseFiles(input, None), problem.grading, worker).input
+        )
         request = request_with_input(
-            program, "reference", problem._replace(limits=limits), input, runner
+            program, "reference", problem._replace(limits=limits), given, runner
         )
         name = f"reference {files.shown(reference)}"
         return _clean_output(output_of(request, runner, name), problem)
 
-    if isinstance(source, InlineCase):  # a generated file was cleaned before it was cached
-        input = cleaned(CaseFiles(input, None), problem.grading, worker).input
+    if isinstance(source, InlineCase):
         return run(worker.build(reference))
-    stem, pin = _stem(problem, source), source.answer_sha256
-    if not pin:
+    stem = _stem(problem, case.name)
+    if not isinstance(source, GeneratorArgs) or not (pin := source.answer_sha256):
         key = (
             files.sha256(input),
             problem.grading.comparison,
             problem.input_file,
             problem.output_file,
         )
-        folder = None if _logs_reads(worker.build(reference)) else problem.folder
+        folder = None if _logs_reads(worker.build(reference)) else _watched(problem)
         return _cached(stem, ".out", key, reference, run, worker, folder, input)
 
     # A pinned answer stays the truth while the reference is edited, and so can judge it too.
@@ -259,8 +295,8 @@ def variables_named_in(program: Program) -> tuple[str, ...]:
     return tuple(sorted({b"".join(name).decode() for names in found for name in names}))
 
 
-def _stem(problem: Problem, args: GeneratorArgs) -> str:
-    return f"cases/{problem.name.replace('/', '_') or '_'}/{args.name}."
+def _stem(problem: Problem, case: str) -> str:
+    return f"cases/{problem.name.replace('/', '_').strip('.') or '_'}/{case.replace('/', '_')}."
 
 
 def _check_pin(

@@ -59,8 +59,8 @@ class Builder:
         def build() -> Program:
             earlier, program = self.built.get(key), None
             with contextlib.suppress(*[JudgeError] if earlier else []):
-                program = self._build(path, runner, python, debug, local)
-                program = program._replace(is_debug=debug, is_local=local)
+                program = self._build(self._assembled(path), runner, python, debug, local)
+                program = program._replace(path=path, is_debug=debug, is_local=local)
             if not program or (earlier and earlier.digest != program.digest):
                 assert earlier
                 changed = Path(earlier.guard.changed() or path)
@@ -94,6 +94,25 @@ class Builder:
         if not runner.run(request).succeeded or files.head(request.stdout, 100).split() != [b"42"]:
             raise JudgeError(f"{broken}: {last_line(stderr_of(request)) or 'wrong output'}")
         return request
+
+    def _assembled(self, path: Path) -> Path:
+        """The package itself is never written to, so the files are gathered in the cache."""
+        if not (members := self.toolchain.assemblies.get(path)):
+            return path
+        texts = {
+            name: one.read_bytes() if isinstance(one, Path) else one
+            for name, one in members.items()
+        }
+
+        def make(folder: Path) -> Dependencies:
+            for name, text in texts.items():
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (folder / name).write_bytes(text)
+            return Dependencies()
+
+        key = f"sources/{files.short_hash(sorted(texts.items()))}"
+        folder = self.toolchain.cache.get(key, "", make, (), self.fingerprinter).path
+        return folder / path.name if texts.keys() == {path.name} and path.suffix else folder
 
     def _build(
         self, path: Path, runner: Runner, python: str | None, debug: bool, local: bool

@@ -1,6 +1,7 @@
 """The languages, as data. `[tool.popzero.languages]` adds rows and changes them."""
 
 import re
+import shutil
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -275,6 +276,11 @@ def check_placeholders(command: Sequence[str]) -> None:
     for name in _PLACEHOLDER.findall(" ".join(command)):
         if name not in PLACEHOLDERS:
             raise UserError(f"unknown placeholder {{{name}}}; {suggest(name, PLACEHOLDERS)}")
+
+
+def installed(languages: Sequence[Language]) -> list[Language]:
+    """Without the optional ones whose tool is missing."""
+    return [row for row in languages if not row.is_optional or shutil.which(row.tool)]
 
 
 def expand(command: Sequence[str], values: Mapping[str, str | list[str]]) -> list[str]:

@@ -31,6 +31,8 @@ class Toolchain(NamedTuple):
     local_macros: tuple[str, ...] = ()  # `--local` defines these
     headers: Cache | None = None  # for precompiled headers, which all the user's projects share
     precompiles_in_background: bool = True
+    # A package's program is built from these files, and not from its own path. Loading adds them.
+    assemblies: dict[Path, Mapping[str, bytes | Path]] = {}
 
 
 def locate(command: str, language: Language) -> str:

@@ -12,11 +12,19 @@ Content = bytes | Path  # the bytes themselves, or a file that holds them
 
 NO_CASES = "no cases"  # a reason for leaving a source out
 TRANSCRIPT = "transcript.md"
+SOLUTIONS = "solutions"  # the start of the name of a solution's assembly
 
 
 class Pair(NamedTuple):
     input: Content
     answer: Content | None
+
+
+class Assembly(NamedTuple):
+    """A program of a package, with the files that it needs gathered into one folder."""
+
+    path: Path  # its place in the package, by which messages name it
+    files: Mapping[str, Content]
 
 
 class Description(NamedTuple):
@@ -37,6 +45,9 @@ class Description(NamedTuple):
     finds_programs: bool = True  # whether a check.py in `folder` is its checker, and so on
     files_are_optional: bool = False
     data_files: tuple[Path, ...] = ()
+    assemblies: Mapping[str, Assembly] = {}  # by the name that the settings give to each
+    left_out: Mapping[Path, str] = {}  # a package's solutions that are not judged, and why
+    is_package: bool = False
 
     @property
     def stated_settings(self) -> dict[str, object]:
@@ -44,9 +55,8 @@ class Description(NamedTuple):
 
     def name_of(self, solution: Path) -> str | None:
         """None if the file is not one of this problem's solutions."""
-        if solution.parent == self.solutions_folder:
-            return solution.name
-        return next((name for name, path in self.solutions.items() if path == solution), None)
+        name = next((name for name, path in self.solutions.items() if path == solution), None)
+        return name or (solution.name if solution.parent == self.solutions_folder else None)
 
     def warned(self, *warnings: str) -> Self:
         return self._replace(warnings=(*self.warnings, *warnings))
@@ -60,6 +70,10 @@ class Ambiguous(LeftOut):
     """Several sources fit the same cases, or several sets of cases fit the source."""
 
 
+class Unsupported(LeftOut):
+    """A package would be judged wrongly, so it is refused."""
+
+
 class Skipped(NamedTuple):
     """A file or a folder that is not judged."""
 
@@ -68,12 +82,13 @@ class Skipped(NamedTuple):
     is_ambiguous: bool = False
     is_error: bool = False  # the problem is broken
     is_excluded: bool = False  # the user asked for it
+    is_refused: bool = False
 
     @classmethod
     def because_of(cls, path: Path, error: Exception) -> Self:
-        return cls(
-            path, explain(error), isinstance(error, Ambiguous), not isinstance(error, LeftOut)
-        )
+        is_ambiguous, is_error = isinstance(error, Ambiguous), not isinstance(error, LeftOut)
+        is_refused = isinstance(error, Unsupported)
+        return cls(path, explain(error), is_ambiguous, is_error, is_refused=is_refused)
 
 
 def one_line(text: str) -> str:

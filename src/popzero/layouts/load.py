@@ -22,13 +22,14 @@ from popzero.files import relative, shown
 from popzero.languages import sources
 from popzero.languages.table import Language, language_of
 from popzero.layouts.description import TRANSCRIPT, Description, Pair
-from popzero.layouts.loose import refuse_cms_task
 from popzero.layouts.pairing import JUNK, find_cases, natural_order
 from popzero.model import (
     PROGRAM_NAMES,
     TASK_TYPES,
     Case,
     CaseFiles,
+    Convention,
+    GeneratorCommand,
     Grading,
     InlineCase,
     Limits,
@@ -36,11 +37,14 @@ from popzero.model import (
     Programs,
     Solution,
     TaskType,
+    TimeRule,
     Verdict,
 )
+from popzero.scoring import Subtask
 
 _CHECKER_MEMORY_MIB = 4096
 _CHECKER_OUTPUT_MIB = 1024
+_FAILURES = (Verdict.WA, Verdict.RE, Verdict.TLE, Verdict.MLE, Verdict.OLE)
 _NOT_PROGRAMS = (
     *(".md", ".txt", ".toml", ".in", ".out", ".ans", ".log", ".pdf", ".png", ".gif", ".html"),
     *(".h", ".hpp", ".hh", ".gch", ".o", ".class", ".pyc"),
@@ -56,15 +60,27 @@ class LoadedProblem(NamedTuple):
     settings: Settings
 
     def solution(self, path: Path, target: str) -> Solution:
-        expect, python = self.settings.get("expect", {}), self.settings.get("python")
-        expected = expect.get(self.description.name_of(path), (Verdict.AC,))
-        return Solution(self.problem, path, path.name, target, expected, python)
+        expect = self.settings.get("expect", {}).get(self.description.name_of(path), {})
+        is_only_a_score = expect.keys() == {"score"}  # any failure may be what loses the points
+        return Solution(
+            self.problem,
+            path,
+            path.name,
+            target,
+            expect.get("required", (Verdict.AC,)),
+            self.settings.get("python"),
+            tolerated=_FAILURES if is_only_a_score else expect.get("allowed", ()),
+            expected_score=expect.get("score"),
+        )
 
     def solutions(self, languages: Sequence[Language]) -> list[Solution]:
         folder = self.description.solutions_folder
         paths = [path for path in self.description.solutions.values() if isinstance(path, Path)]
-        if not paths and folder:
+        if not paths and folder and not self.description.is_package:
             paths = find_variants(folder, languages)
+            paths += filter(
+                Path.is_dir, (folder / name for name in self.settings.get("expect", ()))
+            )
         stems = Counter(path.stem for path in paths)
         names = {path: path.stem if stems[path.stem] == 1 else path.name for path in paths}
         if folder and self.description.solutions:  # it was found by a search
@@ -87,10 +103,21 @@ def load_problem(found: Description, workspace: Workspace, flags: Settings) -> L
         settings = {**settings, "generate": ()}
     if found.cases_folder in (None, found.folder) or found.cases_folder.parent == found.folder:
         cases += [Case(args.name, args) for args in settings.get("generate", ())]
+        if commands := settings.get("commands"):
+            cases += [Case(name, _command(name, keys, found)) for name, keys in commands.items()]
+            cases.sort(key=lambda case: natural_order(case.name))
+    else:  # these are about the problem's own cases
+        settings = {key: value for key, value in settings.items() if key != "subtasks"}
+    workspace.toolchain.assemblies.update(dict(found.assemblies.values()))
 
     def assemble(_: object) -> Problem:
         generator, words = _with_arguments(settings.get("generator"), found.folder)
         named = {**settings, "generator": generator} if words else settings
+        validators = values.list_of(values.text)(
+            [*one] if isinstance(one := settings.get("validator", ()), tuple) else one
+        )
+        named = {key: value for key, value in named.items() if key != "validator"}
+        named |= {"validator": validators[0]} if validators else {}
         programs = _find_programs(found, named, workspace.toolchain.languages)
         for role in {"generator", "validator"} - flags.keys() if "spec" in flags else ():
             programs.pop(role, None)
@@ -113,8 +140,22 @@ def load_problem(found: Description, workspace: Workspace, flags: Settings) -> L
             url=settings.get("url", ""),
             convention=settings["convention"],
             task=_task_type(settings, programs),
-            programs=Programs(**programs),
+            programs=Programs(
+                **programs,
+                other_validators=tuple(
+                    _program("validator", name, found)
+                    for name in validators[1:]
+                    if "validator" in programs
+                ),
+            ),
             has_default_time="time_limit" not in {**stated, **flags},
+            time_rule=None
+            if "time_limit" in {**own, **written, **flags}
+            else _time_rule(settings, found, cases),
+            subtasks=_subtasks(settings, cases),
+            most_passes=settings.get("most_passes", 2),
+            makes_answers=settings.get("makes_answers", False),
+            is_package=found.is_package,
             input_file=settings.get("input_file"),
             output_file=settings.get("output_file"),
             files_are_optional=found.files_are_optional and "input_file" not in written,
@@ -179,7 +220,7 @@ def _task_type(settings: Settings, programs: Collection[str]) -> TaskType:
 
 def _grading(settings: Settings) -> Grading:
     comparison = parse_comparison(settings["compare"], settings.get("tolerance"))
-    return Grading(comparison, settings.get("checker_args", ()))
+    return Grading(comparison, settings.get("checker_args", ()), settings.get("validator_args", ()))
 
 
 def _with_arguments(command: str | None, folder: Path) -> tuple[str | None, tuple[str, ...]]:
@@ -198,11 +239,7 @@ def _find_programs(
     stems, programs = {one: os.path.splitext(one)[0].lower() for one in entries}, {}
     for role, names in PROGRAM_NAMES.items():
         if role in settings:
-            programs[role] = folder / settings[role]
-            if not programs[role].exists():
-                raise UserError(
-                    f"{role}: no file '{settings[role]}'; {suggest(settings[role], entries)}"
-                )
+            programs[role] = _program(role, settings[role], problem)
             continue
         named = [folder / one for one, stem in stems.items() if stem in names]
         found = [path for path in named if language_of(path, languages)] or [
@@ -216,10 +253,50 @@ def _find_programs(
     return programs
 
 
+def _program(key: str, name: str, found: Description) -> Path:
+    if name in found.assemblies:
+        return found.assemblies[name].path
+    if not (found.folder / name).exists():
+        entries = os.listdir(found.folder) if found.folder.is_dir() else []
+        raise UserError(f"{key}: no file '{name}'; {suggest(name, entries)}")
+    return found.folder / name
+
+
+def _command(name: str, keys: Settings, found: Description) -> GeneratorCommand:
+    program, *arguments = keys.get("command") or ("?",)
+    place = f"{shown(found.folder)}: commands: {name}"
+    return GeneratorCommand(
+        name, _program(place, program, found), tuple(arguments), keys.get("file")
+    )
+
+
+def _time_rule(settings: Settings, found: Description, cases: Sequence[Case]) -> TimeRule | None:
+    if not (rule := settings.get("time_rule")):
+        return None
+    solutions = tuple(_existing("time_rule", name, found) for name in rule["solutions"])
+    return TimeRule(
+        solutions,
+        tuple(cases),
+        rule["multiplier"],
+        rule.get("resolution", 1),
+        settings.get("python"),
+    )
+
+
+def _subtasks(settings: Settings, cases: Sequence[Case]) -> Subtask | None:
+    if not settings.get("subtasks"):
+        return None
+    from popzero.layouts.subtasks import read_subtasks
+
+    return read_subtasks(settings["subtasks"], [case.name for case in cases])
+
+
 def _existing(key: str, name: str, found: Description) -> Path:
     home = found.solutions_folder or found.folder
     for path in (found.solutions.get(name), home / name, found.folder / name):
-        if isinstance(path, Path) and path.is_file():
+        if isinstance(path, Path) and (
+            path.is_file() or (path.is_dir() and path.parent != found.folder)
+        ):
             return path
     named = [path for path in home.glob("*.*") if path.stem == name]
     if key == "reference" and len(named) == 1:
@@ -229,8 +306,17 @@ def _existing(key: str, name: str, found: Description) -> Path:
 
 
 def _check(problem: Problem, settings: Settings, found: Description) -> None:
-    if found.cases_folder and not (problem.folder / "problem.toml").is_file():
-        refuse_cms_task(found.cases_folder)
+    has_judge = problem.programs.checker or problem.programs.interactor
+    if problem.task.name == "multi_pass" and not (
+        has_judge and problem.convention is Convention.KATTIS
+    ):
+        raise UserError('multi_pass needs a checker or an interactor, and convention = "kattis"')
+    if (
+        (problem.makes_answers or "commands" in settings)
+        and problem.uses_answers
+        and not problem.programs.reference
+    ):
+        raise UserError('a solution must make its answers; add reference = "FILE"')
     if (
         found.finds_programs
         and problem.folder.is_dir()

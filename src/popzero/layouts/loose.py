@@ -44,9 +44,3 @@ def read(package: Package) -> list[Description]:
             problem = with_testlib_program(problem, role, package, source)
             problem = problem.warned(f"{source} is taken to be the {role}, in testlib's convention")
     return [problem]
-
-
-def refuse_cms_task(folder: Path) -> None:
-    """Its checker, grader and file names would be misread, so wrong solutions would pass."""
-    if (folder / "task.yaml").is_file() and (folder / "input").is_dir():
-        raise UserError("it is a CMS task (task.yaml), which popzero cannot judge")

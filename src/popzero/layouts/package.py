@@ -1,9 +1,11 @@
-"""The files in a folder that a layout reads. Links may not lead out of it."""
+"""The files that a layout reads. A link may lead out of their folder only within a repository."""
 
 import math
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from popzero.config.toml import LARGEST_KIB, read_settings_text
 from popzero.errors import UserError
@@ -13,6 +15,12 @@ from popzero.languages.table import Language
 LARGEST_MIB = 1024
 MOST_FILES = 100_000
 _HIDDEN_BUT_WANTED = (".timelimit", ".cph")
+# Without one of these the verdicts would be wrong. Any other link that cannot be followed is named.
+_NEEDED = re.compile(
+    r"((?!generators/)[^/]+/)*([^/]*\.(in|out|ans|a)|\d+|(problem|testdata|test_group|task)\.\w*ml)"
+    r"|([^/]+/)?(data|data/(sample|secret)(/[^.]+)?|(tests|in|out|input|output)(/.*)?|\.timelimit)"
+)
+T = TypeVar("T")
 
 
 class Package:
@@ -22,17 +30,23 @@ class Package:
         languages: Sequence[Language],
         name: str = "",
         files: Mapping[str, Path] | None = None,
+        lost: Mapping[str, str] = {},
     ) -> None:
         self.root, self.name = root, name or root.name
         self.languages = languages  # those that the workspace can run
-        self._files = files
+        self._files, self._lost = files, lost
 
     @property
     def files(self) -> Mapping[str, Path]:
         """By relative path, written with slashes. They are listed when first asked for."""
         if self._files is None:
-            self._files = list_folder(self.root, SizeLimit(math.inf))
+            self._files, self._lost = list_folder(self.root, SizeLimit(math.inf))
         return self._files
+
+    @property
+    def lost(self) -> Mapping[str, str]:
+        """The links that are not followed, each with the reason."""
+        return self._lost if self.files is not None else {}
 
     def text(self, path: str, largest_kib: int = LARGEST_KIB) -> str:
         """A file of settings. It is empty if there is no such file."""
@@ -50,13 +64,16 @@ class Package:
         """What is in a folder, or one file by itself."""
         name = entry.rpartition("/")[2]
         if entry in self.files:
-            return Package(self.root, self.languages, name, {name: self.files[entry]})
-        inside = {
-            path.removeprefix(f"{entry}/"): file
-            for path, file in self.files.items()
-            if path.startswith(f"{entry}/")
-        }
-        return Package(self.root / entry, self.languages, name, inside)
+            return Package(
+                (self.root / entry).parent, self.languages, name, {name: self.files[entry]}
+            )
+        lost = {name: self.lost[entry]} if entry in self.lost else _inside(self.lost, entry)
+        return Package(self.root / entry, self.languages, name, _inside(self.files, entry), lost)
+
+
+def _inside(paths: Mapping[str, T], folder: str) -> dict[str, T]:
+    start = f"{folder}/"
+    return {path.removeprefix(start): one for path, one in paths.items() if path.startswith(start)}
 
 
 class SizeLimit:
@@ -78,10 +95,17 @@ class SizeLimit:
             )
 
 
-def list_folder(root: Path, limit: SizeLimit) -> dict[str, Path]:
-    """A link counts as a copy of its target, which must be inside the folder."""
-    real = Path(os.path.realpath(root))
-    return dict(_walk([real], "", limit))
+def list_folder(
+    root: Path, limit: SizeLimit, is_archive: bool = False
+) -> tuple[dict[str, Path], dict[str, str]]:
+    """Its files, in which a link counts as a copy of its target, and the links that are lost."""
+    real, lost = Path(os.path.realpath(root)), dict[str, str]()
+    repositories = (one for one in (real, *real.parents) if os.path.exists(one / ".git"))
+    boundary = real if is_archive else next(repositories, real)
+    files = dict(_walk([real], "", limit, boundary, lost))
+    for name in filter(_NEEDED.fullmatch, lost):
+        raise UserError(f"{name} {lost[name]}, so the package is refused")
+    return files, lost
 
 
 def require_inside(path: Path, root: Path, name: str) -> Path:
@@ -95,18 +119,22 @@ def escape_error(name: str) -> UserError:
     return UserError(f"{name} points outside the package, so it is refused; nothing was written")
 
 
-def _walk(trail: list[Path], prefix: str, limit: SizeLimit) -> Iterator[tuple[str, Path]]:
+def _walk(
+    trail: list[Path], prefix: str, limit: SizeLimit, boundary: Path, lost: dict[str, str]
+) -> Iterator[tuple[str, Path]]:
     for entry in sorted(filter(_is_wanted, os.listdir(trail[-1]))):
-        name = prefix + entry
-        real = require_inside(trail[-1] / entry, trail[0], name)
+        name, path = prefix + entry, trail[-1] / entry
+        real = Path(os.path.realpath(path)) if path.is_symlink() else path
         limit.count(files=1)
-        if real.is_file():
+        if not real.is_relative_to(boundary) or ".git" in real.parts[len(boundary.parts) :]:
+            lost[name] = "is a link that points outside the package and its repository"
+        elif real.is_file():
             limit.count(size=real.stat().st_size)
             yield name, real
         elif not real.is_dir():
-            raise UserError(f"{name} is a broken link, or not an ordinary file; remove it")
-        elif real not in trail:  # a link back to a folder above adds nothing
-            yield from _walk([*trail, real], f"{name}/", limit)
+            lost[name] = "is a broken link, or not an ordinary file"
+        elif not any(one.is_relative_to(real) for one in trail):  # a folder above adds nothing
+            yield from _walk([*trail, real], f"{name}/", limit, boundary, lost)
 
 
 def _is_wanted(entry: str) -> bool:

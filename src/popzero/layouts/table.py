@@ -3,11 +3,14 @@
 import glob
 import importlib
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from popzero.layouts.description import Description
+from popzero.errors import UserError
+from popzero.files import relative, shown
+from popzero.languages.table import Language, installed
+from popzero.layouts.description import Description, LeftOut
 from popzero.layouts.package import Package
 
 
@@ -16,24 +19,26 @@ class Layout(NamedTuple):
     markers: tuple[str, ...]  # glob patterns for files that only this layout has; `&` joins two
     in_place: bool = True  # whether its problems are judged where they are
     importable: bool = True
-    kind: str = ""  # how `list` names a package that it leaves out
 
     def read(self, package: Package) -> list[Description]:
         return list(importlib.import_module(f"popzero.layouts.{self.name}").read(package))
 
 
+_WITHOUT_YAML = [
+    f"data/ & {folder}/"
+    for folder in ("output_validators", "output_validator", "submissions/accepted")
+]
 # The first row that matches wins. A folder that matches none is read by `loose`.
 LAYOUTS = (
     Layout("native", ("solutions/ & cases/",), importable=False),
-    Layout(
-        "kattis", ("problem.yaml", "domjudge-problem.ini"), in_place=False, kind="a Kattis package"
-    ),
-    Layout("polygon", ("problem.xml",), in_place=False, kind="a Polygon package"),
-    Layout("library_checker", ("info.toml",), in_place=False, kind="a Library Checker problem"),
+    Layout("kattis", ("problem.yaml & data/", "domjudge-problem.ini & data/", *_WITHOUT_YAML)),
+    Layout("polygon", ("problem.xml",)),
+    Layout("library_checker", ("info.toml & gen/", "info.toml & in/")),
+    Layout("cms", ("task.yaml & input/", "task.yaml & gen/")),
     Layout("cph", (".cph/*.prob", ".cph/.*.prob", "*.prob", ".*.prob"), in_place=False),
     Layout(
         "kattis",
-        ("data/secret/*.ans", "data/secret/*/*.ans", "data/secret/*/*/*.ans"),
+        ("problem.yaml", "data/secret/*.ans", "data/secret/*/*.ans", "data/secret/*/*/*.ans"),
         in_place=False,
     ),
 )
@@ -47,12 +52,17 @@ def layout_of(
     return next((row for row in rows if any(_has(folder, one, names) for one in row.markers)), None)
 
 
-def package_kind(folder: Path, names: Collection[str]) -> str:
-    """Empty unless the folder is a package whose solutions a search would misjudge."""
-    rows = (row for row in LAYOUTS if row.kind)
-    return next(
-        (row.kind for row in rows if any(_has(folder, one, names) for one in row.markers)), ""
-    )
+def read_in_place(layout: Layout, folder: Path, languages: Sequence[Language]) -> list[Description]:
+    """A package is named for its folder, because the names inside packages are often the same."""
+    name = relative(folder)
+    name = folder.name if name.startswith("..") or name == "." else name
+    try:
+        found = layout.read(Package(folder, installed(languages)))
+    except UserError as error:
+        raise (
+            error if isinstance(error, LeftOut) else UserError(f"{shown(folder)}: {error}")
+        ) from None
+    return [one._replace(name=name) if one.is_package else one for one in found]
 
 
 def _has(folder: Path, marker: str, names: Collection[str] | None) -> bool:

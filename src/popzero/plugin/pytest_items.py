@@ -17,6 +17,7 @@ from popzero.config.workspace import open_workspace
 from popzero.errors import UserError, explain
 from popzero.files import head
 from popzero.judge.scheduler import Scheduler
+from popzero.judge.time_limit import with_time_limits
 from popzero.judge.worker import PROGRAM_LIMITS
 from popzero.languages.toolchain import TOOL_LIMITS
 from popzero.layouts.description import Skipped
@@ -36,6 +37,7 @@ class Session:
         self.scheduler = Scheduler(self.catalog.workspace.toolchain)
         self.results: dict[Solution, dict[str, CaseResult]] = {}
         self._root, self.templates = root, Templates(self.catalog.workspace)
+        self._limited: dict[Solution, Solution] = {}
         self._variants: dict[str, dict[Path, Solution]] = {}
 
     @cached_property
@@ -53,13 +55,21 @@ class Session:
         return self._variants[problem]
 
     def judge(self, solution: Solution, case: Case) -> CaseResult:
-        result = self.scheduler.judge_one(solution, case)
+        result = self.scheduler.judge_one(self._with_time_limit(solution), case)
         self.results.setdefault(solution, {})[case.name] = result
         return result
 
+    def _with_time_limit(self, solution: Solution) -> Solution:
+        """This runs programs, so it is left until a test needs it."""
+        if solution not in self._limited:
+            [self._limited[solution]] = with_time_limits(
+                [solution], self.catalog.workspace.toolchain
+            )
+        return self._limited[solution]
+
     def skip_if_stopped(self, solution: Solution, case: Case) -> None:
         """Skip what `run` would skip, as far as this process has seen."""
-        if stop := self.scheduler.stopped_before(solution, case):
+        if stop := self.scheduler.stopped_before(self._with_time_limit(solution), case):
             pytest.skip(f"over a limit on {printable(stop.name)}, as expected")
 
     def failure_text(self, solution: Solution, result: CaseResult) -> str:
@@ -147,6 +157,8 @@ class SolutionFile(pytest.File):
         if Verdict.AC not in solution.expected or not cases:
             name = f"expected_{'_or_'.join(solution.expected)}"
             yield self._item(name, partial(_test_expectation, judge, solution), len(cases))
+        if solution.expected_score:
+            yield self._item("expected_score", partial(_test_score, judge, solution), len(cases))
         if _wants_timings(self.config) and solution.expected != (Verdict.WA,):
             for case in cases:
                 yield self._guarded(_timing_item(self, judge, solution, case), ROUNDS + 1)
@@ -160,6 +172,8 @@ class SolutionFile(pytest.File):
             problem = self.found.problem
             each_s = problem.limits.wall_s + 3 * problem.checker_limits.wall_s
             preparing_s = TOOL_LIMITS.wall_s + 2 * PROGRAM_LIMITS.wall_s
+            if rule := problem.time_rule:
+                preparing_s *= len(rule.solutions) + len(rule.cases)
             item.add_marker(pytest.mark.timeout(preparing_s + runs * each_s))
         return item
 
@@ -193,11 +207,18 @@ def _test_expectation(judge: Session, solution: Solution) -> None:
         result = judge.results.get(solution, {}).get(case.name) or judge.judge(solution, case)
         if result.verdict in solution.expected:
             return
-        if result.verdict is not Verdict.AC:
+        if result.verdict not in (Verdict.AC, Verdict.SKIPPED, *solution.tolerated):
             pytest.fail(judge.failure_text(solution, result), pytrace=False)
         passed.append(result)
     complaint = unmet_expectation(SolutionResult(solution, tuple(passed)))
     pytest.fail(f"{solution.target}: {complaint}", pytrace=False)
+
+
+def _test_score(judge: Session, solution: Solution) -> None:
+    known = judge.results.get(solution, {})
+    cases = (known.get(case.name) or judge.judge(solution, case) for case in solution.problem.cases)
+    if not (result := SolutionResult(solution, tuple(cases))).has_expected_score:
+        pytest.fail(f"{solution.target}: {unmet_expectation(result)}", pytrace=False)
 
 
 class NotAccepted(Exception):

@@ -75,7 +75,11 @@ def explain_solution(
         names = ", ".join(f"{case.case} ({case.verdict})" for case in others[:MOST_NAMED])
         rest = f" and {len(others) - MOST_NAMED} more" if len(others) > MOST_NAMED else ""
         lines += screen.wrap(f"also: {names}{rest}", "dim", indent=2)
-    for note in solution.problem.notes if result.verdict in (Verdict.WA, Verdict.RE) else ():
+    for note in (
+        solution.problem.notes
+        if result.verdict in (Verdict.WA, Verdict.RE) and not solution.problem.is_package
+        else ()
+    ):
         lines += screen.wrap(f"hint: {note}", "warn", indent=2)
     return [*lines, screen.labelled("rerun", rerun(solution, detailed[0].case))]
 
@@ -84,10 +88,18 @@ def unmet_expectation(result: SolutionResult) -> str:
     solution = result.solution
     if not result.cases:
         return f"UNCHECKED: there are no cases in {shown(solution.problem.folder)}"
+    wanted, got = " or ".join(solution.expected), "it passed every case"
+    if not result.has_expected_score and solution.expected_score:
+        return (
+            f"expected {solution.expected_score.text}, but it scored {result.scores.get('', 0):g}"
+        )
+    if result.verdict is not Verdict.AC:
+        return f"expected {wanted} on some case, but it got only {result.verdict}"
+    if solution.problem.is_package:
+        return f"the package expects {wanted}, but {got} on this machine"
     settings = shown(solution.problem.folder / "problem.toml")
     return (
-        f"expected {' or '.join(solution.expected)}, but it passed every case; "
-        f"add a case that it fails, or change [expect] in {settings}"
+        f"expected {wanted}, but {got}; add a case that it fails, or change [expect] in {settings}"
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from popzero.files import relative
 from popzero.layouts.description import Skipped
-from popzero.model import CaseResult
+from popzero.model import CaseResult, SolutionResult
 from popzero.report.run import Run
 
 FORMAT = 1
@@ -19,9 +19,12 @@ def run_document(run: Run, profiles: list[Document] | None) -> Document:
             "path": relative(result.solution.path),
             "verdict": result.verdict,
             "expected": result.solution.expected,
+            "ok": result.ok,
+            "time_limit": result.solution.problem.limits.cpu_s,
             "cases": [_case(case) for case in result.cases],
         }
         | ({"change": result.change} if result.change else {})
+        | _score(result)
         for result in run.results
     ]
     is_ok = all(one.ok for one in run.results) and not run.errors
@@ -45,6 +48,22 @@ def skipped_document(skipped: Sequence[Skipped]) -> list[Document]:
 
 def error_document(message: str) -> Document:
     return {"format": FORMAT, "ok": False, "error": message}
+
+
+def _score(result: SolutionResult) -> Document:
+    if not (scores := result.scores):
+        return {}
+    from popzero.report.scores import subtask_results
+
+    groups = [
+        {"group": one.name, "verdict": one.verdict, "score": _plain(one.score)}
+        for one in subtask_results(result)
+    ]
+    return {"score": _plain(scores[""]), "groups": groups}
+
+
+def _plain(score: float) -> float:
+    return int(score) if score == int(score) else score
 
 
 def _case(result: CaseResult) -> Document:

@@ -175,7 +175,9 @@ def closing_line(state: StressState, screen: Screen) -> list[str]:
         sizes = "size" if state.timings else "sizes up to"
         source, largest = state.source, state.largest
         largest = min(largest, source.size_limit) if isinstance(source, SpecSource) else largest
-        failure = "crash or broken limit" if _has_no_reference(state) else "failure"
+        failure = (
+            "crash or broken limit" if _has_no_reference(state) and not state.timings else "failure"
+        )
         summary = f"no {failure} at {sizes} {largest:,}; {work}"
         if state.ignores_size and state.plan.slowest and not state.interrupted:
             tested = f"inputs of {count(state.large.length, 'byte')}"

@@ -65,16 +65,21 @@ def changes(run: Run, screen: Screen) -> list[str]:
 
 
 def left_out(skipped: Sequence[Skipped], list_command: str, screen: Screen) -> list[str]:
-    """Ambiguous pairings by name, and the number of the others."""
-    ambiguous = [one for one in skipped if one.is_ambiguous]
+    """Ambiguous pairings and refused packages by name, and the number of the others."""
+    named = [one for one in skipped if one.is_ambiguous or one.is_refused]
     lines = [
         line
-        for one in ambiguous[:MOST_NAMED]
+        for one in named[:MOST_NAMED]
         for line in screen.wrap(f"not judged: {relative(one.path)}: {one.reason}", "warn")
     ]
     if others := [one for one in skipped if not one.is_error]:
         reasons = Counter(
-            "ambiguous" if one.is_ambiguous else one.reason.partition(":")[0] for one in others
+            "ambiguous"
+            if one.is_ambiguous
+            else "refused"
+            if one.is_refused
+            else one.reason.partition(":")[0]
+            for one in others
         )
         common = ", ".join(f"{reason}: {number}" for reason, number in reasons.most_common(3))
         more = ", ..." if len(reasons) > 3 else ""

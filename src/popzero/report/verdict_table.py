@@ -34,7 +34,9 @@ def whole_table(results: Sequence[SolutionResult]) -> Section:
 
 def _title(problem: Problem) -> str:
     title = f": {problem.title}" if problem.title else ""
-    assumed = " by default" if problem.has_default_time else ""
+    assumed = (
+        " by default" if problem.has_default_time else " by its rule" * bool(problem.time_origin)
+    )
     limits = f"{problem.limits.cpu_s:g} s{assumed}, {problem.limits.memory_mib:g} MiB"
     # These are found by their names, so a stray check.sh must not decide unseen.
     judges = "".join(
@@ -116,6 +118,10 @@ def _footer(finished: list[SolutionResult]) -> list[list[Cell]]:
         return [Cell(label, "bold"), *map(Cell, figures)]
 
     rows = [[Cell("verdict", "bold"), *map(_verdict, finished)]]
+    if any(result.scores for result in finished):
+        from popzero.report.scores import score_rows
+
+        rows += score_rows(finished)
     if correct:
         rows.append(row("peak memory", lambda one: peak_memory(one.cases)))
         rows.append(row("total time", lambda one: duration(_total_s(one))))
@@ -172,6 +178,6 @@ def closing_line(
 def _excuse(result: SolutionResult) -> str:
     if result.verdict is Verdict.UNCHECKED:
         return "with inputs that have no answer"
-    if result.verdict in result.solution.expected:
+    if result.verdict in result.solution.expected + result.solution.tolerated:
         return "failed as expected (in brackets)"
     return "new and failing" if result.change is BaselineStatus.NEW else "failed as in the baseline"

@@ -12,6 +12,7 @@ from popzero.editing.add_case import store_in
 from popzero.errors import JudgeError, UserError
 from popzero.files import shown
 from popzero.judge.execute import compile_failure
+from popzero.judge.time_limit import with_time_limits
 from popzero.judge.worker import Worker
 from popzero.languages.program import CompileError
 from popzero.model import CaseResult, Solution
@@ -30,6 +31,7 @@ def stress(
     catalog: Catalog, target: str, plan: StressPlan, on_change: Callable[[StressState], None]
 ) -> StressState:
     solution = _for_loose_files(catalog, target).solution(target)
+    [solution] = with_time_limits([solution], catalog.workspace.toolchain, plan.jobs)
     problem = solution.problem
     if problem.missing_program:
         raise UserError(f"{target} is {problem.task.name}; add {shown(problem.missing_program)}")

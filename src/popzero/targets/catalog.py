@@ -15,10 +15,9 @@ from popzero.config.workspace import Workspace, is_workspace
 from popzero.errors import BrokenProblem, UserError, suggest
 from popzero.files import relative, shown
 from popzero.layouts import loose, native
-from popzero.layouts.description import Description, Skipped
+from popzero.layouts.description import Description, LeftOut, Skipped
 from popzero.layouts.load import LoadedProblem, find_variants, load_problem
-from popzero.layouts.package import Package
-from popzero.layouts.table import layout_of
+from popzero.layouts.table import layout_of, read_in_place
 from popzero.model import Problem, Solution, Verdict, group_by
 from popzero.targets.found import Found
 
@@ -78,6 +77,8 @@ class Catalog:
         if self.workspace.has_problem(target) or (is_nested and ".." not in target):
             self._require_problem(target)
             return self._load(native.describe(self.workspace.root, target)).problem
+        if os.path.isdir(target) and (package := self._package_at(Path(os.path.abspath(target)))):
+            return self._load(package).problem
         problems = list(dict.fromkeys(one.problem for one in self.solutions([target])))
         if len(problems) > 1:
             names = ", ".join(one.name for one in problems[:3])
@@ -162,6 +163,9 @@ class Catalog:
         ):
             return self._in_workspace(path.parent.name, path.name)  # from inside its folder
         if os.path.isdir(path):
+            if package := self._find_above(path, lambda one: one.is_package and _under(path, one)):
+                solutions = self._load(package).solutions(self._languages)
+                return [one for one in solutions if one.path.is_relative_to(path)]
             if found := self.search(path):
                 return found
             raise UserError(f"{target} is a folder with no solution and no case in it")
@@ -259,6 +263,8 @@ class Catalog:
         if found := self._find_above(path, lambda one: one.name_of(path)):
             return self._load(found).solution(path, target)
         cases = self.selection.cases_folder or loose.cases_beside(path)
+        if not cases.is_dir() and (package := self._package_at(path.parent)):
+            return self._load(package).solution(path, target)
         found = native.problem_with_cases(cases)
         paired = None if found or self.selection.cases_folder else self._paired(path, cases)
         loaded = self._load(found or paired or loose.describe(path.parent, cases))
@@ -282,20 +288,45 @@ class Catalog:
         return found
 
     def _find_above(self, path: Path, fits: Callable[[Description], object]) -> Description | None:
-        nearest_first = (found for folder in path.parents for found in self._describe(folder))
-        return next(filter(fits, nearest_first), None)
+        for folder in path.parents:
+            try:
+                if found := next(filter(fits, self._describe(folder)), None):
+                    return found
+            except UserError:
+                if not self.selection.cases_folder and _is_in_a_package(path, folder):
+                    raise
+        return None
 
     def _describe(self, folder: Path) -> list[Description]:
         if folder not in self._described:
             layout = None if is_workspace(folder) else layout_of(folder)
-            package = Package(folder, self._languages)
-            self._described[folder] = layout.read(package) if layout else []
+            self._described[folder] = (
+                read_in_place(layout, folder, self._languages) if layout else []
+            )
         return self._described[folder]
 
     def _load(self, found: Description) -> LoadedProblem:
-        if cases := self.selection.cases_folder:
+        if (cases := self.selection.cases_folder) and (package := self._package_at(cases)):
+            return self._in_package(found, package)
+        if cases:
             folder = cases if (cases / "problem.toml").is_file() else found.folder
             found = found._replace(cases={}, cases_folder=cases, folder=folder, new_cases=None)
+        return self._loaded_once(found)
+
+    def _package_at(self, folder: Path) -> Description | None:
+        try:
+            return next((one for one in self._describe(folder) if one.is_package), None)
+        except LeftOut as error:
+            raise UserError(f"{shown(folder)} is refused: {error}") from None
+
+    def _in_package(self, found: Description, package: Description) -> LoadedProblem:
+        """What a package expects of its own solutions says nothing about any others."""
+        loaded = self._loaded_once(package)
+        if found.is_package and found.folder == package.folder:
+            return loaded
+        return LoadedProblem(loaded.problem, found, {**loaded.settings, "expect": {}})
+
+    def _loaded_once(self, found: Description) -> LoadedProblem:
         # Loose files from several folders meet in one problem when they share their cases.
         key = (
             found.name,
@@ -324,14 +355,28 @@ class Catalog:
                 cases = [c for c in problem.cases if any(_matches(c.name, p) for p in patterns)]
                 if not cases:
                     continue
-                problem = problem._replace(cases=tuple(cases))
+                problem = problem._replace(cases=tuple(cases), subtasks=None)
             partial = patterns or self.selection.cases_folder not in (None, problem.folder)
             for solution in group:
                 # An expected failure may lie among the cases that were left out.
                 expected = (*solution.expected, Verdict.AC) if partial else solution.expected
                 expected = tuple(dict.fromkeys(expected))
-                solutions.append(solution._replace(problem=problem, expected=expected))
+                score = None if partial else solution.expected_score
+                solutions.append(
+                    solution._replace(problem=problem, expected=expected, expected_score=score)
+                )
         return solutions
+
+
+def _is_in_a_package(path: Path, package: Path) -> bool:
+    """Whether it is one of the package's own solutions. Any other file can do without it."""
+    return path.relative_to(package).parts[0] in ("submissions", "solutions", "sol")
+
+
+def _under(folder: Path, found: Description) -> bool:
+    return any(
+        isinstance(one, Path) and one.is_relative_to(folder) for one in found.solutions.values()
+    )
 
 
 def _matches(name: str, pattern: str) -> bool:

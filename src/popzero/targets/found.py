@@ -77,7 +77,9 @@ class Found(NamedTuple):
             raise UserError(errors[0] + more)
         if not self.skipped:
             raise UserError("nothing to run: add a solution under solutions/<problem>/")
-        first = max(self.skipped, key=lambda one: (one.is_ambiguous, one.path.is_file()))
+        first = max(
+            self.skipped, key=lambda one: (one.is_ambiguous or one.is_refused, one.path.is_file())
+        )
         raise UserError(
             f"nothing to run: {relative(first.path)} is left out ({first.reason})\n"
             "`popzero list` says more; `popzero run FILE --cases DIR` judges any file"

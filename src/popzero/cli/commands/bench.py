@@ -17,7 +17,7 @@ from popzero.bench.run import BenchPlan, BenchResult, bench
 from popzero.bench.scale import Scaling
 from popzero.cli import console
 from popzero.cli.options import Context, Judging, Shared, at_least, flag, option
-from popzero.cli.results import exit_status
+from popzero.cli.results import exit_status, prepared
 from popzero.config import values
 from popzero.errors import UserError
 from popzero.report import bench as report
@@ -69,7 +69,7 @@ def execute(options: Options, context: Context) -> int:
         options.case, generator=options.generator, spec=options.spec, **options.judging._asdict()
     )
     found = catalog.find(options.targets).required()
-    solutions = found.solutions
+    solutions = prepared(found.solutions, catalog.workspace.toolchain, options.jobs)
     if not options.scale:
         catalog.require_cases(solutions)
     plan = BenchPlan(

@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 from popzero.cli import console
 from popzero.cli.options import Context, Judging, Shared, flag, option
-from popzero.cli.results import Progress, Tables, exit_status, explanations
+from popzero.cli.results import Progress, Tables, exit_status, explanations, prepared
 from popzero.cli.run_files import Reports, read_baselines
 from popzero.config.workspace import Workspace
 from popzero.errors import UserError, explain
@@ -141,7 +141,8 @@ def _run(
         options.baseline, options.save_baseline, options.force, workspace
     )
     with _scheduler(workspace, options) as scheduler:
-        results = _judge(found.solutions, scheduler, baseline, options)
+        solutions = prepared(found.solutions, workspace.toolchain, options.jobs)
+        results = _judge(solutions, scheduler, baseline, options)
         errors = [
             one
             for one in found.skipped
@@ -225,7 +226,9 @@ def _show(run: Run, options: Options, context: Context) -> None:
     else:
         console.show(explanations(run.results, rerun))
     console.show(summary.changes(run, screen))
-    skipped = [one for one in run.skipped if one.is_ambiguous or not options.quiet]
+    skipped = [
+        one for one in run.skipped if one.is_ambiguous or one.is_refused or not options.quiet
+    ]
     console.show(summary.left_out(skipped, context.command("list", *options.targets), screen))
     console.show(closing_line(run.results, run.elapsed_s, screen, len(run.reasons)))
 

@@ -11,6 +11,7 @@ from popzero.judge.worker import Worker
 from popzero.languages.program import Program
 from popzero.model import CaseFiles, Difference, Grading, Problem, Verdict
 from popzero.process.runner import RunResult
+from popzero.scoring import Points
 
 
 class Task(NamedTuple):
@@ -21,12 +22,15 @@ class Task(NamedTuple):
     files: CaseFiles
     grading: Grading
     worker: Worker
+    worth: float = 0  # the points for accepting this case, if they are stated
+    is_later_pass: bool = False
 
 
 class Judgement(NamedTuple):
     verdict: Verdict
     message: str = ""
     difference: Difference | None = None
+    points: Points | None = None
 
 
 class TaskResult(NamedTuple):

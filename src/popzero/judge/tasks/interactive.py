@@ -21,13 +21,13 @@ def run(task: Task) -> TaskResult:
     interactor = Checker(task.worker.build(problem.programs.interactor), "interactor", problem)
     interactor_request = interactor.request(task, log)
     both = runner.interact(request, interactor_request, ACCEPTS[problem.convention])
-    judgement = interactor.judgement(interactor_request, both.interactor)
+    judgement = interactor.judgement(task, interactor_request, both.interactor)
     failure = judge_failed_run(task.program, request, both.solution)
     if failure and not _interactor_caused_it(both, judgement.verdict):
         judgement = failure
     elif judgement.verdict is Verdict.AC and problem.programs.checker:
         judgement = run_checker(task, problem.programs.checker, log)
-    elif judgement.verdict is Verdict.AC:
+    elif judgement.verdict is Verdict.AC and not judgement.points:
         judgement = _compare_outfile(task, log)
 
     def read_stderr() -> bytes:

@@ -16,10 +16,9 @@ from popzero.layouts import native, pairing
 from popzero.layouts.description import NO_CASES, Ambiguous, Description, LeftOut, Skipped
 from popzero.layouts.load import find_variants
 from popzero.layouts.loose import USUAL_CASE_FOLDERS
-from popzero.layouts.package import Package
 from popzero.layouts.search import by_name, neighbours, roles, shared, tool_files
 from popzero.layouts.search.folder import Folder
-from popzero.layouts.table import layout_of, package_kind
+from popzero.layouts.table import layout_of, read_in_place
 from popzero.model import group_by
 
 Discovery = Description | Skipped
@@ -91,11 +90,10 @@ class Tree:
             yield from self._beside_a_workspace(folder, walked)
         elif layout := layout_of(path, names=names):
             try:
-                yield from layout.read(Package(path, self._languages))
+                for one in read_in_place(layout, path, self._languages):
+                    yield from _with_what_is_left_out(one)
             except (UserError, OSError) as error:
                 yield Skipped.because_of(path, error)
-        elif kind := package_kind(path, names):
-            yield Skipped(path, f"{kind}, which is not judged in place; see `popzero import`")
         else:
             found = self.read(path)
             yield from found
@@ -252,6 +250,14 @@ class Tree:
             if settings is self._workspace.settings
             else found._replace(project=problem_keys_of(settings))
         )
+
+
+def _with_what_is_left_out(found: Description) -> Iterator[Discovery]:
+    if found.solutions or not found.is_package:
+        yield found
+    elif not found.left_out:
+        yield Skipped(found.folder, "a package with no solution; judge yours with --cases")
+    yield from (Skipped(path, reason) for path, reason in found.left_out.items())
 
 
 def _required(found: Description | None) -> Description:

@@ -1,0 +1,68 @@
+"""A package's settings in YAML."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from popzero.errors import UserError
+from popzero.layouts.package import Package
+
+_LARGEST_YAML_KIB = 64  # the parser is slow
+
+
+class Config(NamedTuple):
+    """A YAML file. Values are kept as text, so that flags stay as they were written."""
+
+    place: str
+    entries: Mapping[str, object]
+
+    def has(self, key: str) -> bool:
+        return self.entries.get(key, "") not in ("", "~", "null")
+
+    def text(self, key: str, default: str = "") -> str:
+        value = self.entries[key] if self.has(key) else default
+        if not isinstance(value, str):
+            raise UserError(f"{self.place}: {key} should be a single value")
+        return value
+
+    def words(self, key: str) -> list[str]:
+        """A list, or one string of words."""
+        value = self.entries[key] if self.has(key) else ""
+        words = value.split() if isinstance(value, str) else value
+        if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
+            raise UserError(f"{self.place}: {key} should be a list of words")
+        return words
+
+    def number(self, key: str, default: float) -> float:
+        try:
+            return float(self.text(key, str(default)))
+        except ValueError:
+            raise UserError(f"{self.place}: {key} should be a number") from None
+
+    def numbers(self, key: str) -> list[float]:
+        try:
+            return [float(word) for word in self.words(key)]
+        except ValueError:
+            raise UserError(f"{self.place}: {key} should be numbers") from None
+
+    def section(self, key: str) -> "Config":
+        return _config(f"{self.place}: {key}", self.entries[key] if self.has(key) else {})
+
+
+def load_yaml(package: Package, path: str, fill: Callable[[str], str] = str) -> Config:
+    """A file that is not there is empty."""
+    if path not in package.files:
+        return Config(path, {})
+    import yaml
+
+    text = fill(package.text(path, _LARGEST_YAML_KIB))
+    try:
+        return _config(path, yaml.load(text, yaml.BaseLoader) or {})
+    except yaml.YAMLError as error:
+        cause = " ".join(str(error).replace('in "<unicode string>",', "at").split())
+        raise UserError(f"{path}: not valid YAML: {cause[:200]}") from None
+
+
+def _config(place: str, value: object) -> Config:
+    if not isinstance(value, dict):
+        raise UserError(f"{place} should hold keys and values")
+    return Config(place, value)

@@ -1,0 +1,54 @@
+"""The score of each subtask, as an olympiad shows it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from popzero.model import SolutionResult, Verdict, worst
+from popzero.report.text import Cell
+
+
+class SubtaskResult(NamedTuple):
+    name: str
+    verdict: Verdict
+    score: float
+    full_score: float | None
+
+
+def subtask_results(result: SolutionResult) -> list[SubtaskResult]:
+    """A subtask that holds only other subtasks is left out."""
+    whole, scores = result.solution.problem.subtasks, result.scores
+    verdicts = {case.case: case.verdict for case in result.cases}
+    return [
+        SubtaskResult(
+            one.name, worst(map(verdicts.__getitem__, one.worth)), scores[one.name], one.full_score
+        )
+        for one in (whole.with_inner() if whole else ())
+        if one.worth
+    ]
+
+
+def score_rows(results: Sequence[SolutionResult]) -> list[list[Cell]]:
+    """For the foot of a table that has a column for each result."""
+    if not any(result.scores for result in results):
+        return []
+    rows = [
+        [Cell(_label(f"subtask {row[0].name}", row[0].full_score), "bold"), *map(_cell, row)]
+        for row in zip(*map(subtask_results, results), strict=True)
+    ]
+    whole = results[0].solution.problem.subtasks
+    totals = (
+        Cell(f"{one.scores.get('', 0):g}", "bold" if one.has_expected_score else "bad")
+        for one in results
+    )
+    return [*rows, [Cell(_label("score", whole and whole.full_score), "bold"), *totals]]
+
+
+def _label(name: str, full_score: float | None) -> str:
+    return name if full_score is None else f"{name} (of {full_score:g})"
+
+
+def _cell(result: SubtaskResult) -> Cell:
+    if result.verdict is not Verdict.AC:
+        return Cell(f"{result.verdict} {result.score:g}", "warn")
+    is_full = result.full_score is None or result.score >= result.full_score
+    return Cell(f"{result.score:g}", "good" if is_full else "warn")
