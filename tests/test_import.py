@@ -138,7 +138,6 @@ def test_a_legacy_package_with_nested_groups(project, bring):
     }
     imported = bring({f"sum/{name}": content for name, content in package.items()})
     assert "not set up: submissions/accepted/b.pas" in imported.err
-    assert "several files: submissions/accepted/two" in imported.err
     wanted = {"title": "Sum", "time_limit": 0.3, "memory_limit": 300, "output_limit": 8}
     assert (wanted | {"reference": "a.py", "validator": "validator"}).items() <= settings(
         project
@@ -146,6 +145,7 @@ def test_a_legacy_package_with_nested_groups(project, bring):
     found = {name: list(cases.values()) for name, cases in verdicts(project).items()}
     assert found == {
         "a.py": ["AC", "AC", "AC"],
+        "two": ["AC", "AC", "AC"],
         "wrong_answer_a.py": ["WA", "AC", "WA"],
         "slow.py": ["TLE", "SKIPPED", "SKIPPED"],
     }
@@ -201,15 +201,21 @@ def test_an_interactive_package(project, bring):
 
 
 def test_what_is_not_honoured_is_named_and_written_down(project, bring):
-    imported = bring({"problem.yaml": "type: scoring", "output_validator/v.py": "", **CASE})
-    for phrase in ("scoring is not", "it states no time limit", "output_validator/ is left out"):
+    grader = {"problem.yaml": "type: scoring", "data/testdata.yaml": "grading: custom"}
+    imported = bring({"output_validator/v.py": "", **grader, **CASE})
+    for phrase in (
+        "its own grader is not",
+        "it states no time limit",
+        "output_validator/ is left out",
+    ):
         assert phrase in imported.err
         assert f"# {phrase}" in (project.root / "cases/p/problem.toml").read_text()
 
 
 def test_every_run_says_that_a_missing_time_limit_is_only_the_default(project, bring):
-    package = {"problem.yaml": "limits: {time_multiplier: 3}", "submissions/accepted/a.py": SUM}
+    package = {"problem.yaml": "limits: {time_multiplier: 3}", "submissions/accepted/a.pas": ""}
     assert "3 times the slowest accepted" in bring(package | CASE).err
+    project.write({"solutions/p/a.py": SUM})
     assert "(2 s, " in project.popzero("run", "p", "--time-limit", 2).out
     project.write({"solutions/p/a.py": "while True: pass"})
     said = project.popzero("run", "p").words
@@ -234,18 +240,13 @@ def test_an_added_case_is_graded_as_the_secret_ones_are(project, bring):
 @pytest.mark.parametrize(
     ("members", "phrase"),
     [
-        ({"problem.yaml": YAML + "type: [interactive, multi-pass]"}, "multi-pass"),
+        ({"problem.yaml": YAML, "include/default/x.h": ""}, "include/"),
         ({"problem.yaml": YAML + "type: submit-answer"}, "submit-answer"),
-        ({"problem.yaml": "validation: custom score", "output_validators/v.py": ""}, "scoring"),
         ({"problem.yaml": "validation: custom"}, "has none"),
         ({"problem.yaml": "problem_format_version: 2099-01"}, "2099-01"),
         ({"problem.yaml": "limits: [1"}, "not valid YAML"),
         ({"problem.yaml": YAML, "data/secret/1.yaml": "args: [x]"}, "args"),
         ({"problem.yaml": YAML, "data/secret/1.files/x": ""}, "per-case file"),
-        (
-            {"problem.yaml": YAML + "constants: {n: 1}", "output_validator/v.py": "{{n}}"},
-            "constant",
-        ),
     ],
 )
 def test_what_would_be_misjudged_is_refused(tmp_path, members, phrase):

@@ -47,19 +47,17 @@ def test_an_interactors_outfile_is_compared_when_there_is_no_checker(
     )
 
 
-def test_a_cms_task_is_refused_and_its_checker_never_accepts_with_zero(project):
+def test_a_cms_checker_never_accepts_with_zero(project):
     task = {
-        "task.yaml": "name: t",
+        "task.yaml": "name: t\ninfile: ''\noutfile: ''",
         "input/input0.txt": "1",
         "output/output0.txt": "1",
         "check/checker.py": "print(0.0)",
     }
     project.write({f"t/{name}": text for name, text in task.items()} | {"a.py": "print(2)"})
-    assert project.popzero("run", "a.py", "--cases", "t").refused("CMS")
+    assert project.verdicts("a.py", "--cases", "t") == {"a.py": {"0": "WA"}}
     case = project.judge("print(2)", "--checker", "t/check/checker.py")
     assert (case["verdict"], "CMS" in case["message"]) == ("JE", True)
-    project.popzero("init", ".", "--empty")
-    assert project.popzero("import", "t").refused("CMS")
 
 
 def test_a_blank_answer_in_cph_is_no_answer(project):

@@ -80,7 +80,9 @@ _judging = partial(option, group="judging (these beat problem.toml)")
 class Judging(NamedTuple):
     """Each but the first stands in for the key of the same name in problem.toml."""
 
-    cases: str | None = _judging("DIR", "take the cases from this folder, or problem")
+    cases: str | None = _judging(
+        "DIR", "take the cases from this folder, problem or contest package"
+    )
     time_limit: float | None = _judging("SECONDS", "CPU time (2)", values.seconds)
     memory_limit: float | None = _judging("MIB", "peak memory (1024)", values.mebibytes)
     compare: str | None = _judging(
@@ -97,7 +99,7 @@ class Judging(NamedTuple):
     )
     convention: Convention | None = _judging(
         "NAME",
-        "how those two are called: testlib (the default) or kattis",
+        "how those two are called: testlib (the default), kattis or cms",
         values.one_of(Convention),
     )
     python: str | None = _judging("NAME", "the interpreter for Python solutions, such as pypy3")

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from popzero import files
+from popzero.errors import joined
 from popzero.judge.tasks import Judgement, Task
 from popzero.model import Verdict
 from popzero.process.runner import RunRequest
@@ -23,7 +24,7 @@ def testlib_judgement(request: RunRequest, task: Task, message: str, name: str) 
     """It exited as `quitp` does."""
     said = re.search(rb"(?m)^points (\S+)", files.head(request.stderr, 1 << 16))
     if not said or (amount := _number(said[1])) is None:
-        return Judgement(Verdict.JE, f"{name} exited with 7, for points, but named none: {message}")
+        return Judgement(Verdict.JE, joined(f"{name} exited with 7, but named no score", message))
     return with_points(Points(amount), task.worth, message)
 
 

@@ -83,7 +83,8 @@ def _validate(
     problem: Problem, validator: Path, case: Case, input: Path, label: str, worker: Worker
 ) -> None:
     by_name = dict(problem.grading_of(case.name).validator_args)
-    arguments = by_name.get(validator.name) or by_name.get(validator.stem) or by_name.get("", ())
+    names = validator.name, validator.stem.removeprefix("validator_"), validator.parent.name, ""
+    arguments = next((by_name[name] for name in names if name in by_name), ())
 
     def approve(program: Program) -> Path:
         from popzero.judge.checker import validate_input

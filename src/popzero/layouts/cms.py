@@ -31,8 +31,8 @@ def read(package: Package) -> list[Description]:
     cases = _cases(package, config)
     settings: dict[str, object] = {
         "title": one_line(config.text("title") or config.text("nome")),
-        "time_limit": config.text("time_limit") or config.text("timeout"),
-        "memory_limit": config.text("memory_limit") or config.text("memlimit"),
+        "time_limit": config.number("time_limit", config.number("timeout", 0)) or None,
+        "memory_limit": config.number("memory_limit", config.number("memlimit", 0)) or None,
         "convention": "cms",
         "subtasks": _subtasks(package, config, list(cases)),
     }

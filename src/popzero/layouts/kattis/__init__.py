@@ -11,7 +11,7 @@ from pathlib import Path
 
 from popzero.config import values
 from popzero.errors import UserError, suggest
-from popzero.layouts.description import Content, Description, Unsupported, one_line
+from popzero.layouts.description import Assembly, Content, Description, Unsupported, one_line
 from popzero.layouts.kattis.scores import subtasks
 from popzero.layouts.kattis.submissions import read_submissions
 from popzero.layouts.kattis.testdata import grading, read_cases, read_configs
@@ -32,7 +32,8 @@ from popzero.layouts.yaml_file import Config, load_yaml
 _VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09")
 _TYPES = ("pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score")
 _INI = "domjudge-problem.ini"
-_NOT_PROGRAMS = (".h", ".hh", ".hpp", ".md", ".txt", "README")
+_HEADERS = (".h", ".hh", ".hpp")
+_NOT_PROGRAMS = (*_HEADERS, ".md", ".txt", "README")
 _LIMITS = (  # our key, the package's, and the format's default
     ("memory_limit", "memory", "2048"),
     ("output_limit", "output", "8"),
@@ -56,7 +57,7 @@ def read(package: Package) -> list[Description]:
         passes = int(config.section("limits").number("validation_passes", 2))
         settings |= {"multi_pass": True, "most_passes": passes}
     has_grader = any(one.text("grading") == "custom" for one in configs.values())
-    if "scoring" in types and not has_grader:
+    if {"scoring", "score"}.intersection(types) and not has_grader:
         settings["subtasks"] = subtasks(package, configs, is_legacy)
     problem = as_package(Description(package.name, settings, cases), package)
     problem = problem.warned(*_warnings(package, bool(validator), has_grader))
@@ -166,30 +167,32 @@ def _limits(package: Package, config: Config) -> dict[str, object]:
 
 def _with_input_validators(problem: Description, package: Package, fill: Fill) -> Description:
     """They run on every case before it is judged, so one that might not work is left out."""
-    folders = [package.only(name) for name in ("input_validators", "input_format_validators")]
-    left_out, used = [], 0
-    for folder in folders:
-        has_lost_header = any("/" not in name for name in folder.lost)
+    usable, left_out = {}, []
+    for folder in map(package.only, ("input_validators", "input_format_validators")):
         for program in _programs(folder):
-            built = whole(program, fill)
-            if program.name in folder.files:  # one of several files, which may share headers
-                headers = {
-                    name: fill(one)
-                    for name, one in folder.files.items()
-                    if name.endswith(_NOT_PROGRAMS)
-                }
-                built = built._replace(files={**headers, **built.files})
-            has_status = any(
-                "42" in one.code(path) for one in (program, folder) for path in one.files
-            )
-            is_whole = not program.lost and not (has_lost_header and missing_headers(built))
-            if can_run(program) and has_status and is_whole:
-                used += 1
-                name = "validator" if used == 1 else f"validator_{used}"
-                problem = with_program(problem, "validator", built, name)
+            name = program.entries()[0] if program is folder else program.name
+            if built := _input_validator(program, folder, fill):
+                usable[Path(name).stem] = built
             else:
-                left_out.append(next(iter(program.files), program.name))
+                left_out.append(name)
+    keys = [problem.settings, *problem.settings["groups"].values()]
+    needs_names = len(usable) > 1 or any(
+        isinstance(one.get("validator_args"), dict) for one in keys
+    )
+    for name, built in usable.items():
+        problem = with_program(problem, "validator", built, f"validator_{name}" * needs_names)
     return problem.warned(f"input validators not run: {listed(left_out)}") if left_out else problem
+
+
+def _input_validator(program: Package, folder: Package, fill: Fill) -> Assembly | None:
+    """Validators that are single files may share the headers beside them."""
+    built = whole(program, fill)
+    if program.name in folder.files:
+        headers = {name: fill(one) for name, one in folder.files.items() if name.endswith(_HEADERS)}
+        built = built._replace(files={**headers, **built.files})
+    has_status = any("42" in folder.code(path) for path in folder.files)
+    is_whole = not program.lost and not (folder.lost and missing_headers(built))
+    return built if can_run(program) and has_status and is_whole else None
 
 
 def _with_time_rule(problem: Description, limits: Config, is_legacy: bool) -> Description:
