@@ -316,6 +316,22 @@ def test_every_input_validator_runs_with_its_groups_flags(project):
     assert project.verdicts("copy") == wanted
 
 
+def test_flags_that_are_only_in_generators_yaml_are_used(judge):
+    stated = "data: {secret: {test_group.yaml: {output_validator_args: [float_tolerance, 1]}}}"
+    files = {"problem.yaml": CURRENT + ONE_SECOND, "generators/generators.yaml": stated}
+    files["submissions/accepted/a.py"] = "print(2.5)"
+    assert judge(files | cases("data/secret", 1))["a.py"]["verdict"] == "AC"
+
+
+def test_a_flood_of_queries_is_too_slow_and_the_interactor_is_not_awaited(judge):
+    files = {
+        "problem.yaml": CURRENT + "type: interactive\nlimits: {time_limit: 0.5, output: 0.01}",
+        "output_validator/v.py": "import time\nwhile input(): time.sleep(1)",
+        "submissions/time_limit_exceeded/a.py": "while True: print(1, flush=True)",
+    }
+    assert judge(files | cases("data/secret", 1))["a.py"]["verdict"] == "TLE"
+
+
 def test_a_validator_is_used_with_no_problem_yaml(project):
     files = {"output_validators/v.py": "exit(43)", **cases("data/secret", 1)}
     write(project, files).write({"a.py": SUM})
@@ -401,7 +417,10 @@ QUITP = """
 POLYGON_FILES = {
     "problem.xml": POLYGON,
     "tests/01": b"1 1\r\n",
-    "files/gen.py": "from sys import argv as v\nprint(v[1], 1, file=v[2:] and open('4', 'w') or None)",
+    "files/gen.py": """
+        import sys
+        print(sys.argv[1], 1, file=open("4", "w") if sys.argv[2:] else None)
+    """,
     "files/check.py": QUITP,
     "files/val.py": "import sys; assert (int(input().split()[0]) < 10) == (sys.argv[4] == '1')",
     "solutions/main.py": SUM,
@@ -420,7 +439,7 @@ def test_polygon_tests_are_generated_answered_and_scored(judge):
 
 def test_polygons_validator_is_used_and_what_is_made_is_cached(project):
     log = project.home / "log"
-    generator = f"print(file=open({str(log)!r}, 'a'))\n" + POLYGON_FILES["files/gen.py"]
+    generator = f"        print(file=open({str(log)!r}, 'a'))" + POLYGON_FILES["files/gen.py"]
     write(project, POLYGON_FILES | {"tests/01": "50 1\n", "files/gen.py": generator})
     for _ in range(2):
         found = project.verdicts("p/solutions/main.py")["main.py"]

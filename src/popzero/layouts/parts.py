@@ -188,6 +188,7 @@ class Submission(NamedTuple):
     path: str  # of a file or a folder
     expect: Mapping[str, object]  # keys of [expect]
     reason_to_leave_out: str = ""
+    entry_point: str = ""  # of a folder in Python
 
 
 def expectation(required: Iterable[str], allowed: Iterable[str] = ()) -> dict[str, object]:
@@ -213,6 +214,9 @@ def with_submissions(
             continue
         name = _free_name(Path(submission.path), solutions)
         solutions[name], built = path, assemble(submission.path)._replace(path=path)
+        if submission.entry_point.endswith(".py") and len(built.files) > 1:
+            start = built.files.get(submission.entry_point)
+            built = built._replace(files={**built.files, "__main__.py": start}) if start else built
         is_plain = [*built.files.values()] == [package.files.get(submission.path)]
         if not is_plain:
             assemblies[f"{SOLUTIONS}/{name}"] = built

@@ -31,7 +31,15 @@ _WITHOUT_YAML = [
 # The first row that matches wins. A folder that matches none is read by `loose`.
 LAYOUTS = (
     Layout("native", ("solutions/ & cases/",), importable=False),
-    Layout("kattis", ("problem.yaml & data/", "domjudge-problem.ini & data/", *_WITHOUT_YAML)),
+    Layout(
+        "kattis",
+        (
+            "problem.yaml & data/",
+            "problem.yaml & submissions/",
+            "domjudge-problem.ini & data/",
+            *_WITHOUT_YAML,
+        ),
+    ),
     Layout("polygon", ("problem.xml",)),
     Layout("library_checker", ("info.toml & gen/", "info.toml & in/")),
     Layout("cms", ("task.yaml & input/", "task.yaml & gen/")),

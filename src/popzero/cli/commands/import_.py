@@ -1,7 +1,8 @@
 """Bring in a problem from a folder, a zip or a file. Nothing in it is run.
 
-It reads Kattis and ICPC packages, Polygon packages, Library Checker problems, CMS tasks, CPH's .prob
-files, Competitive Companion's JSON, and cases as oj, HackerRank, AtCoder, USACO and CSES name them.
+It reads Kattis and ICPC packages, Polygon packages, Library Checker problems, CMS tasks, CPH's
+.prob files, Competitive Companion's JSON, and cases as oj, HackerRank, AtCoder, USACO and CSES name
+them.
 
 examples:
   popzero import ~/Downloads/hello.zip

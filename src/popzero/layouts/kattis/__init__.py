@@ -32,6 +32,7 @@ from popzero.layouts.yaml_file import Config, load_yaml
 _VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09")
 _TYPES = ("pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score")
 _INI = "domjudge-problem.ini"
+_DIALOGUE_MIB = 256
 _HEADERS = (".h", ".hh", ".hpp")
 _NOT_PROGRAMS = (*_HEADERS, ".md", ".txt", "README")
 _LIMITS = (  # our key, the package's, and the format's default
@@ -53,6 +54,8 @@ def read(package: Package) -> list[Description]:
     settings = {"title": _title(config), **_limits(package, config), "convention": "kattis"}
     settings |= grading(package, config, configs, bool(validator))
     settings |= {"python": "pypy3" if shutil.which("pypy3") else None}
+    if "interactive" in types:  # the package's output limit is not for a dialogue
+        settings["output_limit"] = _DIALOGUE_MIB
     if "multi-pass" in types:
         passes = int(config.section("limits").number("validation_passes", 2))
         settings |= {"multi_pass": True, "most_passes": passes}
@@ -221,4 +224,4 @@ def _warnings(package: Package, has_validator: bool, has_grader: bool) -> Iterat
     if package.only("static_validator").files:
         yield "its static validator is not run, so the source itself is not checked"
     if "generators/generators.yaml" in package.files:
-        yield "generators.yaml is not run, so only the cases that are in data/ are judged"
+        yield "its generators.yaml is not run, so only the cases that are in data/ are judged"

@@ -76,7 +76,11 @@ def read_submissions(
         holding = [rule for pattern, rule in rules.items() if _matches(path, pattern)]
         expect = _stated_in(package.only(f"submissions/{path}")) or _expectation(holding, is_scored)
         unstated += [] if expect else [path]
-        submissions.append(Submission(f"submissions/{path}", expect or ANY_VERDICT))
+        starts = (
+            stated.section(one).text("entrypoint") for one in stated.entries if _matches(path, one)
+        )
+        start = next(filter(None, starts), "")
+        submissions.append(Submission(f"submissions/{path}", expect or ANY_VERDICT, "", start))
     warnings = [f"no verdict is stated, so any will do, for {listed(unstated)}"] if unstated else []
     keys = {key for pattern in stated.entries for key in stated.section(pattern).entries}
     if ignored := keys - _HARMLESS_KEYS - _KNOWN_KEYS:

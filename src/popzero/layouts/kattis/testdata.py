@@ -1,7 +1,8 @@
 """The cases under data/, and the flags that each group gives to the validators."""
 
+import re
 import statistics
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path, PurePosixPath
 
 from popzero.errors import UserError
@@ -17,6 +18,7 @@ Flags = tuple[
 
 _JUDGED = ("data/sample/", "data/secret/")
 _GROUP_FILES = ("testdata.yaml", "test_group.yaml")
+_GENERATORS = "generators/generators.yaml"
 _OUTPUT_KEYS = ("output_validator_flags", "output_validator_args")
 _INPUT_KEYS = ("input_validator_flags", "input_validator_args")
 
@@ -49,10 +51,24 @@ def read_configs(package: Package, fill: Callable[[str], str]) -> dict[str, Conf
     for stem in stems(package):
         if f"{stem}.yaml" in package.files and f"{Path(stem).name}.yaml" not in _GROUP_FILES:
             configs[f"{stem}.in"] = load_yaml(package, f"{stem}.yaml", fill)
+    configs = dict(_stated_for_generators(package, fill)) | configs
     for config in configs.values():
         if config.words("args"):
             raise Unsupported(f"{config.place} gives the solution args, which popzero cannot pass")
     return configs
+
+
+def _stated_for_generators(
+    package: Package, fill: Callable[[str], str]
+) -> Iterator[tuple[str, Config]]:
+    """BAPCtools keeps a group's file in generators.yaml, and writes it only when it generates."""
+    if not re.search(r"(test_group|testdata)\.yaml", package.text(_GENERATORS)):
+        return
+    for place, group in (groups := [("data", load_yaml(package, _GENERATORS, fill))]):
+        yield from ((place, group.section(name)) for name in _GROUP_FILES if group.has(name))
+        if isinstance(inner := group.entries.get("data"), dict):
+            named = (name for name, one in inner.items() if isinstance(one, dict))
+            groups += [(f"{place}/{name}", group.section("data").section(name)) for name in named]
 
 
 def grading(

@@ -85,6 +85,9 @@ class _Interaction:
             failed and not self.queries.may_close.is_set() and self.interactor_ends_alone()
         )
         self.queries.may_close.set()
+        if result["exceeded"] not in (None, "wall") and not self.interactor_ends_alone():
+            # The verdict is settled, and it may take minutes to answer a flood of queries.
+            return result, self.interactor.finish(), interactor_ended_first
         so_far_s = self.interactor.elapsed_s()
         return result, self.interactor.run_to_end(lambda: so_far_s), interactor_ended_first
 
