@@ -100,7 +100,7 @@ def test_a_partial_solution_that_gets_everything_disagrees(project):
     assert "expected a partial score, but it scored 100" in finished.words
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(16))
 def test_legacy_scores_are_those_of_kattiss_own_grader(project, seed):
     found = importlib.util.find_spec("problemtools")
     grader = found and Path(found.origin).with_name("support") / "default_grader"
@@ -116,12 +116,13 @@ def test_legacy_scores_are_those_of_kattiss_own_grader(project, seed):
             chance.randint(1, 9),
             chance.choice([0, 0, 1]),
         )
+        mode = chance.choice(["worst_error", "always_accept", "accept_if_any_accepted"])
         files[f"{folder}/testdata.yaml"] = (
-            f"grader_flags: {rule}\non_reject: {'break' if stops else 'continue'}\n"
+            f"grader_flags: {rule} {mode}\non_reject: {'break' if stops else 'continue'}\n"
             f"accept_score: {accept}\nreject_score: {reject}"
         )
         lines = []
-        for index in range(chance.randint(1, 3)):
+        for index in ("1", "10", "2")[: chance.randint(1, 3)]:
             if depth and chance.random() < 0.6:
                 lines.append(group(f"{folder}/{index}", depth - 1))
             else:
@@ -131,7 +132,7 @@ def test_legacy_scores_are_those_of_kattiss_own_grader(project, seed):
                 lines.append(f"AC {accept}" if is_right else f"WA {reject}")
         failures = [at for at, line in enumerate(lines) if not line.startswith("AC")]
         counted = "\n".join(lines[: failures[0] + 1] if stops and failures else lines)
-        argv = [sys.executable, grader, rule]
+        argv = [sys.executable, grader, rule, mode]
         return subprocess.run(
             argv, input=counted, capture_output=True, text=True, check=True
         ).stdout
@@ -213,6 +214,29 @@ def test_a_mistake_in_subtasks_is_named(project, settings, phrase):
     project.popzero("run").refused("problem.toml", phrase)
 
 
+def test_needs_are_transitive_and_stops_follows_the_order_of_the_cases(project):
+    settings = """
+        [subtasks]
+        a = { score = 1 }
+        b = { score = 2, needs = ["a"] }
+        c = { score = 4, needs = ["b"] }
+        d = { rule = "sum", case_score = 10, stops = true }
+    """
+    files = cases("a", 50) | cases("b", 1) | cases("c", 1) | cases("d", 1, 2, 10)
+    write(project, files | {"problem.toml": settings}).write({"a.py": SMALL_ONLY})
+    assert results(project.popzero("run", "a.py", "--cases", "p", "--json"))["a.py"]["score"] == 20
+
+
+def test_an_import_outside_a_workspace_takes_no_solution_for_a_helper(project):
+    names = "accepted/a.py", "accepted/brute.py", "accepted/two/main.py", "accepted/two/b.py"
+    files = {f"submissions/{name}": SUM for name in names} | cases("data/secret", 1)
+    write(project, files | {"problem.yaml": "", "submissions/wrong_answer/check.py": READ}, "../p")
+    assert "only into a workspace: two" in project.popzero("import", "../p").err
+    finished = project.popzero("run", "p", "--json")
+    verdicts = sorted(one["verdict"] for one in results(finished).values())
+    assert (finished.status, verdicts) == (0, ["AC", "AC", "WA"])
+
+
 def test_the_time_limit_comes_from_the_accepted_solutions(judge, project):
     spend = "import time\nwhile time.process_time() < {}: pass\n"
     found = judge(
@@ -221,6 +245,8 @@ def test_the_time_limit_comes_from_the_accepted_solutions(judge, project):
             **cases("data/secret", 1),
             "submissions/accepted/quick.py": SUM,
             "submissions/accepted/slow.py": spend.format(1) + SUM,
+            "submissions/accepted/untimed.py": spend.format(1.7) + SUM,
+            "submissions/submissions.yaml": "accepted/untimed.py: {use_for_time_limit: false}",
             "submissions/wrong_answer/slower.py": spend.format(2.3) + "print(0)",
         }
     )
@@ -288,6 +314,7 @@ def test_folders_as_submissions_and_other_ways_to_state_a_verdict(judge):
             "submissions/accepted/two/main.py": "import other",
             "submissions/accepted/two/other.py": SUM,
             "submissions/time_limit_exceeded/a.py": READ + "while a > 1: pass\nprint(0)",
+            "submissions/accepted/old.py": "print sum(map(int, input().split()))",
             "submissions/runtime_error/b.py": "1 / 0",
             "submissions/other/c.py": "# @EXPECTED_RESULTS@: NO-OUTPUT",
         }
@@ -330,6 +357,11 @@ def test_a_flood_of_queries_is_too_slow_and_the_interactor_is_not_awaited(judge)
         "submissions/time_limit_exceeded/a.py": "while True: print(1, flush=True)",
     }
     assert judge(files | cases("data/secret", 1))["a.py"]["verdict"] == "TLE"
+
+
+def test_with_only_samples_no_solution_need_fail(judge):
+    found = judge({name: text for name, text in LEGACY.items() if "secret" not in name})
+    assert (found["small.py"]["verdict"], "score" in found["small.py"]) == ("AC", False)
 
 
 def test_a_validator_is_used_with_no_problem_yaml(project):

@@ -32,8 +32,9 @@ class Subtask(NamedTuple):
     full_score: float | None = None  # None if it has no limit
     worth: Mapping[str, float] = {}  # of each of its own cases
     failed_case_score: float = 0
-    needs: tuple[str, ...] = ()  # it scores only if every case of these subtasks is accepted
+    needs: tuple[str, ...] = ()  # it scores only if these subtasks pass
     stops: bool = False  # nothing after its first failed member counts
+    passes_if: str = "all"  # of its members pass; or "any", or "always"
 
     @property
     def cases(self) -> list[str]:
@@ -50,9 +51,16 @@ class Subtask(NamedTuple):
     def decided_by(self, failed: str) -> set[str]:
         """The cases that can no longer change the score, after this one has scored nothing."""
         holders = [one for one in self.with_inner() if one.worth]
-        lost = [one for one in holders if failed in one.worth and (one.rule == "min" or one.stops)]
-        needed = {case for one in holders if one not in lost for case in one.worth}
-        return {case for one in lost for case in one.worth} - needed
+        idle = [one._idle_after(failed) for one in holders]
+        needed = (one.worth.keys() - own for one, own in zip(holders, idle, strict=True))
+        return set[str]().union(*idle).difference(*needed)
+
+    def _idle_after(self, failed: str) -> set[str]:
+        cases = list(self.worth)
+        if failed in cases and self.stops:
+            return set(cases[cases.index(failed) :])
+        is_lost = failed in cases and (self.rule, self.passes_if) == ("min", "all")
+        return set(cases) if is_lost else set()
 
 
 class ScoreRange(NamedTuple):
@@ -78,9 +86,17 @@ def scores_of(whole: Subtask, marks: Mapping[str, Mark]) -> dict[str, float]:
     """By the name of each subtask. A case with no mark was skipped, and counts as failed."""
     subtasks, failed = {one.name: one for one in whole.with_inner()}, Mark(False)
 
-    def passes(member: str | Subtask) -> bool:
-        cases = [member] if isinstance(member, str) else member.cases
-        return all(marks.get(case, failed).is_accepted for case in cases)
+    def passes(member: str | Subtask, asking: tuple[str, ...] = ()) -> bool:
+        """A subtask whose own needs are not met fails too."""
+        if isinstance(member, str):
+            return marks.get(member, failed).is_accepted
+        asking += (member.name,)
+        if not all(passes(subtasks[name], asking) for name in member.needs if name not in asking):
+            return False
+        results = [passes(one, asking) for one in member.members]
+        if member.passes_if == "any":
+            return any(results[:1] if member.stops else results)
+        return member.passes_if == "always" or all(results)
 
     def score_of_case(case: str, subtask: Subtask) -> float:
         is_accepted, points = marks.get(case, failed)

@@ -169,6 +169,7 @@ _SUBTASK: dict[str, values.Reader[Any]] = {
     "failed_case_score": values.number,
     "needs": values.list_of(values.text),
     "stops": values.boolean,
+    "passes_if": values.one_of(("all", "any", "always")),
 }
 _COMMAND: dict[str, values.Reader[Any]] = {"command": values.words, "file": _FILE_NAME}
 _SHARED: dict[str, values.Reader[Any]] = {

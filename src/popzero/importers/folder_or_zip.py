@@ -13,9 +13,10 @@ from popzero import files
 from popzero.editing.home import Home
 from popzero.errors import UserError
 from popzero.importers.save import save_problem
+from popzero.importers.write_out import for_one_folder, written_out
 from popzero.languages.table import Language, installed
 from popzero.layouts import cph, loose
-from popzero.layouts.description import SOLUTIONS, Description
+from popzero.layouts.description import Description
 from popzero.layouts.native import name_for
 from popzero.layouts.package import Package, SizeLimit, escape_error, list_folder, require_inside
 from popzero.layouts.parts import listed
@@ -39,6 +40,7 @@ def import_path(
         if name and len(found) > 1:
             raise UserError(f"{path} holds {len(found)} problems, so --name cannot name them")
         named = [one._replace(name=name or name_for(one.name, reserved)) for one in found]
+        named = named if home.style == "workspace" else [*map(for_one_folder, named)]
         for one in named:
             if home.is_taken(one.name):
                 remedy = (
@@ -61,7 +63,7 @@ def read_problems(
             raise UserError(f"{path}: {error}") from None
         except RecursionError:
             raise UserError(f"{path}: something in it is nested too deeply to read") from None
-        yield [_written_out(_with_missing_answers_named(problem)) for problem in problems]
+        yield [written_out(problem) for problem in problems]
 
 
 def _read(
@@ -108,33 +110,6 @@ def _refuse_nested_problems(package: Package) -> None:
         raise UserError(f"it holds problems in folders ({listed(folders)}); import each of those")
     if any(Path(path).name == "problem.toml" for path in package.files):
         raise UserError("it has a problem.toml, so it needs no importing; copy it into cases/")
-
-
-def _written_out(problem: Description) -> Description:
-    """Each assembly becomes a folder. That of a solution with one file becomes that file."""
-    extras, solutions = dict(problem.extras), dict(problem.solutions)
-    for name, (_, members) in problem.assemblies.items():
-        contents = {f"{name}/{path}": content for path, content in members.items()}
-        if not name.startswith(f"{SOLUTIONS}/"):
-            extras |= contents
-            continue
-        del solutions[variant := name.partition("/")[2]]
-        if members.keys() == {variant}:
-            solutions |= members
-        else:
-            solutions |= {path.partition("/")[2]: content for path, content in contents.items()}
-    left_out: dict[str, list[str]] = {}
-    for path, reason in problem.left_out.items():
-        left_out.setdefault(reason, []).append(path.relative_to(problem.folder).as_posix())
-    warnings = (f"solutions left out, {why}: {listed(paths)}" for why, paths in left_out.items())
-    return problem._replace(extras=extras, solutions=solutions, assemblies={}).warned(*warnings)
-
-
-def _with_missing_answers_named(problem: Description) -> Description:
-    unanswered = [name for name, pair in problem.cases.items() if pair.answer is None]
-    if not unanswered or problem.stated_settings.keys() & {"interactor", "makes_answers"}:
-        return problem
-    return problem.warned(f"cases with no answer, which will be UNCHECKED: {listed(unanswered)}")
 
 
 def unpack(archive: Path, folder: Path, limit: SizeLimit) -> None:

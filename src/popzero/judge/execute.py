@@ -115,7 +115,8 @@ def judge_prepared(
         given = testdata.cleaned(ready, grading, worker)
         task = Task(problem, program, given, grading, worker, worth)
         ended = importlib.import_module(f"popzero.judge.tasks.{problem.task.name}").run(task)
-        return _result(name, task, ended, ready.input, keep_output)
+        shown = task._replace(files=ended.files) if ended.files else task
+        return _result(name, shown, ended, (ended.files or ready).input, keep_output)
     except (UserError, OSError) as error:
         return CaseResult(name, Verdict.JE, message=explain(error))
 

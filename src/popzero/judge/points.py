@@ -45,6 +45,8 @@ def kattis_judgement(feedback: Path, task: Task, name: str) -> Judgement:
             if amount is None or (is_share and not 0 <= amount <= 1):
                 wanted = "a share from 0 to 1" if is_share else "a number"
                 return Judgement(Verdict.JE, f"{name} wrote a {file} that is not {wanted}")
+            if not is_share and (most := task.problem.subtasks.full_score) and amount > most:
+                return Judgement(Verdict.JE, f"{name} gave {amount:g} points, of {most:g} in all")
             return Judgement(Verdict.AC, points=Points(amount, is_share))
     return Judgement(Verdict.AC)
 

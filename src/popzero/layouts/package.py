@@ -18,6 +18,7 @@ _HIDDEN_BUT_WANTED = (".timelimit", ".cph")
 # Without one of these the verdicts would be wrong. Any other link that cannot be followed is named.
 _NEEDED = re.compile(
     r"((?!generators/)[^/]+/)*([^/]*\.(in|out|ans|a)|\d+|(problem|testdata|test_group|task)\.\w*ml)"
+    r"|([^/]+/)?((check|cor|include|graders)(/.*)?|checker\.\w+|gen(/GEN)?|output_validators?)"
     r"|([^/]+/)?(data|data/(sample|secret)(/[^.]+)?|(tests|in|out|input|output)(/.*)?|\.timelimit)"
 )
 T = TypeVar("T")

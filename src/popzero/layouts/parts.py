@@ -1,5 +1,6 @@
 """Reading the parts that look alike in every package: cases, programs and submissions."""
 
+import ast
 import itertools
 import os
 import posixpath
@@ -189,6 +190,7 @@ class Submission(NamedTuple):
     expect: Mapping[str, object]  # keys of [expect]
     reason_to_leave_out: str = ""
     entry_point: str = ""  # of a folder in Python
+    sets_time_limit: bool = True  # if it is accepted, and a rule gives the limit
 
 
 def expectation(required: Iterable[str], allowed: Iterable[str] = ()) -> dict[str, object]:
@@ -245,7 +247,22 @@ def _reason_to_leave_out(program: Package) -> str:
         return "a link in it cannot be followed"
     if not program.files:
         return "missing from the package"
+    if any(_is_python_2(program.code(path)) for path in program.files if path.endswith(".py")):
+        return "it is in Python 2"
     return "" if can_run(program) else "in a language that is not set up"
+
+
+def _is_python_2(code: str) -> bool:
+    """Old packages do not say so, because that was what .py meant."""
+    if re.search(r"\braw_input\(", code) and not re.search(r"\braw_input\s*=|def raw_input", code):
+        return not re.search(r"except|version", code)
+    if not re.search(r"(?m)\bprint +[\w'\"]", code):
+        return False
+    try:
+        ast.parse(code)
+    except (SyntaxError, ValueError, RecursionError) as error:
+        return "print" in str(error)
+    return False
 
 
 def _free_name(path: Path, taken: Collection[str]) -> str:

@@ -27,6 +27,7 @@ def _subtask(
         for one in table
         if one and _parent(one, table) == name
     ]
+    inner = [one for one in inner if one.cases]
     taken = {case for one in inner for case in one.cases}
     patterns = keys.get("cases", [name])
     own = [
@@ -39,8 +40,8 @@ def _subtask(
     rule, score = keys.get("rule", "sum" if inner else "min"), keys.get("score")
     worth = _worth(name, keys, rule, own, bool(inner))
     members: list[str | Subtask] = [*own, *inner]
-    if keys.get("stops"):
-        members.sort(key=lambda one: one if isinstance(one, str) else one.name)
+    if inner:
+        members.sort(key=lambda one: cases.index(one if isinstance(one, str) else one.cases[0]))
     parts = [
         *worth.values(),
         *(math.inf if one.full_score is None else one.full_score for one in inner),
@@ -55,6 +56,7 @@ def _subtask(
         keys.get("failed_case_score", 0),
         keys.get("needs", ()),
         keys.get("stops", False),
+        keys.get("passes_if", "all"),
     )
 
 

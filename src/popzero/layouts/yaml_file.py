@@ -1,5 +1,6 @@
 """A package's settings in YAML."""
 
+import math
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
@@ -34,9 +35,11 @@ class Config(NamedTuple):
 
     def number(self, key: str, default: float) -> float:
         try:
-            return float(self.text(key, str(default)))
+            if math.isfinite(number := float(self.text(key, str(default)))):
+                return number
         except ValueError:
-            raise UserError(f"{self.place}: {key} should be a number") from None
+            pass
+        raise UserError(f"{self.place}: {key} should be a number")
 
     def numbers(self, key: str) -> list[float]:
         try:

@@ -292,9 +292,9 @@ class Catalog:
             try:
                 if found := next(filter(fits, self._describe(folder)), None):
                     return found
-            except UserError:
+            except UserError as error:
                 if not self.selection.cases_folder and _is_in_a_package(path, folder):
-                    raise
+                    raise _refusal(folder, error) if isinstance(error, LeftOut) else error from None
         return None
 
     def _describe(self, folder: Path) -> list[Description]:
@@ -317,7 +317,7 @@ class Catalog:
         try:
             return next((one for one in self._describe(folder) if one.is_package), None)
         except LeftOut as error:
-            raise UserError(f"{shown(folder)} is refused: {error}") from None
+            raise _refusal(folder, error) from None
 
     def _in_package(self, found: Description, package: Description) -> LoadedProblem:
         """What a package expects of its own solutions says nothing about any others."""
@@ -366,6 +366,11 @@ class Catalog:
                     solution._replace(problem=problem, expected=expected, expected_score=score)
                 )
         return solutions
+
+
+def _refusal(package: Path, error: LeftOut) -> UserError:
+    remedy = "to use its cases alone, give their own folder to --cases"
+    return UserError(f"{shown(package)} is refused: {error}\n{remedy}")
 
 
 def _is_in_a_package(path: Path, package: Path) -> bool:

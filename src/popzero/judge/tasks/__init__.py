@@ -40,3 +40,4 @@ class TaskResult(NamedTuple):
     output: Path | None = None
     transcript: tuple[tuple[str, bytes], ...] = ()
     advice: str = ""
+    files: CaseFiles | None = None  # what the solution last ran on, if not the case's own

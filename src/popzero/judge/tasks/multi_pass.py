@@ -2,7 +2,7 @@
 
 from popzero.judge.checker import feedback_folder
 from popzero.judge.tasks import Judgement, Task, TaskResult, batch, interactive
-from popzero.model import Verdict
+from popzero.model import CaseFiles, Verdict
 
 
 def run(task: Task) -> TaskResult:
@@ -31,4 +31,5 @@ def run(task: Task) -> TaskResult:
         memory_mib=largest.memory_mib,
         memory_is_bound=largest.memory_is_bound,
     )
-    return ended._replace(judgement=judgement, run=usage)
+    later = CaseFiles(files.input, None) if runs[1:] else None
+    return ended._replace(judgement=judgement, run=usage, files=later)

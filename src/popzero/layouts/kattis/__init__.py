@@ -6,8 +6,9 @@ may have flags and scores. The folders under submissions/ name the expected verd
 
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from popzero.config import values
 from popzero.errors import UserError, suggest
@@ -59,9 +60,10 @@ def read(package: Package) -> list[Description]:
     if "multi-pass" in types:
         passes = int(config.section("limits").number("validation_passes", 2))
         settings |= {"multi_pass": True, "most_passes": passes}
+    has_secret = any(name.startswith("secret/") for name in cases)
     has_grader = any(one.text("grading") == "custom" for one in configs.values())
-    if {"scoring", "score"}.intersection(types) and not has_grader:
-        settings["subtasks"] = subtasks(package, configs, is_legacy)
+    if {"scoring", "score"}.intersection(types) and has_secret and not has_grader:
+        settings["subtasks"] = subtasks(package, configs, is_legacy, "score" in types)
     problem = as_package(Description(package.name, settings, cases), package)
     problem = problem.warned(*_warnings(package, bool(validator), has_grader))
     if validator:
@@ -72,6 +74,9 @@ def read(package: Package) -> list[Description]:
     submissions, warnings = read_submissions(
         package, is_legacy, "subtasks" in settings, is_maximised
     )
+    if not has_secret:  # they are often left to a script
+        submissions = [one._replace(expect=_may_pass(one.expect)) for one in submissions]
+        warnings.append("it has no secret cases, so a solution that should fail may pass")
     problem = with_submissions(
         problem, package, submissions, lambda path: whole(package.only(path), constants.in_file)
     )
@@ -79,7 +84,9 @@ def read(package: Package) -> list[Description]:
         warnings.append(
             "its judge runs Python on PyPy, which is not installed, so times may differ"
         )
-    return [_with_time_rule(problem.warned(*warnings), config.section("limits"), is_legacy)]
+    untimed = {package.root / one.path for one in submissions if not one.sets_time_limit}
+    timed = [name for name in accepted_in(problem) if problem.solutions[name] not in untimed]
+    return [_with_time_rule(problem.warned(*warnings), timed, config.section("limits"), is_legacy)]
 
 
 class _Constants:
@@ -99,6 +106,10 @@ class _Constants:
         text = path.read_bytes().decode(errors="surrogateescape") if self._values else ""
         filled = self.in_text(text)
         return path if filled == text else filled.encode(errors="surrogateescape")
+
+
+def _may_pass(expect: Mapping[str, Any]) -> Mapping[str, object]:
+    return {"required": [*dict.fromkeys(["AC", *expect["required"], *expect.get("allowed", ())])]}
 
 
 def _types(config: Config) -> list[str]:
@@ -198,14 +209,16 @@ def _input_validator(program: Package, folder: Package, fill: Fill) -> Assembly 
     return built if can_run(program) and has_status and is_whole else None
 
 
-def _with_time_rule(problem: Description, limits: Config, is_legacy: bool) -> Description:
+def _with_time_rule(
+    problem: Description, accepted: list[str], limits: Config, is_legacy: bool
+) -> Description:
     if problem.settings["time_limit"]:
         return problem
     if is_legacy:
         multiplier = limits.number("time_multiplier", 5)
     else:
         multiplier = limits.section("time_multipliers").number("ac_to_time_limit", 2)
-    if not (accepted := accepted_in(problem)):
+    if not accepted:
         return problem.warned(
             f"it states no time limit, and has no accepted solution that runs here, so the default "
             f"applies; by its rule the limit is {multiplier:g} times the slowest accepted time"

@@ -8,20 +8,24 @@ from popzero.errors import UserError
 from popzero.layouts.description import Unsupported
 from popzero.layouts.kattis.testdata import case_name, nearest, stems
 from popzero.layouts.package import Package
+from popzero.layouts.pairing import natural_order
 from popzero.layouts.yaml_file import Config
 
 Keys = dict[str, object]
 _LEGACY_RULES = {"sum": "sum", "avg": "mean", "min": "min", "max": "max"}
 _RULES = {"pass-fail": "min", "sum": "sum", "min": "min"}
+_PASSING = {"accept_if_any_accepted": "any", "always_accept": "always"}
 _LEGACY_KEYS = {"grader_flags", "accept_score", "on_reject", "range"}
 
 
-def subtasks(package: Package, configs: Mapping[str, Config], is_legacy: bool) -> dict[str, Keys]:
+def subtasks(
+    package: Package, configs: Mapping[str, Config], is_legacy: bool, has_points: bool
+) -> dict[str, Keys]:
     """The draft of the current format still scored as the legacy one does."""
     folders = {one for stem in stems(package) for one in PurePosixPath(stem).parents[:-2]}
     groups = sorted(map(str, folders))
     if is_legacy or any(_LEGACY_KEYS & config.entries.keys() for config in configs.values()):
-        return _legacy(groups, configs)
+        return _legacy(groups, stems(package), configs, has_points)
     is_a_group = {"data/sample", "data/secret", *(one for one in configs if one.count("/") == 2)}
     groups = [group for group in groups if group in is_a_group]
     return {_name(group): _current(group, groups, configs) for group in groups}
@@ -31,7 +35,9 @@ def _name(group: str) -> str:
     return case_name(f"{group}/").rstrip("/")
 
 
-def _legacy(groups: list[str], configs: Mapping[str, Config]) -> dict[str, Keys]:
+def _legacy(
+    groups: list[str], cases: list[str], configs: Mapping[str, Config], has_points: bool
+) -> dict[str, Keys]:
     def inherited(group: str, key: str) -> Config:
         found = nearest(group, (key,), configs)
         return found[0] if found else Config("", {})
@@ -51,13 +57,21 @@ def _legacy(groups: list[str], configs: Mapping[str, Config]) -> dict[str, Keys]
             keys["failed_case_score"] = failed
         if group in configs and configs[group].has("range"):
             keys["score"] = configs[group].numbers("range")[-1]
+        elif has_points:
+            keys["score"] = math.inf
+        flags = inherited(group, "grader_flags").words("grader_flags")
+        for flag in filter(flags.__contains__, _PASSING):
+            keys["passes_if"] = _PASSING[flag]
         if stops(group):
             keys["stops"] = True
+            own = sorted(case_name(one) for one in cases if one.rpartition("/")[0] == group)
+            if own != sorted(own, key=natural_order):  # the format puts 10 before 2
+                keys["cases"] = own
     if "sample" in table and "secret" in table:
         if "ignore_sample" in inherited("data", "grader_flags").words("grader_flags"):
-            for name in [name for name in table if name.split("/")[0] == "sample"]:
-                del table[name]
-            table = {"sample": {"score": 0}, **table}
+            sample = {key: table["sample"][key] for key in table["sample"].keys() & {"passes_if"}}
+            table = {name: keys for name, keys in table.items() if not name.startswith("sample/")}
+            table["sample"] = {"score": 0, **sample}
         elif rule_of("data") != "sum":
             raise Unsupported(
                 f"its score is the {rule_of('data')} of the sample's and the secret's"

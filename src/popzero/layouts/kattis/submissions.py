@@ -76,11 +76,14 @@ def read_submissions(
         holding = [rule for pattern, rule in rules.items() if _matches(path, pattern)]
         expect = _stated_in(package.only(f"submissions/{path}")) or _expectation(holding, is_scored)
         unstated += [] if expect else [path]
-        starts = (
-            stated.section(one).text("entrypoint") for one in stated.entries if _matches(path, one)
+        own = [stated.section(pattern) for pattern in stated.entries if _matches(path, pattern)]
+        start = next(filter(None, (one.text("entrypoint") for one in own)), "")
+        is_timed = all(
+            one.text("use_for_time_limit").lower() not in ("false", "upper") for one in own
         )
-        start = next(filter(None, starts), "")
-        submissions.append(Submission(f"submissions/{path}", expect or ANY_VERDICT, "", start))
+        submissions.append(
+            Submission(f"submissions/{path}", expect or ANY_VERDICT, "", start, is_timed)
+        )
     warnings = [f"no verdict is stated, so any will do, for {listed(unstated)}"] if unstated else []
     keys = {key for pattern in stated.entries for key in stated.section(pattern).entries}
     if ignored := keys - _HARMLESS_KEYS - _KNOWN_KEYS:
@@ -97,6 +100,8 @@ def _submission_paths(package: Package) -> list[str]:
 
 
 def _overridden(rule: _Rule, config: Config) -> _Rule:
+    for word in {*config.words("permitted"), *config.words("required")} - _OURS.keys():
+        raise UserError(f"{config.place}: '{word}' is no verdict; use AC, WA, TLE or RTE")
     return _Rule(
         " ".join(config.words("permitted")) or rule.permitted,
         " ".join(config.words("required")) or rule.required,
