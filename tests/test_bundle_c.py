@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from popzero.bundle import BundlePlan
 from popzero.bundle.c import bundle_c
 from popzero.languages.table import BUILT_IN
 from support import needs
@@ -87,14 +88,15 @@ def test_random_headers_with_cycles_and_conditions(project, tmp_path, seed):
         wrapping = chance.choice(["#pragma once\n{}", guard])
         project.write({f"h{index}.h": wrapping.format(body(f"h{index}"))})
     source, whole = project.write({"a.cpp": body("a")}).root / "a.cpp", tmp_path / "whole.cpp"
-    whole.write_bytes(bundle_c(source, CPP, ()).content)
+    whole.write_bytes(bundle_c(source, CPP, (), BundlePlan()).content)
     for flag in ("-DLOCAL", "-ULOCAL"):
         assert preprocessed(whole, flag) == preprocessed(source, flag)
 
 
 def test_no_local_header_means_byte_for_byte(project):
     source = b'\xef\xbb\xbf#pragma once\r\n#include "stdio.h"\r\n// \xff'
-    assert bundle_c(project.write({"a.c": source}).root / "a.c", CPP, ()).content == source
+    path = project.write({"a.c": source}).root / "a.c"
+    assert bundle_c(path, CPP, (), BundlePlan()).content == source
 
 
 def test_an_unguarded_cycle_is_refused(project):
@@ -103,7 +105,7 @@ def test_an_unguarded_cycle_is_refused(project):
 
 
 def test_other_languages_pass_unless_they_need_local_files(project):
-    alone = "// mod util;\nfn main() {}\n"
-    project.write({"a.rs": alone, "b.rs": "mod util;", "util.rs": ""})
-    assert project.popzero("bundle", "a.rs").out == alone
-    assert project.popzero("bundle", "b.rs").refused("b.rs needs util.rs")
+    alone = "// require('./util')\nconsole.log(1)\n"
+    project.write({"a.js": alone, "b.js": "require('./util')", "util.js": ""})
+    assert project.popzero("bundle", "a.js").out == alone
+    assert project.popzero("bundle", "b.js").refused("b.js needs util.js")

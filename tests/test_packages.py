@@ -315,6 +315,7 @@ def test_folders_as_submissions_and_other_ways_to_state_a_verdict(judge):
             "submissions/accepted/two/other.py": SUM,
             "submissions/time_limit_exceeded/a.py": READ + "while a > 1: pass\nprint(0)",
             "submissions/accepted/old.py": "print sum(map(int, input().split()))",
+            "submissions/accepted/older.py": "read = raw_input",
             "submissions/runtime_error/b.py": "1 / 0",
             "submissions/other/c.py": "# @EXPECTED_RESULTS@: NO-OUTPUT",
         }

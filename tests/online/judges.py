@@ -9,7 +9,7 @@ from online.server import COMPILER_SAYS, COOKIE, SECRET, USER, Reply, Server
 
 class Kattis(Server):
     name, site_path, problem_path, language = "kattis", "", "/problems/hello", "Python 3"
-    credential, contest = "password", None
+    credential, contest, assignment = "password", None, None
 
     def answer(self, request):
         assert request.headers["User-Agent"] == "kattis-cli-submit"
@@ -29,6 +29,7 @@ class Kattis(Server):
 
     def submit(self, fields, files):
         assert fields.pop("contest", None) == self.contest
+        assert fields.pop("assignment", None) == self.assignment
         fixed = {"submit": "true", "submit_ctr": "2", "script": "true"}
         assert fields == fixed | {"language": self.language, "problem": "hello"}
         [(part, name, kind, content)] = files
@@ -137,7 +138,7 @@ class Cses(Server):
 
 class Aizu(Server):
     name, site_path, problem_path, language = "aizu", "", "/problems/ITP1_1_A", "Python3"
-    listings = 0
+    listings, records_path = 0, f"/submission_records/users/{USER}/problems/ITP1_1_A"
 
     def answer(self, request):
         if (request.method, request.path) == ("POST", "/session"):
@@ -148,12 +149,14 @@ class Aizu(Server):
         assert request.headers["Cookie"] == COOKIE
         if (request.method, request.path) == ("POST", "/submissions"):
             return self.submit(request.json)
-        if (request.method, request.path) == ("GET", "/submission_records/recent"):
+        if (request.method, request.path) == ("GET", self.records_path):
             self.listings += 1
             records = [{"token": "theirs", "judgeId": 1}, {"token": "t-42", "judgeId": 4242}]
             return Reply(records[: self.listings])
+        if request.path.startswith("/submission_records/users/"):
+            return Reply([], 404)
         assert (request.method, request.path) == ("GET", "/verdicts/4242")
-        states = {"accepted": 4, "rejected": 1, "compile error": 0}
+        states = {"judge error": -1, "accepted": 4, "rejected": 1, "compile error": 0}
         return self.progress([{}, self.record(9)], lambda: self.record(states[self.scenario]))
 
     def submit(self, body):

@@ -111,7 +111,8 @@ class _Handler(BaseHTTPRequestHandler):
             reply = Reply("against the protocol", 400)
         if reply is DROP:
             return
-        content = (reply.body if isinstance(reply.body, str) else json.dumps(reply.body)).encode()
+        content = reply.body if isinstance(reply.body, str | bytes) else json.dumps(reply.body)
+        content = content.encode() if isinstance(content, str) else content
         self.send_response(reply.status)
         for key, value in (reply.headers | {"Content-Length": len(content)}).items():
             self.send_header(key, value)

@@ -40,7 +40,7 @@ def submit(server, path=None, title="", wait_s=30):
     with Connection(Account(server.origin + server.site_path, USER, SECRET)) as connection:
         upload = Upload("a.py", SOURCE, server.language)
         submitted = send.send_upload(api, connection, remote, upload, "PAGE")
-        return list(send.poll_verdict(api, connection, submitted, wait_s))
+        return list(send.poll_verdict(api.poll, connection, submitted, wait_s))
 
 
 def failure(server, **options):
@@ -111,7 +111,7 @@ def test_polling_outlasts_a_few_faults_but_not_endless_ones(serve, kind):
     server = serve(kind)
     server.on_polls = [DROP, GARBLED, Reply("", 503), Reply("", 429)]
     assert submit(server)[-1].outcome is Outcome.ACCEPTED
-    server.on_polls = [Reply({"pending": False, "submissionRecord": {"status": -1}})] * 10
+    server.on_polls = [Reply({"pending": False, "submissionRecord": {"status": -2}})] * 10
     assert "cannot read\nit was submitted" in str(failure(server))
 
 
@@ -123,7 +123,7 @@ def test_no_redirect_is_followed(serve, kind):
     assert not elsewhere.requests
 
 
-@pytest.mark.parametrize("kind", [Kattis, Domjudge])
+@pytest.mark.parametrize("kind", [Kattis, Domjudge, Aizu])
 def test_the_judges_own_failure_is_not_a_rejection(serve, kind):
     assert submit(serve(kind, "judge error"))[-1].outcome is Outcome.JUDGE_ERROR
 
@@ -159,7 +159,7 @@ def test_aizu_waits_for_its_own_entry_among_the_recent(serve):
     assert server.listings == 2
 
 
-AIZU_API = "https://judgeapi.u-aizu.ac.jp"
+AIZU_API = "https://onlinejudge.u-aizu.ac.jp/api"
 TASKS = {
     "cses.fi/problemset/task/1094/": RemoteProblem(
         "https://cses.fi/api", "1094", "courses/problemset"
@@ -177,8 +177,8 @@ TASKS = {
     "notkattis.com/problems/hello": None,
 }
 PAGES = {
-    "codeforces.com/contest/810/problem/D?locale=ru": "codeforces.com/contest/810/submit",
-    "codeforces.com/gym/101991/problem/E": "codeforces.com/gym/101991/submit",
+    "codeforces.com/contest/810/problem/D?locale=ru": "codeforces.com/contest/810/submit/D",
+    "codeforces.com/gym/101991/problem/E": "codeforces.com/gym/101991/submit/E",
     "codeforces.com/problemset/problem/118/A": "codeforces.com/problemset/submit/118/A",
     "atcoder.jp/contests/abc1/tasks/a": "atcoder.jp/contests/abc1/submit?taskScreenName=a",
     "usaco.org/index.php?page=viewproblem2": "usaco.org/index.php?page=viewproblem2",
@@ -205,3 +205,21 @@ def test_plain_http_is_for_loopback_alone():
     for url in ("http://a.example", "http://127.0.0.1.example", "http://localhost@a.example"):
         with pytest.raises(UserError, match="plain http"):
             require_private(url)
+
+
+def test_a_kattis_course_sends_its_assignment(serve):
+    server = serve(Kattis)
+    server.assignment = "x7"
+    assert submit(server, "/courses/C/C26/assignments/x7/problems/hello")[-1].verdict == "Accepted"
+
+
+def test_domjudge_goes_by_the_title_where_the_url_has_the_databases_number(serve):
+    server = serve(Domjudge)
+    submit(server, "/dj/team/problems/3/text", title="B: Hello World")
+    assert len(server.received) == 1
+
+
+def test_domjudge_says_at_once_that_the_contest_is_over(serve):
+    server = serve(Domjudge)
+    server.contests[1]["end_time"] = "2025-12-31T23:00:00+00:00"
+    assert "the contest is over" in str(failure(server)) and not server.polls

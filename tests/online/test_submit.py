@@ -192,8 +192,8 @@ def test_without_a_desktop_it_prints_the_path_and_the_url(user, serve):
     [
         ("red_knight", "page https://www.hackerrank.com/challenges/red-knights-shortest-path"),
         ("cses_labyrinth", "problem 1193 in courses/problemset to CSES at https://cses.fi/api"),
-        ("aizu_8_puzzle", "problem ALDS1_13_B to Aizu at https://judgeapi.u-aizu.ac.jp"),
-        ("aizu_15_puzzle", "problem ALDS1_13_C to Aizu at https://judgeapi.u-aizu.ac.jp"),
+        ("aizu_8_puzzle", "problem ALDS1_13_B to Aizu at https://onlinejudge.u-aizu.ac.jp/api"),
+        ("aizu_15_puzzle", "problem ALDS1_13_C to Aizu at https://onlinejudge.u-aizu.ac.jp/api"),
     ],
 )
 def test_dry_run_of_the_shipped_solutions(user, problem, plan):
@@ -207,3 +207,21 @@ def test_dry_run_of_the_shipped_solutions(user, problem, plan):
     assert finished.status == 0 and plan in finished.words and "Python 3." not in finished.err
     assert (user.project.root / finished.out.split()[-1]).read_bytes() == source
     assert (user.saw("clipboard"), user.saw("browser")) == (None, None)
+
+
+def test_a_login_for_aizus_closed_address_serves_the_new_one(user):
+    old = {"judge": "aizu", "site": "https://judgeapi.u-aizu.ac.jp", "user": USER, "secret": SECRET}
+    user.logins.parent.mkdir(parents=True)
+    user.logins.write_text(json.dumps({"format": 1, "logins": [old]}))
+    user.has_problem("https://onlinejudge.u-aizu.ac.jp/problems/ITP1_1_A")
+    plan = user.submit("--dry-run").words
+    assert "at https://onlinejudge.u-aizu.ac.jp/api" in plan and f"as {USER}, from" in plan
+    assert user.popzero("login", "aizu", old["site"], "--forget").status == 0
+    assert json.loads(user.logins.read_text())["logins"] == []
+
+
+def test_a_domjudge_problem_as_competitive_companion_sends_it(user, serve):
+    server = serve(Domjudge)
+    user.is_ready_for(server)
+    user.write({"cases/sum/problem.toml": "title = 'B: Hello World'"})
+    assert user.submit("--yes").status == 0 and len(server.received) == 1

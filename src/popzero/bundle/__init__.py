@@ -1,5 +1,6 @@
 """Turning a solution and the local files that it uses into one file."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,3 +12,19 @@ class Bundle(NamedTuple):
     language: Language
     inlined: tuple[Path, ...] = ()
     warnings: tuple[str, ...] = ()  # about what it needs and does not hold
+    left_in: tuple[Path, ...] = ()  # the folders of the libraries that the judge has
+
+
+class BundlePlan(NamedTuple):
+    """What the judge is known to have, and how small the bundle should be."""
+
+    is_small: bool = False
+    size_limit: int = 0  # in bytes; a bundle that is larger is made small
+    provided: tuple[str, ...] = ()  # libraries, by their top folder or module
+    defined: tuple[str, ...] = ()  # macros
+    undefined: tuple[str, ...] = ()
+
+
+def is_notice(comment: str) -> bool:
+    """A licence may require that it stays with the code."""
+    return bool(re.search(r"(?i)copyright|licen[cs]e|SPDX|\(c\) *\d{4}|©", comment))

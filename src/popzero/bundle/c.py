@@ -7,11 +7,13 @@ out only where it is sure to have been read: after a copy in the same branch or 
 import codecs
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
-from popzero.bundle import Bundle
+from popzero.bundle import Bundle, BundlePlan
+from popzero.bundle.c_small import compact, without_dead_branches
+from popzero.bundle.c_source import NEXT_BRANCH, OPENS_BRANCH, Directive, directives_of, guard_of
+from popzero.bundle.c_unused import unused_includes
 from popzero.errors import UserError
 from popzero.files import shown
 from popzero.languages.dependencies import include_folders
@@ -19,82 +21,54 @@ from popzero.languages.table import Language
 
 _HEADER = re.compile(r'"([^"]+)"|<([^>]+)>')
 _HAS_INCLUDE = re.compile(rf"__has_include\s*\(\s*(?:{_HEADER.pattern})\s*\)")
-_TOKEN = re.compile(
-    rb"""(?P<hidden>
-          //(?:\\\r?\n|[^\n])* | /\*.*?\*/ | \\\r?\n
-        | (?:u8|[uUL])?R"(?P<fence>[^\s()\\]{0,16})\(.*?\)(?P=fence)" )
-      | \d(?:'?[\w.])*          # a number: its digit separators open no character literal
-      | \w+
-      | "(?:\\\r?\n|\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*'""",
-    re.DOTALL | re.VERBOSE,
-)
-_DIRECTIVE = re.compile(rb"^[ \t\f]*(#[ \t]*(\w+)([^\n]*))", re.MULTILINE)
-_NOT_DEFINED = re.compile(r"ifndef (\w+)|if !\s*defined\s*\(?\s*(\w+)\s*\)?")
-
-OPENS_BRANCH = ("if", "ifdef", "ifndef")
-NEXT_BRANCH = ("else", "elif", "elifdef", "elifndef")
 
 
-class Directive(NamedTuple):
-    name: str
-    argument: str
-    start: int
-    end: int
-
-    @property
-    def macro(self) -> str:
-        return re.split(r"\W", self.argument)[0]
-
-    @property
-    def is_once(self) -> bool:
-        return (self.name, self.argument) == ("pragma", "once")
-
-
-def without_comments(text: bytes) -> bytes:
-    """Comments, raw strings and line splices become spaces, so every offset stays the same."""
-    return _TOKEN.sub(lambda token: b" " * len(token[0]) if token["hidden"] else token[0], text)
-
-
-def directives_of(text: bytes) -> list[Directive]:
-    return [
-        Directive(line[2].decode(), line[3].decode(errors="replace").strip(), *line.span(1))
-        for line in _DIRECTIVE.finditer(without_comments(text))
-    ]
-
-
-def guard_of(text: bytes, directives: list[Directive]) -> str | None:
-    """The macro of an #ifndef, #define and #endif that enclose the whole file."""
-    inner = [directive for directive in directives if not directive.is_once]
-    test = _NOT_DEFINED.fullmatch(f"{inner[0].name} {inner[0].argument}") if inner[2:] else None
-    if not test or (inner[1].name, inner[1].macro) != ("define", test[1] or test[2]):
-        return None
-    depth = 0
-    for directive in inner[:-1]:
-        depth += (directive.name in OPENS_BRANCH) - (directive.name == "endif")
-        if depth == 0 or (depth == 1 and directive.name in NEXT_BRANCH):
-            return None
-    code = without_comments(text)
-    outside = _DIRECTIVE.sub(b"", code[: inner[0].start] + b"\n" + code[inner[-1].end :])
-    return inner[1].macro if inner[-1].name == "endif" and not outside.strip() else None
-
-
-def bundle_c(path: Path, language: Language, libraries: Sequence[Path]) -> Bundle:
+def bundle_c(
+    path: Path,
+    language: Language,
+    libraries: Sequence[Path],
+    plan: BundlePlan,
+    drops_unused: bool = True,
+) -> Bundle:
     includes = [f"-I{folder}" for folder in libraries]
     argv = [
         one for word in language.compile for one in (includes if word == "{includes}" else [word])
     ]
-    bracketed = include_folders(argv, ("-I", "-isystem", "-idirafter"))
-    inliner = _Inliner(include_folders(argv), bracketed)
+    folders = include_folders(argv), include_folders(argv, ("-I", "-isystem", "-idirafter"))
+    inliner = _Inliner(*folders, plan._replace(is_small=False), {})
     content = inliner.expand(path, ())
-    inlined = tuple(dict.fromkeys(inliner.inlined))
-    warnings = tuple(dict.fromkeys(inliner.warnings))
-    return Bundle(content if inlined else path.read_bytes(), language, inlined, warnings)
+    if plan.is_small:
+        texts = {file: file.read_bytes() for file in inliner.includes}
+        unused = unused_includes(texts, inliner.includes) if drops_unused else {}
+        inliner = _Inliner(*folders, _without_own_macros(plan, texts.values()), unused)
+        content = inliner.expand(path, ())
+    elif not inliner.inlined:
+        content = path.read_bytes()
+    inlined, warnings = dict.fromkeys(inliner.inlined), dict.fromkeys(inliner.warnings)
+    return Bundle(content, language, tuple(inlined), tuple(warnings), tuple(inliner.left_in))
+
+
+def _without_own_macros(plan: BundlePlan, texts: Iterable[bytes]) -> BundlePlan:
+    """If the program sets a macro itself, the judge's flags do not decide its value."""
+    lines = (line for text in texts for line in directives_of(text))
+    own = {line.macro for line in lines if line.name in ("define", "undef")}
+    defined, undefined = {*plan.defined} - own, {*plan.undefined} - own
+    return plan._replace(defined=tuple(defined), undefined=tuple(undefined))
 
 
 class _Inliner:
-    def __init__(self, quoted: list[Path], bracketed: list[Path]) -> None:
+    def __init__(
+        self,
+        quoted: list[Path],
+        bracketed: list[Path],
+        plan: BundlePlan,
+        unused: Mapping[Path, bytes],
+    ) -> None:
         self.inlined: list[Path] = []
         self.warnings: list[str] = []
+        self.left_in: set[Path] = set()
+        self.includes: dict[Path, set[Path]] = {}  # the local headers that each file names
+        self._plan, self._unused = plan, unused
         self._quoted, self._bracketed = quoted, bracketed  # the folders for each kind of name
         self._branches: list[set[Path]] = [set()]  # the guarded headers read in each open branch
         self._once: dict[Path, bytes] = {}  # the macro that stands in for each #pragma once
@@ -103,6 +77,10 @@ class _Inliner:
     def expand(self, path: Path, includers: tuple[Path, ...]) -> bytes:
         real = path.resolve()
         text = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+        self.includes.setdefault(real, set())
+        if self._plan.is_small:
+            text = without_dead_branches(text, self._plan.defined, self._plan.undefined)
+            text = compact(text) if includers else text
         directives = directives_of(text)
         guard, once = guard_of(text, directives), any(one.is_once for one in directives)
         if guard or once:
@@ -155,10 +133,18 @@ class _Inliner:
         name, header = named[1] or named[2], self._find(named, file)
         if header is None:
             return None
+        if name.partition("/")[0] in self._plan.provided:
+            self.left_in.add(header.parents[name.count("/")])
+            return None
+        self.includes[file.resolve()].add(header.resolve())
+        if header.resolve() in self._unused:
+            return self._unused[header.resolve()]
         if any(header.resolve() in read for read in self._branches):
-            return f"// {name} is above".encode()
+            return b"" if self._plan.is_small else f"// {name} is above".encode()
         self.inlined.append(header.resolve())
         body = _ended(self.expand(header, chain))
+        if self._plan.is_small and len(chain) > 1:
+            return body.rstrip(b"\n") if not body.rstrip().endswith(b"\\") else body
         return f"// ---- {name} ----\n".encode() + body + f"// ---- end of {name} ----".encode()
 
     def _find(self, named: re.Match[str], includer: Path) -> Path | None:

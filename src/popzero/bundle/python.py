@@ -1,6 +1,7 @@
 """Python: each local module's source goes in as a string, and a small importer serves them.
 
 So Python itself keeps the namespaces apart, and runs each module when it is first imported.
+Where plain code does the same, `python_plain` writes that instead.
 """
 
 import re
@@ -10,7 +11,9 @@ from importlib.util import decode_source
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from popzero.bundle import Bundle
+from popzero.bundle import Bundle, BundlePlan
+from popzero.bundle.python_plain import plain_program
+from popzero.bundle.python_small import smaller
 from popzero.errors import UserError
 from popzero.files import shown
 from popzero.languages import sources
@@ -22,7 +25,7 @@ from popzero.process.runner import Runner
 
 # Two lines, because Python heeds a coding line only in the first two, and the bundle is UTF-8.
 _HEADING = """\
-# Bundled by popzero: first the local modules, each as it was written,
+# Bundled by popzero: first the local modules, each in a string,
 # and then the solution.
 """
 _IMPORTER = """
@@ -63,7 +66,11 @@ class _Module(NamedTuple):
 
 
 def bundle_python(
-    solution: Solution, language: Language, libraries: Sequence[Path], runner: Runner
+    solution: Solution,
+    language: Language,
+    libraries: Sequence[Path],
+    runner: Runner,
+    plan: BundlePlan,
 ) -> Bundle:
     path, content = solution.path, solution.path.read_bytes()
     found = _trace(solution, language, libraries, runner)
@@ -74,14 +81,23 @@ def bundle_python(
             raise UserError(f"{fault}; fix it, or name a newer interpreter with --python")
         return Bundle(content, language, warnings=(fault,))
     modules = [_Module(name, file and Path(file), flag) for name, file, flag in found["modules"]]
+    provided = [one for one in modules if one.name.partition(".")[0] in plan.provided]
+    modules = [one for one in modules if one not in provided]
+    left_in = {one.path.parents[one.file.count("/")] for one in provided if one.path}
     warnings = tuple(
         f"{name} is neither local nor in the standard library, so the judge may lack it"
         for name in found["outside"]
-        if name not in sys.stdlib_module_names and name != "__main__"
+        if name not in (*sys.stdlib_module_names, *plan.provided, "__main__")
     )
     if modules:
-        content = _assemble(path, modules, *found["start"]).encode()
-    return Bundle(content, language, tuple(one.path for one in modules if one.path), warnings)
+        source = _source(path)
+        texts = {one.file: _source(one.path) if one.path else "" for one in modules}
+        texts = smaller(texts, source) if plan.is_small else texts
+        modules = [one for one in modules if one.file in texts]
+        program = plain_program(source, texts) or _assemble(source, texts, *found["start"])
+        content = program.encode()
+    inlined = tuple(one.path for one in modules if one.path)
+    return Bundle(content, language, inlined, warnings, tuple(left_in))
 
 
 def literal(text: str) -> str:
@@ -105,15 +121,15 @@ def _trace(
     return trace_imports(solution.path, python, roots, runner)
 
 
-def _assemble(path: Path, modules: list[_Module], line: int, column: int) -> str:
-    lines = _source(path).encode().split(b"\n")
+def _assemble(source: str, modules: dict[str, str], line: int, column: int) -> str:
+    lines = source.encode().split(b"\n")
     cut = sum(len(one) + 1 for one in lines[: line - 1]) + column
     whole = b"\n".join(lines)
     opening, code = whole[:cut].decode(), whole[cut:].decode()
     parts = [_HEADING + opening, _IMPORTER]
-    for module in modules:
-        text = literal("\n" + (_source(module.path) if module.path else ""))
-        parts.append(f'# ---- {module.file} ----\n_Bundled.files["{module.file}"] = {text}\n')
+    for file, text in modules.items():
+        quoted = literal("\n" + text)
+        parts.append(f'# ---- {file} ----\n_Bundled.files["{file}"] = {quoted}\n')
     parts.append(f"del _Bundled\n\n# ---- the solution ----\n{code}")
     return "\n".join(parts)
 

@@ -30,7 +30,7 @@ COMMANDS = {
     "add": "store a case",
     "accept": "store a solution's output as another right answer",
     "listen": "receive problems from the Competitive Companion browser extension",
-    "import": "bring in a folder or a zip of cases, or a contest package",
+    "import": "bring in a folder or a zip of cases, a contest package, or a problem's URL",
     "bundle": "print a solution and its local imports as one file",
     "submit": "send a solution to its online judge",
     "login": "store your login for an online judge",

@@ -61,6 +61,12 @@ def at_least(lowest: int) -> Callable[[str], int]:
     return read
 
 
+def port_number(text: str) -> int:
+    if (number := at_least(0)(text)) > 65535:
+        raise UserError(f"expected a port up to 65535, found {text!r}")
+    return number
+
+
 def existing(text: str) -> str:
     if not os.path.exists(text):
         raise UserError(f"no file '{text}'")
@@ -136,6 +142,7 @@ class Shared:
     )
     json = flag("print one JSON document, and nothing else")
     html = option("FILE", "write a self-contained page", Path)
+    small = flag("drop the libraries' comments, unused parts and #ifdef LOCAL blocks")
     force = flag("replace output files that exist")
     language = option("NAME", "start from the template in this language, such as cpp")
     generator = option(

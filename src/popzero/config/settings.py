@@ -205,6 +205,16 @@ _JUDGE: dict[str, values.Reader[Any]] = {
     "size_limit": values.whole_number,
     "python_version": values.matching(r"3\.\d\d?", 'a version such as "3.11"'),
     "languages": values.table_of(values.text),
+    "macros": values.list_of(values.matching(r"\w+(=.*)?", "a macro such as ONLINE_JUDGE")),
+    "cpp_standard": values.matching(r"((gnu|c)\+\+\d\d)?", 'a standard such as "gnu++17"'),
+    "rust_edition": values.matching(r"(20\d\d)?", 'an edition such as "2021"'),
+    "java_class": values.matching(r"\w*", 'a name such as "Main"'),
+    "java_stack": values.mebibytes,
+    "python": values.text,
+    "libraries": values.list_of(values.text),
+    "extension": values.boolean,
+    "handle": values.matching(r"[\w.-]*", "a handle"),
+    "data_url": values.text,
 }
 _WORKSPACE = _SHARED | {
     "judges": values.table_of(values.table(_JUDGE)),

@@ -39,15 +39,20 @@ def import_path(
     with read_problems(path, languages, mebibytes) as found:
         if name and len(found) > 1:
             raise UserError(f"{path} holds {len(found)} problems, so --name cannot name them")
-        named = [one._replace(name=name or name_for(one.name, reserved)) for one in found]
-        named = named if home.style == "workspace" else [*map(for_one_folder, named)]
-        for one in named:
-            if home.is_taken(one.name):
-                remedy = (
-                    "choose another --name" if len(named) == 1 else "import the others one by one"
-                )
-                raise UserError(f"the problem {one.name} exists already, and is kept; {remedy}")
-        yield from (save_problem(one, home) for one in named)
+        yield from save_all(found, home, name, reserved)
+
+
+def save_all(
+    found: Sequence[Description], home: Home, name: str | None, reserved: Collection[str]
+) -> Iterator[Description]:
+    """None is saved if the name of any is taken."""
+    named = [one._replace(name=name or name_for(one.name, reserved)) for one in found]
+    named = named if home.style == "workspace" else [*map(for_one_folder, named)]
+    for one in named:
+        if home.is_taken(one.name):
+            remedy = "choose another --name" if len(named) == 1 else "import the others one by one"
+            raise UserError(f"the problem {one.name} exists already, and is kept; {remedy}")
+    yield from (save_problem(one, home) for one in named)
 
 
 @contextlib.contextmanager

@@ -23,9 +23,22 @@ def build_into(
         reported = None
     elif toolchain and toolchain.headers and ".cpp" in source.language.suffixes:
         reported = _run_with_header(path, source, runner, toolchain)
+    elif os.path.basename(source.language.tool) == "javac":
+        reported = _run_javac(path, source, runner)
     else:
         reported = _run_compiler(path, source, runner)
     return find_dependencies(source, reported, runner)
+
+
+def _run_javac(path: Path, source: Source, runner: Runner) -> Dependencies | None:
+    """Alone first, since a neighbour such as Stack.java would hide java.util's class."""
+    try:
+        return _run_compiler(path, source, runner)
+    except CompileError:
+        if not java.names_a_neighbour(source.members[0], source.roots):
+            raise
+    folders = filter(None, (*source.roots, os.environ.get("CLASSPATH")))
+    return _run_compiler(path, source, runner, "-sourcepath", os.pathsep.join(folders))
 
 
 def _run_with_header(

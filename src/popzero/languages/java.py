@@ -1,10 +1,10 @@
 """Java ties file names to class names, but a variant is named for its idea."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-_NOT_CODE = re.compile(r'""".*?"""|"(?:\\.|[^"\\])*"|\'(?:\\.|[^\'\\])*\'|//[^\n]*|/\*.*?\*/', re.S)
+NOT_CODE = re.compile(r'""".*?"""|"(?:\\.|[^"\\])*"|\'(?:\\.|[^\'\\])*\'|//[^\n]*|/\*.*?\*/', re.S)
 _LANDMARK = re.compile(
     r"(?P<brace>[{}])|(?P<main>\bvoid\s+main\s*\()"
     r"|(?P<public>\bpublic\s+(?:\w+\s+)*?)?\b(?:class|interface|enum|record)\s+(?P<type>\w+)"
@@ -26,6 +26,13 @@ def main_class(sources: list[Path]) -> str:
     return "Main"
 
 
+def names_a_neighbour(source: Path, folders: Iterable[str]) -> bool:
+    """Whether it mentions a class or a package that one of these folders holds."""
+    words = set(re.findall(r"\w+", _code(source))) - {source.stem, file_name(source)[:-5]}
+    places = (Path(folder, word) for folder in folders for word in words if len(word) < 200)
+    return any(place.with_suffix(".java").is_file() or place.is_dir() for place in places)
+
+
 def _top_level_types(source: Path) -> Iterator[tuple[str, str]]:
     """Yields (name, "public") and (name, "main") for the types that are, or have, that."""
     depth, name = 0, ""
@@ -41,4 +48,4 @@ def _top_level_types(source: Path) -> Iterator[tuple[str, str]]:
 
 
 def _code(source: Path) -> str:
-    return _NOT_CODE.sub(" ", source.read_text(encoding="utf-8-sig", errors="replace"))
+    return NOT_CODE.sub(" ", source.read_text(encoding="utf-8-sig", errors="replace"))

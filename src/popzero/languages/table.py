@@ -91,6 +91,7 @@ _SANITIZER = r"^==\d+==ERROR: \w+Sanitizer"
 _JVM = (
     *("java", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8"),
     *("-DONLINE_JUDGE=true", "-Duser.language=en", "-Duser.country=US"),  # 0.5, not 0,5
+    "-XX:MaxJavaStackTraceDepth=100",  # only the end of stderr is kept, and the cause comes first
     # Garbage may fill the heap, and one array may take no more than its old generation.
     *("-Xss256m", "-Xmx{heap}m", "-XX:NewRatio=9"),
 )

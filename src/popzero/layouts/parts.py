@@ -254,7 +254,9 @@ def _reason_to_leave_out(program: Package) -> str:
 
 def _is_python_2(code: str) -> bool:
     """Old packages do not say so, because that was what .py meant."""
-    if re.search(r"(?m)^[^#\n]*\braw_input\b", code) and not re.search(r"\braw_input\s*=|def raw_input", code):
+    if re.search(r"(?m)^[^#\n]*\braw_input\b", code) and not re.search(
+        r"\braw_input\s*=|def raw_input", code
+    ):
         return not re.search(r"except|version", code)
     if not re.search(r"(?m)\bprint +[\w'\"]", code):
         return False

@@ -23,6 +23,9 @@ def plan(submission: Submission, account: Account | None, screen: Screen) -> lis
         rows["as"] = (
             f"{account.user or 'you'}, from {account.source}" if account else "no login yet"
         )
+    elif destination.judge.extension:
+        rows["language"] = f"number {upload.language}"
+        rows["to"] = f"{destination.url}, through the cph-submit extension"
     else:
         rows["to"] = f"the clipboard, for you to paste at {destination.title}"
         rows["page"] = destination.page

@@ -23,7 +23,11 @@ _MALFORMED = ValueError, LookupError, TypeError, AttributeError, OverflowError, 
 
 class Reply(NamedTuple):
     status: int
-    text: str
+    content: bytes
+
+    @property
+    def text(self) -> str:
+        return self.content.decode(errors="replace")
 
     @property
     def json(self) -> Any:
@@ -39,6 +43,7 @@ class Connection:
         self.headers = {"User-Agent": f"popzero/{__version__}"}
         self.deadline = float("inf")  # on the monotonic clock
         self.has_submitted = False
+        self.largest_reply, self.timeout_s = _LARGEST_REPLY, _TIMEOUT_S
         self._host = addresses.parse_url(account.site).netloc
         try:  # a proxy named in the environment could read plain http
             self._client = httpx.Client(trust_env=not addresses.is_loopback(account.site))
@@ -52,7 +57,7 @@ class Connection:
         import httpx
 
         addresses.require_private(url)
-        timeout = min(_TIMEOUT_S, max(self.deadline - time.monotonic(), 0.1))
+        timeout = min(self.timeout_s, max(self.deadline - time.monotonic(), 0.1))
         give_up, content = time.monotonic() + timeout, bytearray()
         try:
             with self._client.stream(
@@ -60,7 +65,7 @@ class Connection:
             ) as response:
                 for chunk in response.iter_bytes():
                     content += chunk
-                    if len(content) > _LARGEST_REPLY or time.monotonic() > give_up:
+                    if len(content) > self.largest_reply or time.monotonic() > give_up:
                         raise ServerError(f"{self._host} sent a reply that does not end")
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             raise Refusal(f"cannot reach {self._host}: {self.quote(str(error))}") from None
@@ -68,7 +73,7 @@ class Connection:
             raise ServerError(f"{self._host} did not answer in time") from None
         except (httpx.HTTPError, httpx.InvalidURL):  # their texts may quote a header
             raise ServerError(f"the connection to {self._host} was dropped") from None
-        return Reply(response.status_code, content.decode(errors="replace"))
+        return Reply(response.status_code, bytes(content))
 
     def submit(self, url: str, **body: Any) -> Reply:
         """The one request that makes a submission."""
@@ -146,6 +151,7 @@ def plain_text(markup: str) -> str:
 def _message(reply: Reply) -> str:
     try:
         found = reply.json
-        return str((found[0] if isinstance(found, list) else found)["message"])
+        first = found[0] if isinstance(found, list) else found
+        return str(first.get("comment") or first["message"])
     except _MALFORMED:
         return reply.text

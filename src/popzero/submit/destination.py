@@ -19,6 +19,7 @@ class Destination(NamedTuple):
     judge: OnlineJudge
     page: str  # where a person would submit, or look for the submission
     remote: RemoteProblem | None = None  # None where only a person can
+    url: str = ""  # the problem's
 
     @property
     def title(self) -> str:
@@ -27,12 +28,31 @@ class Destination(NamedTuple):
 
 def find_destination(solution: Solution, url: str | None, settings: Settings) -> Destination:
     problem = solution.problem
-    if not (url := url or problem.url):
+    judges = configured(settings)
+    if not (url := url or problem.url or _only_domjudge(problem, judges)):
         raise UserError(
             f"{solution.target} has no url, so its judge is not known; add --url URL, "
             f'or put url = "..." in {shown(problem.folder / "problem.toml")}'
         )
-    return destination_of(problem, url, configured(settings))
+    return destination_of(problem, url, judges)
+
+
+def _only_domjudge(problem: Problem, judges: Sequence[OnlineJudge]) -> str:
+    """Competitive Companion sends DOMjudge's problems as `A: Title`, with no url."""
+    judge = next(one for one in judges if one.name == "domjudge")
+    if not judge.api or not re.match(r"\w{1,3}: ", problem.title):
+        return ""
+    known = [judge.api.own_site(), *(one.site for one in logins.stored(judge))]
+    sites = {home(site) for site in ([judge.url] if judge.url else known) if site}
+    return f"{sites.pop()}/team/problems" if len(sites) == 1 else ""
+
+
+def size_limit_of(problem: Problem, settings: Settings) -> int:
+    """In bytes, or 0 if its judge is not known or has no limit."""
+    try:
+        return destination_of(problem, problem.url, configured(settings)).judge.size_limit * 1024
+    except UserError:
+        return 0
 
 
 def destination_of(problem: Problem, address: str, judges: Sequence[OnlineJudge]) -> Destination:
@@ -43,8 +63,10 @@ def destination_of(problem: Problem, address: str, judges: Sequence[OnlineJudge]
         judge, site = _self_hosted(url, problem, judges) or (judge, "")
     remote = judge.api.locate(url, problem) if judge.api else None
     if remote is None:
-        return Destination(judge, _submit_page(url, judge))
-    return Destination(judge, url.geturl(), remote._replace(site=judge.url or site or remote.site))
+        return Destination(judge, _submit_page(url, judge), url=url.geturl())
+    return Destination(
+        judge, url.geturl(), remote._replace(site=judge.url or site or remote.site), url.geturl()
+    )
 
 
 def _self_hosted(

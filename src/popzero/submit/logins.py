@@ -10,6 +10,7 @@ from popzero.config.workspace import user_folder
 from popzero.errors import UserError
 from popzero.submit.addresses import covers, home
 from popzero.submit.connection import Connection
+from popzero.submit.judges import aizu
 from popzero.submit.model import Account
 from popzero.submit.table import OnlineJudge
 
@@ -98,7 +99,10 @@ def _read() -> list[dict[str, str]]:
         if found["format"] != FORMAT:
             raise UserError(f"{path}: this popzero reads only format {FORMAT}; upgrade popzero")
         if all(isinstance(entry[key], str) for entry in found["logins"] for key in _KEYS):
-            return list(found["logins"])
+            return [
+                entry | {"site": aizu.moved(entry["site"])} if entry["judge"] == "aizu" else entry
+                for entry in found["logins"]
+            ]
     except (ValueError, LookupError, TypeError, RecursionError):
         pass
     raise UserError(f"{path} is damaged; delete it, and run `popzero login` again")

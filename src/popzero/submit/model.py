@@ -31,6 +31,7 @@ class RemoteProblem(NamedTuple):
     problem: str
     contest: str = ""
     title: str = ""  # for a judge whose URLs may not name the problem
+    assignment: str = ""  # in a Kattis course
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,7 @@ class Receipt(NamedTuple):
     status_url: str
     page: str = ""
     token: str = ""  # what finds the submission until then
+    why_no_verdict: str = ""  # if it is known that none will come
 
 
 class Outcome(Enum):

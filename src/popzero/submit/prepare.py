@@ -2,11 +2,13 @@
 
 import re
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from popzero import files
-from popzero.bundle import Bundle
+from popzero.bundle import Bundle, BundlePlan
+from popzero.bundle.java import with_main_class
 from popzero.bundle.make import make_bundle
 from popzero.cache import Cache
 from popzero.errors import UserError
@@ -14,9 +16,11 @@ from popzero.languages import java
 from popzero.languages.sources import file_names_in
 from popzero.languages.table import is_python
 from popzero.languages.toolchain import Toolchain
-from popzero.model import Solution, Verdict
+from popzero.model import Problem, Solution, Verdict
 from popzero.submit.destination import Destination
+from popzero.submit.judges import codeforces
 from popzero.submit.model import Upload
+from popzero.submit.profile import Profile, as_on
 from popzero.submit.python_version import too_new
 
 
@@ -27,60 +31,95 @@ class Submission(NamedTuple):
     toolchain: Toolchain  # for judging that file without the libraries
     sources: tuple[Path, ...]
     warnings: tuple[str, ...]
+    errors: tuple[str, ...]  # why the judge would refuse it, even if it passes here
     named_files: str = ""  # those that its source names, and that this judge does not give it
 
-    @property
-    def size_error(self) -> str | None:
-        size, limit = len(self.upload.content), self.destination.judge.size_limit
-        if not limit or size <= limit * 1024:
-            return None
-        return f"it has {size:,} bytes, over the limit of {limit} KiB at {self.destination.title}"
+
+class _Remarks(NamedTuple):
+    warnings: list[str]
+    errors: list[str]
 
 
 def prepare_submission(
-    solution: Solution, destination: Destination, toolchain: Toolchain
+    solution: Solution, destination: Destination, toolchain: Toolchain, is_small: bool
 ) -> Submission:
-    bundle = make_bundle(solution, toolchain)
-    upload = _upload_of(solution, bundle, destination)
+    judge = destination.judge
+    profile = as_on(judge, solution, toolchain)
+    solution, toolchain = profile.solution, profile.toolchain
+    defined = tuple(macro.partition("=")[0] for macro in judge.macros)
+    limit = judge.size_limit * 1024
+    plan = BundlePlan(is_small, limit, judge.libraries, defined, undefined=("ONLINE_JUDGE",))
+    bundle = make_bundle(solution, toolchain, plan)
+    remarks = _Remarks([*profile.warnings, *bundle.warnings], [])
+    upload = _upload_of(profile, bundle, destination)
+    if judge.java_class and upload.main_class not in ("", judge.java_class):
+        upload = _with_java_class(upload, destination, remarks)
+    sources = (solution.path, *bundle.inlined)
+    if is_python(bundle.language):
+        _check_python_version(sources, destination, remarks)
+    if limit and len(upload.content) > limit:
+        excess = f"{len(upload.content):,} bytes, over the limit of {judge.size_limit} KiB"
+        remarks.errors.append(f"it has {excess} at {destination.title}")
     path = _keep(upload, solution.path.suffix, toolchain.cache)
-    sources = solution.path, *bundle.inlined
+    problem, names = _with_the_judges_files(solution.problem, path, destination)
+    bundled = solution._replace(
+        path=path, problem=problem, expected=(Verdict.AC,), tolerated=(), expected_score=None
+    )
+    if bundle.left_in:
+        toolchain = toolchain._replace(libraries=bundle.left_in)
+    else:
+        toolchain = toolchain._replace(alone=path)
+    warnings, errors = map(tuple, remarks)
+    return Submission(destination, upload, bundled, toolchain, sources, warnings, errors, names)
+
+
+def _check_python_version(
+    sources: Sequence[Path], destination: Destination, remarks: _Remarks
+) -> None:
     version = destination.judge.python_version
-    too_new_here = (
-        f"{files.shown(source)}:{line}: {remark}, and {destination.title} may have only {version}"
-        for source in (sources if is_python(bundle.language) else ())
-        for line, remark in too_new(source.read_bytes(), version)
-    )
-    bundled = solution._replace(path=path, expected=(Verdict.AC,))
-    # Judged as it will be there: a source that needs files which the judge does not give must fail.
-    problem, names = solution.problem, ""
-    if "usaco.org" not in destination.page and (
-        problem.files_are_optional or not problem.input_file
-    ):
-        names = " and ".join(name for name in file_names_in(path) if "." in name)
-        problem = (
-            problem._replace(input_file=None, output_file=None)
-            if problem.files_are_optional
-            else problem
-        )
-        bundled = bundled._replace(problem=problem._replace(offers_named_files=False))
-    warnings = (*bundle.warnings, *too_new_here)
-    return Submission(
-        destination, upload, bundled, toolchain._replace(alone=path), sources, warnings, names
-    )
+    for source in sources:
+        for line, remark, fails in too_new(source.read_bytes(), version):
+            reason = f"{remark}, and {destination.title} may have only {version}"
+            (remarks.errors if fails else remarks.warnings).append(
+                f"{files.shown(source)}:{line}: {reason}"
+            )
 
 
-def _upload_of(solution: Solution, bundle: Bundle, destination: Destination) -> Upload:
-    path, judge, language = solution.path, destination.judge, bundle.language.name
-    if is_python(bundle.language) and "pypy" in Path(solution.python or "").name:
-        language = "pypy"
-    if destination.remote and language not in judge.languages and not judge.guesses_language:
+def _with_the_judges_files(
+    problem: Problem, source: Path, destination: Destination
+) -> tuple[Problem, str]:
+    """A source that needs files which the judge does not give must fail. Also names those files."""
+    if "usaco.org" in destination.page or (problem.input_file and not problem.files_are_optional):
+        return problem, ""
+    if problem.files_are_optional:
+        problem = problem._replace(input_file=None, output_file=None)
+    names = " and ".join(name for name in file_names_in(source) if "." in name)
+    return problem._replace(offers_named_files=False), names
+
+
+def _upload_of(profile: Profile, bundle: Bundle, destination: Destination) -> Upload:
+    path, judge, language = profile.solution.path, destination.judge, profile.language
+    name = profile.judges_name
+    if judge.extension:
+        name = name or codeforces.language_id(language, profile.standard)
+    if (destination.remote or judge.extension) and not name and not judge.guesses_language:
         raise UserError(
             f'{judge.title}\'s name for {language} is not known; put {language} = "NAME" under '
             f"[tool.popzero.judges.{judge.name}.languages] in pyproject.toml"
         )
     main_class = java.main_class([path]) if path.suffix == ".java" else ""
-    name = java.file_name(path) if main_class else _file_name(path, bundle)
-    return Upload(name, bundle.content, judge.languages.get(language, ""), main_class)
+    file_name = java.file_name(path) if main_class else _file_name(path, bundle)
+    return Upload(file_name, bundle.content, name, main_class)
+
+
+def _with_java_class(upload: Upload, destination: Destination, remarks: _Remarks) -> Upload:
+    old, new = upload.main_class, destination.judge.java_class
+    rule = f"{destination.title} runs the class {new}"
+    if not (text := upload.text and with_main_class(upload.text, old, new)):
+        remarks.errors.append(f"{rule}, and that name is taken; rename {old} to it")
+        return upload
+    remarks.warnings.append(f"{rule}, so {old} is renamed to that in what is sent")
+    return upload._replace(file_name=f"{new}.java", content=text.encode(), main_class=new)
 
 
 def _keep(upload: Upload, suffix: str, cache: Cache) -> Path:

@@ -1,7 +1,9 @@
 """What a Python source uses that an older Python lacks. It knows the common cases, not all."""
 
 import ast
+import io
 import sys
+import tokenize
 import warnings
 from collections.abc import Iterator
 
@@ -26,8 +28,9 @@ _SCALARS = ("int", "float", "str", "bool")
 Feature = tuple[int, str, int]  # the line, what stands there, and the version that it needs
 
 
-def too_new(source: bytes, version: str) -> list[tuple[int, str]]:
-    """The line and a remark for the first use of each thing that this version lacks."""
+def too_new(source: bytes, version: str) -> list[tuple[int, str, bool]]:
+    """For the first use of each thing that this version lacks: the line, a remark, and whether
+    it is so new that the judge is sure to refuse it."""
     minor = int(version.partition(".")[2])
     with warnings.catch_warnings(action="ignore"):
         try:
@@ -35,14 +38,46 @@ def too_new(source: bytes, version: str) -> list[tuple[int, str]]:
         except SyntaxError as error:
             if minor > sys.version_info.minor:  # ours may be the Python that is too old
                 return []
-            return [(error.lineno or 1, f"this is not Python {version} syntax ({error.msg})")]
+            remark = f"this is not Python {version} syntax ({error.msg})"
+            return [(error.lineno or 1, remark, error.msg.startswith("f-string"))]
         except (ValueError, RecursionError):
             return []
-    first: dict[str, int] = {}
-    for line, what, needed in sorted(_features(tree)):
+    first: dict[str, tuple[int, bool]] = {}
+    fatal = {*_in_f_strings(source), *_own_class_in_annotations(tree)}
+    for feature in sorted({*_features(tree), *fatal}):
+        line, what, needed = feature
         if needed > minor:
-            first.setdefault(f"{what} needs Python 3.{needed}", line)
-    return [(line, remark) for remark, line in first.items()]
+            first.setdefault(f"{what} needs Python 3.{needed}", (line, feature in fatal))
+    return [(line, remark, fails) for remark, (line, fails) in first.items()]
+
+
+def _in_f_strings(source: bytes) -> Iterator[Feature]:
+    """From 3.12 on, `ast` accepts these whatever version it is asked for."""
+    quotes: list[str] = []  # of the f-strings that are open
+    for token in tokenize.tokenize(io.BytesIO(source).readline):
+        kind, line = tokenize.tok_name[token.type], token.start[0]
+        if kind in ("STRING", "FSTRING_START") and quotes:
+            if any(quote in token.string for quote in quotes):
+                yield line, "an f-string that holds its own kind of quote", 12
+            elif "\\" in token.string:
+                yield line, "a backslash between the braces of an f-string", 12
+        if kind == "FSTRING_START":
+            quotes.append(token.string.lstrip("fFrR"))
+        elif kind == "FSTRING_END":
+            quotes.pop()
+
+
+def _own_class_in_annotations(tree: ast.Module) -> Iterator[Feature]:
+    """Before 3.14 an annotation is evaluated at once, when its class does not exist yet."""
+    is_lazy = "__future__.annotations" in _imported_names(tree).values()
+    for index, node in enumerate(tree.body):
+        earlier = (getattr(one, "name", "") for one in tree.body[:index])
+        if not isinstance(node, ast.ClassDef) or node.name in earlier:
+            continue
+        what = f"the annotation {node.name} inside that class, without quotes,"
+        for inner, in_annotation in _evaluated(ast.Module([node], []), is_lazy, with_bodies=False):
+            if in_annotation and isinstance(inner, ast.Name) and inner.id == node.name:
+                yield inner.lineno, what, 14
 
 
 def _features(tree: ast.Module) -> Iterator[Feature]:
@@ -60,7 +95,9 @@ def _features(tree: ast.Module) -> Iterator[Feature]:
             yield line, "X | Y in an annotation", 10
 
 
-def _evaluated(tree: ast.Module, lazy_annotations: bool) -> Iterator[tuple[ast.AST, bool]]:
+def _evaluated(
+    tree: ast.Module, lazy_annotations: bool, with_bodies: bool = True
+) -> Iterator[tuple[ast.AST, bool]]:
     """The nodes that Python evaluates, and whether each is part of an annotation."""
     pending: list[tuple[ast.AST, bool, bool]] = [(tree, False, False)]
     while pending:
@@ -71,7 +108,8 @@ def _evaluated(tree: ast.Module, lazy_annotations: bool) -> Iterator[tuple[ast.A
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
             in_function = isinstance(node, ast.FunctionDef)
         for child in ast.iter_child_nodes(node):
-            if not (child in notes and ignored):
+            is_body = isinstance(node, ast.FunctionDef) and child in node.body
+            if not (child in notes and ignored) and (with_bodies or not is_body):
                 pending.append((child, in_annotation or child in notes, in_function))
 
 

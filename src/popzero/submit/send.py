@@ -43,7 +43,7 @@ def submit(
                 warn(f"it may have been submitted: look at {destination.page}")
             raise
         yield receipt, None
-        for status in poll_verdict(api, connection, receipt, wait_s):
+        for status in poll_verdict(api.poll, connection, receipt, wait_s):
             yield receipt, status
 
 
@@ -65,16 +65,23 @@ def send_upload(
 
 
 def poll_verdict(
-    api: Api, connection: Connection, receipt: Receipt, wait_s: float
+    poll: Callable[[Connection, Receipt], Status],
+    connection: Connection,
+    receipt: Receipt,
+    wait_s: float,
+    least_pause_s: float = 0,
+    done: str = "it was submitted",
 ) -> Iterator[Status]:
     """Each status in turn. The last is the verdict."""
     connection.deadline = time.monotonic() + wait_s
-    advice = f"it was submitted: look for the verdict at {receipt.page}"
+    advice = f"{done}: look for the verdict at {receipt.page}"
+    if receipt.why_no_verdict:
+        raise UserError(f"{receipt.why_no_verdict}\nit was submitted: {receipt.page}")
     pause, failures = _FIRST_PAUSE_S, 0
     while time.monotonic() < connection.deadline:
         try:
             with connection.reading():
-                status = _redacted(api.poll(connection, receipt), connection)
+                status = _redacted(poll(connection, receipt), connection)
         except RateLimit:
             pause = _LONGEST_PAUSE_S
         except ServerError as error:
@@ -86,7 +93,7 @@ def poll_verdict(
             yield status
             if status.outcome is not Outcome.PENDING:
                 return
-        time.sleep(max(min(pause, connection.deadline - time.monotonic()), 0))
+        time.sleep(max(min(max(pause, least_pause_s), connection.deadline - time.monotonic()), 0))
         pause = min(pause * 1.5, _LONGEST_PAUSE_S)
     raise UserError(f"no verdict after {wait_s:g} s; --wait sets how long to wait\n{advice}")
 

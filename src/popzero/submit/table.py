@@ -23,6 +23,17 @@ class OnlineJudge(NamedTuple):
     guesses_language: bool = False
     any_host: bool = False  # so the sites that the user has set up say more than `urls` does
     pages: Mapping[str, str] = {}  # a problem's path to its submit form
+    # How it builds and runs a program. What is empty is as popzero does it.
+    macros: tuple[str, ...] = ("ONLINE_JUDGE",)
+    cpp_standard: str = ""
+    rust_edition: str = ""
+    java_class: str = ""
+    java_stack: float = 0  # MiB
+    python: str = ""  # the interpreter, if it offers only one
+    libraries: tuple[str, ...] = ()  # that it has, so that they need not be bundled
+    extension: bool = False  # hand the source to cph-submit
+    handle: str = ""  # the user's, for following the verdict
+    data_url: str = ""  # where its cases are, if not at `url`
 
     @property
     def name(self) -> str:
@@ -38,7 +49,7 @@ JUDGES = (
         cses.API,
         cses.SITE,
         size_limit=128,
-        languages={"python": "Python3/CPython3", "pypy": "Python3/PyPy3"},
+        languages={"python": "Python3/CPython3", "pypy": "Python3/PyPy3", "cpp": "C++/C++20"},
         guesses_language=True,
     ),
     OnlineJudge(
@@ -49,6 +60,7 @@ JUDGES = (
         languages=_COMMON
         | {"python": "Python3", "pypy": "PyPy3", "cpp": "C++17", "java": "JAVA"}
         | {"javascript": "JavaScript"},
+        java_class="Main",
     ),
     OnlineJudge(
         "Kattis",
@@ -59,6 +71,10 @@ JUDGES = (
         size_limit=128,
         languages=_COMMON
         | {"python": "Python 3", "pypy": "Python 3", "javascript": "JavaScript (Node.js)"},
+        macros=(),
+        cpp_standard="gnu++23",
+        java_stack=64,
+        python="pypy3",
     ),
     OnlineJudge(
         "Codeforces",
@@ -66,7 +82,7 @@ JUDGES = (
         size_limit=64,
         python_version="3.10",
         pages={
-            r"(.*/(?:contest|gym)/\d+)/problem/\w+": r"\1/submit",
+            r"(.*/(?:contest|gym)/\d+)/problem/(\w+)": r"\1/submit/\2",
             r"/problemset/problem/(\d+/\w+)": r"/problemset/submit/\1",
         },
     ),
@@ -76,6 +92,8 @@ JUDGES = (
         size_limit=512,
         python_version="3.11",
         pages={r"(/contests/[\w-]+)/tasks/([\w-]+)": r"\1/submit?taskScreenName=\2"},
+        java_class="Main",
+        libraries=("atcoder", "sortedcontainers"),
     ),
     OnlineJudge("HackerRank", r"(www\.)?hackerrank\.com/"),
     OnlineJudge(
@@ -87,6 +105,10 @@ JUDGES = (
         languages={"python": "python3", "pypy": "python3"},
         guesses_language=True,
         any_host=True,
+        macros=(),
+        rust_edition="2015",
+        java_stack=64,
+        python="pypy3",
     ),
     OnlineJudge("other", "", any_host=True),
 )
@@ -100,5 +122,7 @@ def configured(settings: Settings) -> list[OnlineJudge]:
             raise UserError(f"{place}: no such judge; {suggest(name, rows)}")
         row = rows[name]._replace(**changes)
         url = row.url and values.within(f"{place}: url", base, row.url)
-        rows[name] = row._replace(url=url, languages={**rows[name].languages, **row.languages})
+        rows[name] = row._replace(
+            url=aizu.moved(url), languages={**rows[name].languages, **row.languages}
+        )
     return list(rows.values())

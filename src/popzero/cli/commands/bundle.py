@@ -1,25 +1,34 @@
-"""Print a solution as one self-contained file, with its local Python modules or C and C++ headers.
+"""Print a solution as one self-contained file, with the local files that it uses.
+
+It takes Python, C, C++, Java and Rust. A bundle that is too large for the problem's judge is made
+small, as with --small.
 
 A solution that uses no local file comes out byte for byte.
 
 examples:
   popzero bundle red_knight/fast
   popzero bundle a.cpp -o whole.cpp
+  popzero bundle a.cpp --small --copy
 """
 
 import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from popzero.bundle import BundlePlan
 from popzero.bundle.make import make_bundle
 from popzero.cli import console
-from popzero.cli.options import Context, Shared, option
+from popzero.cli.options import Context, Shared, flag, option
 from popzero.errors import UserError
+from popzero.submit import desktop
+from popzero.submit.destination import size_limit_of
 
 
 class Options(NamedTuple):
     target: str | None = Shared.target
     output: Path | None = option("FILE", "write it to this file", Path, short="-o")
+    copy: bool = flag("put it on the clipboard, and do not print it")
+    small: bool = Shared.small
     force: bool = Shared.force
     python: str | None = option("NAME", "find imports as this interpreter does, such as pypy3")
 
@@ -27,11 +36,18 @@ class Options(NamedTuple):
 def execute(options: Options, context: Context) -> int:
     catalog = context.catalog(python=options.python)
     solution, output = catalog.solution(context.target(options.target, catalog)), options.output
-    bundle = make_bundle(solution, catalog.workspace.toolchain)
+    plan = BundlePlan(options.small, size_limit_of(solution.problem, catalog.workspace.settings))
+    bundle = make_bundle(solution, catalog.workspace.toolchain, plan)
     for warning in bundle.warnings:
         console.warn(f"warning: {warning}")
+    if options.copy:
+        if not desktop.copy(bundle.content.decode("utf-8-sig", "replace")):
+            raise UserError(
+                "there is no clipboard here (on Linux, install xclip or wl-clipboard); use -o FILE"
+            )
+        console.warn(f"copied {len(bundle.content):,} bytes to the clipboard")
     if output is None:
-        sys.stdout.buffer.write(bundle.content)
+        sys.stdout.buffer.write(b"" if options.copy else bundle.content)
         return 0
     if output.exists() and any(map(output.samefile, (solution.path, *bundle.inlined))):
         raise UserError(f"{output} is one of the bundle's sources; choose another name")

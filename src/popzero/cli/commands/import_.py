@@ -1,14 +1,16 @@
-"""Bring in a problem from a folder, a zip or a file. Nothing in it is run.
+"""Bring in a problem from a folder, a zip, a file or a URL. Nothing in it is run.
 
 It reads Kattis and ICPC packages, Polygon packages, Library Checker problems, CMS tasks, CPH's
 .prob files, Competitive Companion's JSON, and cases as oj, HackerRank, AtCoder, USACO and CSES name
-them.
+them. From Kattis, CSES, Aizu and HackerRank it downloads the cases that are public.
 
 examples:
+  popzero import https://cses.fi/problemset/task/1068
   popzero import ~/Downloads/hello.zip
   popzero import test --name abc300_a
 """
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,13 +20,13 @@ from popzero.cli.options import Context, option, positional
 from popzero.cli.results import announce
 from popzero.config import values
 from popzero.editing.home import find_home
-from popzero.importers.folder_or_zip import import_path
+from popzero.importers.folder_or_zip import import_path, save_all
 from popzero.layouts.native import typed_name
 from popzero.layouts.package import LARGEST_MIB
 
 
 class Options(NamedTuple):
-    path: Path = positional("PATH", "a folder, .zip, .kpp, .json or .prob", Path)
+    path: str = positional("PATH", "a folder, .zip, .kpp, .json or .prob, or a problem's URL")
     name: str | None = option(None, "the problem's name", typed_name)
     size_limit: float = option(
         "MIB",
@@ -36,7 +38,14 @@ class Options(NamedTuple):
 
 def execute(options: Options, context: Context) -> int:
     home = find_home(context.workspace())
-    for saved in import_path(options.path, home, options.name, options.size_limit, COMMANDS):
+    if re.match(r"(?i)https?://", options.path):
+        from popzero.submit.download import download
+
+        problem = download(options.path, home.workspace.settings, options.size_limit)
+        problems = save_all([problem], home, options.name, COMMANDS)
+    else:
+        problems = import_path(Path(options.path), home, options.name, options.size_limit, COMMANDS)
+    for saved in problems:
         announce(saved)
     if not saved.solutions:
         console.say(f"next: start a solution with `{context.prog} new {saved.name}`")

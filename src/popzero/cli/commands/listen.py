@@ -16,30 +16,28 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
+from popzero.browser.server import PORTS
 from popzero.cli import console
 from popzero.cli.main import COMMANDS
-from popzero.cli.options import Context, Shared, at_least, flag, option
+from popzero.cli.options import Context, Shared, flag, option, port_number
 from popzero.cli.results import announce
 from popzero.config.settings import name_pattern
 from popzero.config.template import find_template
 from popzero.editing.home import Home, find_home
 from popzero.errors import UserError, explain
 from popzero.files import shown
-from popzero.importers.listener import PORTS, listen
+from popzero.importers.listener import listen
 from popzero.importers.save import KnownProblem, receive
 from popzero.layouts.cph import SentProblem
 from popzero.process.direct import start_detached
 
 
-def _port(text: str) -> int:
-    if (port := at_least(0)(text)) > 65535:
-        raise UserError(f"expected a port up to 65535, found {text!r}")
-    return port
-
-
 class Options(NamedTuple):
     port: int = option(
-        "N", f"the port on localhost ({PORTS[0]}); 0 picks a free one", _port, default=PORTS[0]
+        "N",
+        f"the port on localhost ({PORTS[0]}); 0 picks a free one",
+        port_number,
+        default=PORTS[0],
     )
     language: str | None = Shared.language
     name: str | None = option(

@@ -18,6 +18,7 @@ from popzero.cli.options import Context, flag, positional
 from popzero.config import values
 from popzero.errors import UserError
 from popzero.submit import addresses, desktop, logins
+from popzero.submit.judges import aizu
 from popzero.submit.table import JUDGES
 
 # A workspace's settings are not read: they may come from a stranger, and could name any site.
@@ -37,7 +38,7 @@ def execute(options: Options, context: Context) -> int:
     assert judge.api
     if not (url := options.url or judge.usual_site or judge.api.own_site()):
         raise UserError(f"{judge.title} has no usual site; run `popzero login {judge.name} URL`")
-    site = addresses.base(url)
+    site = aizu.moved(addresses.base(url))
     if options.forget:
         logins.forget(judge, site)
         console.say(f"forgot the login for {site}")

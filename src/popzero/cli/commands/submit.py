@@ -1,7 +1,8 @@
 """Bundle a solution, judge the bundle here, and send it to the judge that its problem's url names.
 
-CSES, Aizu, Kattis and DOMjudge are asked for the verdict. For any other judge the source goes
-to the clipboard and the page opens, and you press submit there.
+CSES, Aizu, Kattis and DOMjudge are asked for the verdict. Codeforces takes it through the
+cph-submit browser extension, with --extension. For any other judge the source goes to the
+clipboard and the page opens, and you press submit there.
 
 examples:
   popzero submit cses_labyrinth/fast
@@ -10,12 +11,13 @@ examples:
 """
 
 import sys
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from popzero.cli import console
-from popzero.cli.options import Context, Judging, Shared, flag, option
+from popzero.cli.options import Context, Judging, Shared, flag, option, port_number
 from popzero.cli.results import exit_status, judge
 from popzero.config import values
 from popzero.errors import UserError
@@ -26,7 +28,9 @@ from popzero.report.text import clip
 from popzero.submit import desktop, logins
 from popzero.submit.addresses import home, origin, require_private
 from popzero.submit.destination import Destination, find_destination
-from popzero.submit.model import Account, BadLogin, Outcome, Upload
+from popzero.submit.extension import PORT, NotCollected, submit_by_extension
+from popzero.submit.judges.codeforces import task_at
+from popzero.submit.model import Account, BadLogin, Outcome, Receipt, Status, Upload
 from popzero.submit.prepare import Submission, prepare_submission
 from popzero.submit.send import submit
 from popzero.targets.catalog import Catalog
@@ -37,6 +41,9 @@ class Options(NamedTuple):
     yes: bool = flag("do not ask first", short="-y")
     force: bool = flag("send it even if it fails here, or is too large")
     dry_run: bool = flag("check it and show the plan, but send nothing")
+    small: bool = Shared.small
+    extension: bool = flag("hand it to the cph-submit extension, for Codeforces")
+    port: int | None = option("N", f"the extension's port (default: {PORT})", port_number)
     url: str | None = option(None, "the problem's page, in place of url in problem.toml")
     wait: float = option(
         "SECONDS", "how long to wait for the verdict (180)", values.seconds, default=180.0
@@ -48,18 +55,24 @@ def execute(options: Options, context: Context) -> int:
     catalog = context.catalog(**options.judging._asdict())
     solution = catalog.solution(context.target(options.target, catalog))
     destination = find_destination(solution, options.url, catalog.workspace.settings)
+    if options.extension or destination.judge.extension:
+        destination = _for_the_extension(destination, is_asked=options.extension)
+    elif options.port is not None:
+        raise UserError("--port goes with --extension; add that too")
     account = _account(destination, required=not options.dry_run)
     if not (options.yes or options.dry_run or (sys.stdin and sys.stdin.isatty())):
         raise UserError("there is no terminal to ask on; add --yes to submit, or --dry-run to look")
 
-    submission = prepare_submission(solution, destination, catalog.workspace.toolchain)
+    submission = prepare_submission(
+        solution, destination, catalog.workspace.toolchain, options.small
+    )
     status, path = _judge_here(submission, catalog, options, context), submission.bundled.path
     if status and submission.named_files:
         console.warn(
             f"it opens {submission.named_files}, but {destination.title} uses stdin and stdout"
         )
-    if submission.size_error:
-        console.warn(submission.size_error)
+    for error in submission.errors:
+        console.warn(error)
         status = max(status, 1)
     for warning in submission.warnings:
         console.warn(f"warning: {warning}")
@@ -71,14 +84,26 @@ def execute(options: Options, context: Context) -> int:
     if options.dry_run:
         console.say(f"dry run: nothing was sent; the bundle is {shown(path)}")
         return 0
-    if not options.yes and not _confirmed(
-        "Submit it?" if account else "Copy it and open the page?"
-    ):
+    is_sent = account or destination.judge.extension
+    if not (options.yes or _confirmed("Submit it?" if is_sent else "Copy it and open the page?")):
         console.say("not submitted")
         return 1
+    if destination.judge.extension:
+        return _send_by_extension(submission, options)
     if account is None:
         return _hand_over(submission.upload, path, destination)
     return _send(submission.upload, destination, account, options.wait)
+
+
+def _for_the_extension(destination: Destination, is_asked: bool) -> Destination:
+    """The setting is for the problems that the extension knows, and the flag insists."""
+    try:
+        task_at(destination.url)
+    except UserError:
+        if is_asked:
+            raise
+        return destination._replace(judge=destination.judge._replace(extension=False))
+    return destination._replace(judge=destination.judge._replace(extension=True))
 
 
 def _judge_here(
@@ -97,17 +122,41 @@ def _judge_here(
 
 
 def _send(upload: Upload, destination: Destination, account: Account, wait_s: float) -> int:
+    steps = submit(upload, destination, account, wait_s, console.warn)
+    try:
+        return _follow(steps, destination, "submitted")
+    except BadLogin as error:
+        raise UserError(f"{error}; {_how_to_log_in(destination, account.site)}") from None
+
+
+def _send_by_extension(submission: Submission, options: Options) -> int:
+    upload, destination = submission.upload, submission.destination
+    console.say("waiting for the cph-submit extension to collect it")
+    steps = submit_by_extension(
+        upload, destination, options.port or PORT, options.wait, console.warn
+    )
+    try:
+        return _follow(steps, destination, "the extension has it, and submits it in your browser")
+    except NotCollected as error:
+        console.warn(f"warning: {error}")
+        return _hand_over(upload, submission.bundled.path, destination)
+
+
+def _follow(
+    steps: Iterable[tuple[Receipt, Status | None]], destination: Destination, sent: str
+) -> int:
     with console.Live() as live:
-        try:
-            for receipt, status in submit(upload, destination, account, wait_s, console.warn):
-                if status is None:
-                    console.say(f"submitted{receipt.id and f' as {receipt.id}'}: {receipt.page}")
-                else:
-                    line = f"{destination.title}: {report.summary(status)}"
-                    live.update([clip(line, live.screen.width - 1)].copy)
-        except BadLogin as error:
-            raise UserError(f"{error}; {_how_to_log_in(destination, account.site)}") from None
-    assert status
+        for receipt, status in steps:
+            if status is None:
+                console.say(f"{sent}{receipt.id and f' as {receipt.id}'}: {receipt.page}")
+            else:
+                line = f"{destination.title}: {report.summary(status)}"
+                live.update([clip(line, live.screen.width - 1)].copy)
+    if status is None:
+        if not destination.judge.handle:
+            table = "[tool.popzero.judges.codeforces]"
+            console.say(f'to see the verdict here, set handle = "NAME" under {table}')
+        return 0
     console.show(report.verdict(destination.title, status, console.screen()))
     if status.outcome is Outcome.JUDGE_ERROR:
         raise UserError(f"{destination.title} failed to judge it; ask its staff: {receipt.page}")

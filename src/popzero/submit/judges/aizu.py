@@ -1,16 +1,18 @@
 """Aizu Online Judge."""
 
 import re
-from urllib.parse import SplitResult, parse_qs
+from urllib.parse import SplitResult, parse_qs, quote
 
 from popzero.model import Problem
 from popzero.submit.connection import Connection, identifier
 from popzero.submit.judges import Api
 from popzero.submit.model import Outcome, Receipt, Refusal, RemoteProblem, Status, Upload
 
-SITE = "https://judgeapi.u-aizu.ac.jp"
+SITE = "https://onlinejudge.u-aizu.ac.jp/api"
+_CLOSED_SITE = "https://judgeapi.u-aizu.ac.jp"
 _PROBLEM_ID = re.compile(r"\d{4,}|[A-Z]\w*_\d+_[A-Z]")
-_STATUSES = (
+_STATUSES = (  # from -1
+    (Outcome.JUDGE_ERROR, "Judge Not Available"),
     (Outcome.REJECTED, "Compile Error"),
     (Outcome.REJECTED, "Wrong Answer"),
     (Outcome.REJECTED, "Time Limit Exceeded"),
@@ -22,6 +24,11 @@ _STATUSES = (
     (Outcome.REJECTED, "Presentation Error"),
     (Outcome.PENDING, "running"),
 )
+
+
+def moved(site: str) -> str:
+    """A login or a setting for the address that Aizu has closed is for its new one."""
+    return SITE if site == _CLOSED_SITE else site
 
 
 def locate(url: SplitResult, problem: Problem) -> RemoteProblem | None:
@@ -45,16 +52,22 @@ def send(connection: Connection, remote: RemoteProblem, upload: Upload) -> Recei
     site = connection.account.site
     body = {"problemId": remote.problem, "language": upload.language, "sourceCode": upload.text}
     reply = connection.checked(connection.submit(f"{site}/submissions", json=body))
-    return Receipt("", f"{site}/submission_records/recent", token=identifier(reply.json["token"]))
+    records = f"{site}/submission_records/users/{quote(connection.account.user, safe='')}"
+    return Receipt(
+        "", f"{records}/problems/{remote.problem}", token=identifier(reply.json["token"])
+    )
 
 
 def poll(connection: Connection, receipt: Receipt) -> Status:
-    found = connection.get(receipt.status_url)
+    reply = connection.request("GET", receipt.status_url)
+    if not receipt.id and reply.status == 404:  # the user's own list may not exist yet
+        reply = connection.request("GET", f"{connection.account.site}/submission_records/recent")
+    found = connection.checked(reply).json
     if not receipt.id:
         return Status(Outcome.PENDING, "waiting", receipt=_numbered(connection, receipt, found))
     if not (record := found.get("submissionRecord")):
         return Status(Outcome.PENDING, "waiting")
-    outcome, verdict = dict(enumerate(_STATUSES))[record["status"]]
+    outcome, verdict = dict(enumerate(_STATUSES, -1))[record["status"]]
     if outcome is Outcome.PENDING or not record.get("memory"):  # it has not run
         return Status(outcome, verdict)
     used = f"{record['cpuTime'] / 100:.2f} s", f"{record['memory'] / 1024:.0f} MiB"
@@ -64,7 +77,7 @@ def poll(connection: Connection, receipt: Receipt) -> Status:
 def _numbered(
     connection: Connection, receipt: Receipt, recent: list[dict[str, object]]
 ) -> Receipt | None:
-    """Everyone's latest submissions are listed, and ours is the one with our token."""
+    """Ours is the one with our token."""
     for record in recent:
         if record.get("token") == receipt.token:
             number = identifier(record["judgeId"])

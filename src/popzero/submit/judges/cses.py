@@ -2,7 +2,9 @@
 
 import base64
 import json
+import os
 import re
+import sys
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -81,7 +83,8 @@ def poll(connection: Connection, receipt: Receipt) -> Status:
 
 def own_login(site: str) -> Account | None:
     """cses-cli's token, which is for the real site alone."""
-    path = Path.home() / ".config" / "cses-cli" / "filestorage.json"
+    roaming = os.environ.get("APPDATA") if sys.platform == "win32" else None
+    path = Path(roaming or Path.home() / ".config", "cses-cli", "filestorage.json")
     try:
         token = json.loads(path.read_bytes())["token"]
     except (OSError, ValueError, LookupError, TypeError, RecursionError):  # its format is not ours

@@ -3,6 +3,7 @@
 import netrc
 import os
 import re
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, unquote
@@ -38,7 +39,9 @@ def locate(url: SplitResult, problem: Problem) -> RemoteProblem | None:
         return None
     name = unquote(url.fragment or page[2] or "") or problem.title or problem.name
     contest = os.environ.get("SUBMITCONTEST", "")
-    return RemoteProblem(f"{url.scheme}://{url.netloc}{page[1]}", name, contest, problem.title)
+    # The number in a page's address is the database's, which may be another problem's in the API.
+    title = "" if url.fragment else problem.title
+    return RemoteProblem(f"{url.scheme}://{url.netloc}{page[1]}", name, contest, title)
 
 
 def sign_in(connection: Connection) -> None:
@@ -48,7 +51,8 @@ def sign_in(connection: Connection) -> None:
 
 def send(connection: Connection, remote: RemoteProblem, upload: Upload) -> Receipt:
     site = home(connection.account.site)
-    contest = f"{site}/api/contests/{_contest(connection.get(f'{site}/api/contests'), remote)}"
+    chosen = _contest(connection.get(f"{site}/api/contests"), remote)
+    contest = f"{site}/api/contests/{identifier(chosen['id'])}"
     language = _language(connection.get(f"{contest}/languages"), upload)
     problem = _problem(connection.get(f"{contest}/problems"), remote)
     form = {"problem": problem, "language": language["id"]}
@@ -56,8 +60,18 @@ def send(connection: Connection, remote: RemoteProblem, upload: Upload) -> Recei
         form["entry_point"] = upload.main_class or upload.file_name
     files = {"code[]": (upload.file_name, upload.content, "application/octet-stream")}
     reply = connection.submit(f"{contest}/submissions", data=form, files=files)
-    number = identifier(connection.checked(reply).json["id"])
-    return Receipt(number, f"{contest}/judgements", f"{site}/team/submission/{number}")
+    made = connection.checked(reply).json
+    number, is_late = identifier(made["id"]), _is_after(made.get("time"), chosen.get("end_time"))
+    reason = "the contest is over, so DOMjudge will show no verdict for this submission" * is_late
+    page = f"{site}/team/submission/{number}"
+    return Receipt(number, f"{contest}/judgements", page, why_no_verdict=reason)
+
+
+def _is_after(moment: Any, end: Any) -> bool:
+    try:
+        return datetime.fromisoformat(moment) >= datetime.fromisoformat(end)
+    except (TypeError, ValueError):  # either may be missing
+        return False
 
 
 def poll(connection: Connection, receipt: Receipt) -> Status:
@@ -93,7 +107,7 @@ def own_login(site: str) -> Account | None:
     return Account(site, entry[0], entry[2] or "", str(path)) if entry and is_named else None
 
 
-def _contest(contests: Any, remote: RemoteProblem) -> str:
+def _contest(contests: Any, remote: RemoteProblem) -> Any:
     if remote.contest:
         fitting = [one for one in contests if _is_named(remote.contest, one, "id", "shortname")]
     else:
@@ -102,16 +116,20 @@ def _contest(contests: Any, remote: RemoteProblem) -> str:
         names = ", ".join(str(one.get("shortname") or one["id"]) for one in contests) or "none"
         cause = f"no contest '{remote.contest}'" if remote.contest else "no single open contest"
         raise Refusal(f"DOMjudge has {cause}; set SUBMITCONTEST (it has: {names})")
-    return identifier(fitting[0]["id"])
+    return fitting[0]
 
 
 def _problem(problems: Any, remote: RemoteProblem) -> str:
     titles = {
-        one["id"]: (one["name"], *(f"{one['label']}{dash}{one['name']}" for dash in (". ", " - ")))
+        one["id"]: (
+            one["name"],
+            *(f"{one['label']}{dash}{one['name']}" for dash in (". ", " - ", ": ")),
+        )
         for one in problems
     }
-    fitting = [one["id"] for one in problems if _is_named(remote.problem, one, "id", "label")]
-    fitting = fitting or [key for key, spellings in titles.items() if remote.title in spellings]
+    fitting = [key for key, spellings in titles.items() if remote.title in spellings]
+    if len(fitting) != 1:
+        fitting = [one["id"] for one in problems if _is_named(remote.problem, one, "id", "label")]
     if len(fitting) != 1:
         labels = ", ".join(str(one["label"]) for one in problems) or "none"
         raise Refusal(

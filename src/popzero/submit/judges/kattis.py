@@ -40,7 +40,9 @@ _VERDICTS = {
 
 def locate(url: SplitResult, problem: Problem) -> RemoteProblem | None:
     match = _PROBLEM.search(url.path)
-    return RemoteProblem(f"https://{url.netloc}", match[2], match[1] or "") if match else None
+    assignment = "".join(re.findall(r"/assignments/([\w.-]+)/problems/", url.path)[:1])
+    site = f"https://{url.netloc}"
+    return RemoteProblem(site, match[2], match[1] or "", assignment=assignment) if match else None
 
 
 def sign_in(connection: Connection) -> None:
@@ -58,6 +60,7 @@ def send(connection: Connection, remote: RemoteProblem, upload: Upload) -> Recei
     form = {"submit": "true", "submit_ctr": "2", "script": "true"}
     form |= {"language": upload.language, "problem": remote.problem}
     optional = {"mainclass": upload.main_class, "contest": remote.contest}
+    optional["assignment"] = remote.assignment
     reply = connection.submit(
         _url(connection.account, "submit"),
         data=form | {key: value for key, value in optional.items() if value},

@@ -1,0 +1,1 @@
+"""Talking to browser extensions on this machine's loopback address."""

@@ -1,0 +1,62 @@
+"""Reading C and C++ as the preprocessor does: comments, literals and directives."""
+
+import re
+from typing import NamedTuple
+
+TOKEN = re.compile(
+    rb"""(?P<hidden>
+          //(?:\\\r?\n|[^\n])* | /\*.*?\*/ | \\\r?\n
+        | (?:u8|[uUL])?R"(?P<fence>[^\s()\\]{0,16})\(.*?\)(?P=fence)" )
+      | \d(?:'?[\w.])*          # a number: its digit separators open no character literal
+      | \w+
+      | "(?:\\\r?\n|\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*'""",
+    re.DOTALL | re.VERBOSE,
+)
+_DIRECTIVE = re.compile(rb"^[ \t\f]*(#[ \t]*(\w+)([^\n]*))", re.MULTILINE)
+_NOT_DEFINED = re.compile(r"ifndef (\w+)|if !\s*defined\s*\(?\s*(\w+)\s*\)?")
+
+OPENS_BRANCH = ("if", "ifdef", "ifndef")
+NEXT_BRANCH = ("else", "elif", "elifdef", "elifndef")
+
+
+class Directive(NamedTuple):
+    name: str
+    argument: str
+    start: int
+    end: int
+
+    @property
+    def macro(self) -> str:
+        return re.split(r"\W", self.argument)[0]
+
+    @property
+    def is_once(self) -> bool:
+        return (self.name, self.argument) == ("pragma", "once")
+
+
+def without_comments(text: bytes) -> bytes:
+    """Comments, raw strings and line splices become spaces, so every offset stays the same."""
+    return TOKEN.sub(lambda token: b" " * len(token[0]) if token["hidden"] else token[0], text)
+
+
+def directives_of(text: bytes) -> list[Directive]:
+    return [
+        Directive(line[2].decode(), line[3].decode(errors="replace").strip(), *line.span(1))
+        for line in _DIRECTIVE.finditer(without_comments(text))
+    ]
+
+
+def guard_of(text: bytes, directives: list[Directive]) -> str | None:
+    """The macro of an #ifndef, #define and #endif that enclose the whole file."""
+    inner = [directive for directive in directives if not directive.is_once]
+    test = _NOT_DEFINED.fullmatch(f"{inner[0].name} {inner[0].argument}") if inner[2:] else None
+    if not test or (inner[1].name, inner[1].macro) != ("define", test[1] or test[2]):
+        return None
+    depth = 0
+    for directive in inner[:-1]:
+        depth += (directive.name in OPENS_BRANCH) - (directive.name == "endif")
+        if depth == 0 or (depth == 1 and directive.name in NEXT_BRANCH):
+            return None
+    code = without_comments(text)
+    outside = _DIRECTIVE.sub(b"", code[: inner[0].start] + b"\n" + code[inner[-1].end :])
+    return inner[1].macro if inner[-1].name == "endif" and not outside.strip() else None

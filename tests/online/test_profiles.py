@@ -1,0 +1,132 @@
+"""`submit` builds and runs a solution as its judge will."""
+
+import os
+
+import pytest
+
+from online.judges import Aizu, Kattis
+from support import SUM, needs, sums_in
+
+KATTIS = "https://open.kattis.com/problems/hello"
+DOMJUDGE = "https://judge.example/team/problems#A"
+AIZU = "https://onlinejudge.u-aizu.ac.jp/problems/ITP1_1_A"
+ATCODER = "https://atcoder.jp/contests/abc1/tasks/a"
+CODEFORCES = "https://codeforces.com/contest/1/problem/A"
+MACRO = """
+    #include <stdio.h>
+    int main() {
+    #ifndef ONLINE_JUDGE
+        freopen("input.txt", "r", stdin);
+    #endif
+        int a = 0, b = 0;
+        if (scanf("%d %d", &a, &b) == 2) printf("%d", a + b);
+    }
+"""
+JAVA = """
+    public class Sum {
+        static int depth(int n) { return n == 0 ? 0 : 1 + depth(n - 1); }
+        public static void main(String[] words) { System.out.println(Sum.depth(%d) > 0 ? 3 : 0); }
+    }
+"""
+
+
+@pytest.fixture
+def check(user):
+    """A dry run, with the real compilers on the path."""
+    user.project.env["PATH"] += os.pathsep + os.environ["PATH"]
+
+    def dry_run(name, source, url, *flags, **options):
+        user.write({name: source} | sums_in("tests"))
+        arguments = name, "--cases", "tests", "--url", url, "--dry-run", *flags
+        return user.popzero("submit", *arguments, **options)
+
+    return dry_run
+
+
+def bundle_of(user, finished):
+    return (user.project.root / finished.words.rpartition("the bundle is ")[2]).read_text()
+
+
+@needs("gcc")
+def test_online_judge_is_defined_only_where_the_judge_defines_it(user, check):
+    statuses = [check("a.c", MACRO, url).status for url in (CODEFORCES, KATTIS, DOMJUDGE)]
+    assert statuses == [0, 1, 1]
+    user.write({"pyproject.toml": "[tool.popzero.judges.domjudge]\nmacros = ['ONLINE_JUDGE']"})
+    assert check("a.c", MACRO, DOMJUDGE).status == 0
+
+
+@needs("g++")
+def test_the_standard_that_is_named_to_the_judge_is_the_one_that_was_tried(user, check):
+    source = '#include <set>\nint main() { __builtin_puts("3"); std::set<int>().contains(1); }'
+    refused = check("a.cpp", source, AIZU)
+    assert refused.status == 1 and "contains" in refused.out
+    user.write({"pyproject.toml": "[tool.popzero.judges.aizu]\ncpp_standard = 'gnu++20'"})
+    assert "C++20" in (passed := check("a.cpp", source, AIZU)).out and passed.status == 0
+
+
+@needs("javac")
+def test_a_java_class_is_renamed_where_it_must_be_main(user, check):
+    renamed = check("Sum.java", JAVA % 1, ATCODER)
+    assert renamed.status == 0 and "Sum is renamed" in renamed.err
+    assert "public class Main" in bundle_of(user, renamed)
+    taken = check("Sum.java", JAVA % 1 + "class Main {}", AIZU)
+    assert taken.status == 1 and "that name is taken" in taken.err
+
+
+@needs("javac")
+def test_java_gets_the_judges_stack(check):
+    flags = "--time-limit", 20, "--memory-limit", 2048
+    assert check("Sum.java", JAVA % 5_000_000, CODEFORCES, *flags).status == 0
+    assert "StackOverflow" in check("Sum.java", JAVA % 5_000_000, KATTIS, *flags).out
+
+
+@needs("rustc")
+def test_domjudge_has_the_first_edition_of_rust(check):
+    source = 'fn main() { println!("{}", i32::try_from(3i64).unwrap()); }'
+    assert [check("a.rs", source, url).status for url in (CODEFORCES, DOMJUDGE)] == [0, 1]
+
+
+@needs("g++")
+def test_a_header_from_the_environment_is_bundled(user, check):
+    user.write({"far/three.h": '#define THREE "3"'})
+    source = "#include <three.h>\nint main() { __builtin_puts(THREE); }"
+    environment = {"CPLUS_INCLUDE_PATH": str(user.project.root / "far")}
+    finished = check("a.cpp", source, CODEFORCES, env=environment)
+    assert finished.status == 0 and "#define THREE" in bundle_of(user, finished)
+
+
+@needs("g++")
+def test_a_library_is_left_to_the_judge_that_has_it_and_shrunk_for_one_that_does_not(user, check):
+    header = "// explains\n" * 7000 + 'inline const char* three() { return "3"; }\n'
+    user.write({"lib/atcoder/all": header, "pyproject.toml": "[tool.popzero]\nlibraries = ['lib']"})
+    source = "#include <atcoder/all>\nint main() { __builtin_puts(three()); }"
+    assert bundle_of(user, check("a.cpp", source, ATCODER)) == source
+    shrunk = check("a.cpp", source, CODEFORCES)
+    assert "too large" in shrunk.err and len(bundle_of(user, shrunk)) < 200
+
+
+@needs("pypy3")
+def test_kattis_runs_python_on_pypy(check):
+    source = "import sys\nprint(3 if sys.implementation.name == 'pypy' else 0)"
+    assert [check("a.py", source, url).status for url in (KATTIS, AIZU)] == [0, 1]
+
+
+@pytest.mark.parametrize("kind", [Kattis, Aizu])
+def test_a_missing_pypy_is_named_only_where_it_matters(user, serve, kind):
+    user.is_ready_for(serve(kind))
+    finished = user.submit("--yes")
+    assert finished.status == 0 and ("pypy3, which is not" in finished.err) == (kind is Kattis)
+
+
+@pytest.mark.parametrize(
+    "line", ['d = {"a": 1}; f"{d["a"]}"', "class A:\n    def f(self, other: A): pass"]
+)
+def test_what_only_a_newer_python_takes_is_not_fit_to_send(check, line):
+    finished = check("a.py", f"{line}\n{SUM}", CODEFORCES)
+    assert finished.status == 1 and "may have only 3.10" in finished.err
+
+
+def test_bundle_goes_to_the_clipboard(user):
+    user.write({"a.py": "from lib import x\n", "lib.py": "x = 'é'\n"})
+    finished = user.popzero("bundle", "a.py", "--copy")
+    assert (finished.status, finished.out) == (0, "") and "x = 'é'" in user.saw("clipboard")
