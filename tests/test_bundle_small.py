@@ -166,3 +166,12 @@ def test_a_simple_library_is_inlined_as_plain_code(project):
     project.write({"lib.py": library, "a.py": "from lib import add\nprint(add(1, 2))\n"})
     text = project.popzero("bundle", "a.py").out
     assert "\ndef add(a, b):\n" in text and "import" not in text and output("-c", text) == b"3\n"
+
+
+def test_a_copy_in_the_library_is_bundled_even_if_the_package_is_installed(project):
+    project.write({"a.py": "import psutil\nprint(psutil.COPY)", "psutil.py": "COPY = 'beside'"})
+    assert "a copy in a library folder" in project.popzero("bundle", "a.py").err
+    project.write(
+        {"pyproject.toml": "tool.popzero.libraries = ['lib']", "lib/psutil.py": "COPY = 1"}
+    )
+    assert output("-c", project.popzero("bundle", "a.py").out) == b"1\n"

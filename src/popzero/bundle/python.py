@@ -85,7 +85,8 @@ def bundle_python(
     modules = [one for one in modules if one not in provided]
     left_in = {one.path.parents[one.file.count("/")] for one in provided if one.path}
     warnings = tuple(
-        f"{name} is neither local nor in the standard library, so the judge may lack it"
+        f"{name} is neither local nor in the standard library, so the judge may lack it; "
+        "a copy in a library folder would be bundled"
         for name in found["outside"]
         if name not in (*sys.stdlib_module_names, *plan.provided, "__main__")
     )
@@ -118,7 +119,7 @@ def _trace(
         language.run[0] if is_interpreter(language.run[0]) else solution.python, runner
     )
     roots = tuple(map(str, (solution.path.parent, *libraries)))
-    return trace_imports(solution.path, python, roots, runner)
+    return trace_imports(solution.path, python, roots, runner, copies=roots[1:])
 
 
 def _assemble(source: str, modules: dict[str, str], line: int, column: int) -> str:

@@ -97,14 +97,17 @@ def _unused_exports(
             rest = [one for one in body if one is not line]
             if any(one.lineno == line.end_lineno or one.end_lineno == line.lineno for one in rest):
                 continue
-            users = [solution, *(ast.unparse(one) for one in rest if not _sets_all(one))]
+            users = [solution, *(ast.unparse(one) for one in rest if not _only_lists(one))]
             users += [modules[name] for name in modules.keys() - {package, file}]
             names = "|".join([line.module, *(one.asname or one.name for one in line.names)])
             if not any(re.search(rf"\b({names})\b", user) for user in users):
                 yield package, line, file
 
 
-def _sets_all(statement: ast.stmt) -> bool:
+def _only_lists(statement: ast.stmt) -> bool:
+    """A docstring or __all__, which name things and do not use them."""
+    if isinstance(statement, ast.Expr):
+        return isinstance(statement.value, ast.Constant)
     return isinstance(statement, ast.Assign) and ast.unparse(statement.targets[0]) == "__all__"
 
 

@@ -120,12 +120,14 @@ def include_folders(argv: Sequence[str], flags: Sequence[str] = _INCLUDE_FLAGS) 
     ]
 
 
-def trace_imports(source: Path, python: str, roots: Paths, runner: Runner) -> dict[str, Any]:
+def trace_imports(
+    source: Path, python: str, roots: Paths, runner: Runner, copies: Paths = ()
+) -> dict[str, Any]:
     """What python/trace_imports.py finds."""
     import json
 
     script, report = PYTHON_SCRIPTS / "trace_imports.py", runner.scratch / "imports.json"
-    argv = [python, str(script), os.pathsep.join(roots), str(source), str(report)]
+    argv = [python, str(script), os.pathsep.join(roots), str(source), str(report), *copies]
     result, message = run_tool(argv, runner.empty_folder("tracer"), runner)
     if not result.succeeded:
         raise JudgeError(f"{shown(source)}: cannot follow its imports: {last_line(message)}")

@@ -1,8 +1,8 @@
-"""trace_imports.py FOLDERS FILE REPORT: write, as JSON, the local modules that FILE may import.
+"""trace_imports.py FOLDERS FILE REPORT [COPIES...]: list the local modules that FILE may import.
 
 Nothing of the solution is run, except simple lines that add folders to sys.path. This runs in the
 solution's interpreter, which may be as old as 3.8, with the search path of launch.py. So it reads
-and finds what a real run does.
+and finds what a real run does, except that a package in COPIES replaces an installed one.
 """
 
 from __future__ import annotations
@@ -35,7 +35,8 @@ _PATH_NODES = frozenset(
 
 
 class Tracer:
-    def __init__(self, folders: list[str]) -> None:
+    def __init__(self, folders: list[str], copies: list[str]) -> None:
+        self.copies = copies
         self.folders = [os.path.realpath(folder) for folder in folders]
         self.local: dict[str, ModuleSpec] = {}
         self.outside: set[str] = set()
@@ -78,6 +79,9 @@ class Tracer:
             return None
         if spec is None or (spec.origin and not spec.has_location):
             return None
+        if "-packages" + os.sep in (spec.origin or ""):
+            copy = PathFinder.find_spec(last, self.copies)
+            spec = copy if copy and copy.origin else spec
         places = spec.submodule_search_locations or [spec.origin or ""]
         homes = {os.path.realpath(os.path.dirname(place)) for place in places}
         if homes.intersection(self.folders):
@@ -161,7 +165,7 @@ def imports_of(tree: ast.Module, package: str, is_main: bool) -> Iterator[tuple[
         children = list(ast.iter_child_nodes(node))
         if isinstance(node, ast.If) and not is_main and ast.dump(node.test) == _MAIN_TEST:
             children = list(node.orelse)
-        tried = node.body if isinstance(node, ast.Try) and node.handlers else []
+        tried = [*node.body, *node.handlers] if isinstance(node, ast.Try) and node.handlers else []
         pending += [(child, optional or child in tried) for child in reversed(children)]
 
 
@@ -213,12 +217,12 @@ def start_of_code(tree: ast.Module) -> tuple[int, int]:
     return last_line + 1, 0
 
 
-def trace(folders: list[str], path: str) -> dict[str, object]:
+def trace(folders: list[str], path: str, copies: list[str]) -> dict[str, object]:
     if os.path.islink(path):  # as in launch.py, the folder of a link's target comes first
         folders = [os.path.dirname(os.path.realpath(path)), *folders]
     sys.path += folders
     sys.dont_write_bytecode = True
-    tracer = Tracer(folders)
+    tracer = Tracer(folders, copies)
     try:
         tracer.follow(path, "", is_main=True)
     except SyntaxError as error:
@@ -242,4 +246,4 @@ def trace(folders: list[str], path: str) -> dict[str, object]:
 
 if __name__ == "__main__":
     with open(sys.argv[3], "w", encoding="ascii") as report:
-        json.dump(trace(sys.argv[1].split(os.pathsep), sys.argv[2]), report)
+        json.dump(trace(sys.argv[1].split(os.pathsep), sys.argv[2], sys.argv[4:]), report)
