@@ -80,7 +80,7 @@ def test_a_small_zip_with_huge_settings(project, name, content, cause):
     members = {
         "data/secret/1.in": "",
         "data/secret/1.ans": "",
-        "submissions/accepted/a.py": "",
+        "gen/a.py" if name.endswith(("xml", "toml")) else "submissions/accepted/a.py": "",
         name: content,
     }
     with zipfile.ZipFile(project.root / "p.zip", "w", zipfile.ZIP_DEFLATED) as archive:

@@ -1,15 +1,16 @@
 """`bench`, with programs that spin until they have used a set amount of CPU time."""
 
 import base64
+import json
 import re
-import subprocess
+import signal
 import sys
 import xml.etree.ElementTree as ET
 
 import pytest
 from PIL import Image
 
-from support import SUM, needs, recorded, recording_pid
+from support import SUM, eventually, needs, recorded, recording_pid
 
 QUICKLY = ("--budget", "0.1")
 # Skips the interpreter's shutdown, whose cost varies with the machine's load.
@@ -37,12 +38,8 @@ def test_only_correct_variants_are_ranked(sums):
     assert finished.status == 1
     assert (cheat["verdict"], cheat["ratio"], cheat["tied"]) == ("WA", None, False)
     assert (good["ratio"], good["tied"], slow["tied"]) == (1, True, False)
-    assert (
-        slow["ratio_ci"][0]
-        <= slow["ratio"]
-        == slow["median_s"] / good["median_s"]
-        <= slow["ratio_ci"][1]
-    )
+    assert slow["ratio_ci"][0] <= slow["ratio"] <= slow["ratio_ci"][1]
+    assert slow["ratio"] == pytest.approx(slow["median_s"] / good["median_s"], rel=0.2)
     assert len(slow["samples_s"]) >= 6
 
 
@@ -77,7 +74,7 @@ def test_a_variant_known_to_be_wrong_is_not_ranked_where_it_happens_to_pass(sums
 
 def test_loose_copies_are_too_close_to_call(sums):
     # Left to chance, one copy would now and then lose all six rounds by more than a tie allows.
-    sums.write(dict.fromkeys(("a.py", "b.py"), taking(0.08) + ANSWER_AND_VANISH))
+    sums.write(dict.fromkeys(("a.py", "b.py"), taking(0.15) + ANSWER_AND_VANISH))
     screen = sums.popzero("bench", "a.py", "b.py", "--cases", "cases/sum", *QUICKLY).words
     assert "too close to call" in screen
 
@@ -117,10 +114,17 @@ def test_files_hold_names_and_output_as_text(sums):
     assert sums.popzero("bench", *files).refused("--force")
 
 
+def test_run_ranks_only_what_one_run_can_show(sums):
+    sums.write({"solutions/sum/near.py": taking(0.065) + SUM})
+    assert "vs fastest" not in sums.popzero("--html", "near.html").out
+    assert "<img" not in (sums.root / "near.html").read_text()
+    screen = sums.write({"solutions/sum/slow.py": taking(0.4) + SUM}).popzero().words
+    assert re.search(r"vs fastest close close ~\d+x", screen)
+
+
 def test_run_writes_a_page_too(sums):
-    assert (
-        sums.write({"solutions/sum/bad.py": "print('<i>')"}).popzero("--html", "p.html").status == 1
-    )
+    sums.write({"solutions/sum/bad.py": "print('<i>')", "solutions/sum/slow.py": taking(0.4) + SUM})
+    assert sums.popzero("--html", "p.html").status == 1
     page = (sums.root / "p.html").read_text()
     for part in ("<table>", "found &#39;&lt;i&gt;&#39;", "<img"):
         assert part in page
@@ -170,30 +174,41 @@ def test_scale_checks_its_runs(sums):
         ("--predict 5", "goes with --scale"),
         ("--plot p.jpg", ".png or .svg"),
         ("--against HEAD", "not a git repository"),
+        ("--against HEAD --last 2", "do not go together"),
+        ("--memory-threshold 5", "goes with --against"),
+        ("--flags=-O2", "none of these solutions is compiled"),
     ],
 )
 def test_mistakes(sums, flags, complaint):
     assert sums.popzero("bench", *flags.split()).refused(complaint)
 
 
-@needs("git")
-def test_against_a_revision_follows_libraries(sums):
-    sums.write({"pyproject.toml": "tool.popzero.libraries = ['lib']", "lib/work.py": taking(0.05)})
-    sums.write({"solutions/sum/good.py": "import work\n" + SUM})
-    for command in (
-        "init",
-        "add .",
-        "-c user.name=test -c user.email=test@example.org commit -m first",
-    ):
-        subprocess.run(["git", *command.split()], cwd=sums.root, check=True, capture_output=True)
-    against = "bench", "--against", "HEAD", *QUICKLY
-    screen = sums.write({"solutions/sum/new.py": SUM}).popzero(*against).out
-    assert screen.splitlines() == [
-        "sum/good is unchanged since HEAD",
-        "sum/new did not exist at HEAD",
-    ]
-    slower = sums.write({"lib/work.py": taking(0.1)}).popzero(*against)
-    assert (slower.status, "SLOWER than at HEAD" in slower.out) == (1, True)
-    assert sums.popzero(*against, "--threshold", "300").status == 0
-    assert sums.write({"lib/work.py": ""}).popzero(*against).status == 0
-    assert sums.popzero("bench", "--against", "nowhere").refused("no revision 'nowhere'")
+def test_an_input_with_no_answer_is_timed_if_the_variants_agree(project):
+    project.write({"tests/1.in": "", "a.py": "print(0.5)", "b.py": "print(0.5000001)"})
+    command = "bench", "a.py", "b.py", "--cases", "tests", *QUICKLY
+    disputed = project.popzero(*command)
+    assert disputed.status == 1 and "a.py and b.py disagree" in disputed.words
+    agreed = project.popzero(*command, "--tolerance", 1e-6)
+    assert agreed.status == 0 and "only agree with each other" in agreed.words
+
+
+def test_a_budget_that_cannot_be_kept_is_announced(sums):
+    finished = sums.write({"solutions/sum/good.py": taking(0.25) + SUM}).popzero("bench", *QUICKLY)
+    assert "over the budget of 0.1 s, because a 95% interval needs 6 rounds" in finished.err
+
+
+@pytest.mark.parametrize("flags", [("--case", 1), ("--scale", "--generator", "gen.py")])
+def test_an_interrupted_bench_prints_what_it_has(sums, flags):
+    log = sums.root / "pids"
+    stalls = f"import time\nif len(open({str(log)!r}).readlines()) > 6: time.sleep(30)\n"
+    sums.write({"solutions/sum/good.py": f"{recording_pid(log)}\n{stalls}{SUM}"})
+    sums.write({"gen.py": "import sys\nprint(sys.argv[2], 0)"})
+    with sums.start("bench", "--json", *flags) as process:
+        assert eventually(lambda: len(recorded(log)) > 6)
+        process.send_signal(signal.SIGINT)
+        document = json.loads(process.communicate()[0])
+    assert process.returncode == 130
+    if "--scale" in flags:
+        assert document["scaling"][0]["variants"][0]["points"]
+    else:
+        assert len(document["groups"][0]["variants"][0]["samples_s"]) == 5

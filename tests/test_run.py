@@ -36,7 +36,7 @@ def test_the_json_document(sums):
         assert case.pop("memory_is_upper_bound") in (True, False)
     cases = [{"case": name, "verdict": "AC", "message": "", "cached": False} for name in "12"]
     solution = {"problem": "sum", "solution": "good.py", "verdict": "AC", "expected": ["AC"]}
-    solution["path"] = "solutions/sum/good.py"
+    solution |= {"path": "solutions/sum/good.py", "ok": True, "time_limit": 2}
     assert document == {"format": 1, "ok": True, "solutions": [solution | {"cases": cases}]}
     assert (finished.status, finished.err) == (0, "")
 

@@ -144,12 +144,14 @@ def test_what_is_not_a_solution_is_named(project):
         "e": "virtual",
         "node_modules": "installed",
         "b": "build",
-        "k": "Kattis",
+        "k": "no cases in data",
         ".x": "hidden",
     }
     for name in folders:
         project.write({f"{name}/p/sol.py": WRONG} | sums_in(f"{name}/p"))
-    project.write({"e/pyvenv.cfg": "", "b/CMakeCache.txt": "", "k/problem.yaml": ""})
+    project.write(
+        {"e/pyvenv.cfg": "", "b/CMakeCache.txt": "", "k/problem.yaml": "", "k/data/x": ""}
+    )
     (project.root / "p/loop").symlink_to("..")
     problems, skipped = listed(project)
     assert problems == {"p": (["p/sol.py", "p/sol2.py"], 1)}

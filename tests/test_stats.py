@@ -2,16 +2,18 @@
 
 import math
 import random
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from popzero import stats
-from popzero.bench.history import change_in
+from popzero.bench.gate import Gate
 from popzero.bench.rounds import MOST_ROUNDS, Benchmark, Timing, time_in_rounds
 from popzero.bench.scale import Growth
 from popzero.bench.warm_up import select_cases, wrong_result
 from popzero.model import CaseResult, Limits, Problem, Solution, SolutionResult, Verdict
+from popzero.report.bench import benchmark_section
 
 
 @pytest.fixture(autouse=True)
@@ -29,7 +31,7 @@ def solution(name):
     return Solution(None, Path(name), name, name)
 
 
-def simulate(costs, run, most_runs=math.inf):
+def simulate(costs, run, most_runs=math.inf, *stop_rule):
     """Time variants whose runs take run(cost). Returns the benchmark, and who ran in what order."""
     order = []
 
@@ -41,7 +43,9 @@ def simulate(costs, run, most_runs=math.inf):
         return CaseResult("case", Verdict.AC, outcome, memory_mib=len(order))
 
     warm_ups = {solution(name): CaseResult("case", Verdict.AC) for name in costs}
-    return time_in_rounds("case", warm_ups, judged, lambda: len(order) >= most_runs), order
+    return time_in_rounds(
+        "case", warm_ups, judged, lambda: len(order) >= most_runs, *stop_rule
+    ), order
 
 
 def test_the_interval_matches_wilcoxons_table():
@@ -49,7 +53,12 @@ def test_the_interval_matches_wilcoxons_table():
     logs = [0.0, 0.1, 0.3, 0.7, 1.5, 3.1, 6.3, 12.7]
     found = stats.ratio([math.exp(log) for log in logs], [1] * 8)
     assert (math.log(found.low), math.log(found.high)) == pytest.approx((0.15, 7.1))
-    assert found.value == pytest.approx((math.exp(0.7) + math.exp(1.5)) / 2)
+    assert math.log(found.value) == pytest.approx((1.7 + 1.9) / 2)  # the middle two of 36 means
+
+
+@pytest.mark.parametrize(("rounds", "critical"), [(6, 0), (10, 8), (25, 89), (50, 434), (60, 648)])
+def test_the_critical_values_are_those_of_the_published_table(rounds, critical):
+    assert stats._critical_value(rounds, 0.95) == critical
 
 
 @pytest.mark.parametrize("rounds", [6, 12, 40])
@@ -70,16 +79,60 @@ def test_drift_that_hits_both_alike_does_not_widen_the_interval():
     assert (found.low, found.value, found.high) == pytest.approx((1.2, 1.2, 1.2))
 
 
-def test_the_interval_always_holds_the_ratio():
-    slower, faster = [1] * 4 + [9] * 5, [1] * 5 + [9] * 4
-    for found, value in ((stats.ratio(slower, faster), 9), (stats.ratio(faster, slower), 1 / 9)):
-        assert found.low <= found.value == value <= found.high
+def test_twice_as_slow_in_six_rounds_of_seven_is_about_two():
+    found = stats.ratio([2, 2, 2, 2.4, 4, 4, 4], [1, 1, 1, 2, 2, 2, 2])
+    assert found.low <= found.value == pytest.approx(2)
+
+
+def drifting(dice, noise):
+    """A machine whose speed wanders from run to run, and that disturbs some runs badly."""
+    slowness = 0.0
+
+    def run(cost):
+        nonlocal slowness
+        slowness = 0.97 * slowness + dice.gauss(0, noise / 2)
+        return noisy(dice, cost * math.exp(slowness), noise)
+
+    return run
+
+
+@pytest.mark.parametrize("noise", [0.01, 0.05])
+@pytest.mark.parametrize("truth", [1, 1.03, 1.2, 3])
+@pytest.mark.parametrize("is_gate", [False, True])
+def test_the_interval_holds_the_truth_although_rounds_stop_early(truth, noise, is_gate):
+    dice, held = random.Random(1), 0
+    stop_rule = [partial(Gate("HEAD", 0.01).is_decided, solution("a"))] * is_gate
+    for _ in range(200):
+        found, _ = simulate({"a": 1, "b": truth}, drifting(dice, noise), 60, *stop_rule)
+        ratio = Gate("HEAD", 0).change_in(found, solution("a")).ratio
+        assert ratio.low <= ratio.value <= ratio.high
+        held += ratio.low <= truth <= ratio.high
+    assert 183 <= held < 200
+
+
+def test_a_gate_keeps_timing_until_its_threshold_is_decided():
+    dice, gate, caught = random.Random(2), Gate("HEAD", 0.01), 0
+    for _ in range(20):
+        stop_rule = partial(gate.is_decided, solution("a"))
+        found, _ = simulate({"a": 1, "b": 1.03}, drifting(dice, 0.03), math.inf, stop_rule)
+        caught += gate.change_in(found, solution("a")).is_slowdown
+    assert caught == 20
+
+
+@pytest.mark.parametrize(("work", "remark"), [(1.03, "3% slower"), (1.003, "too close to call")])
+def test_a_small_difference_is_named_if_it_is_clear(work, remark):
+    found, _ = simulate({"a": 1, "b": work}, float)
+    problem = Problem("p", Path(), (), None, None)
+    assert benchmark_section(found._replace(problem=problem)).rows[2][-1].text == remark
+    assert found.timings[1].ratio.is_tie
 
 
 @pytest.mark.parametrize(
     ("low", "value", "high", "tie", "settled"),
     [
-        (1.0, 1.02, 1.04, True, True),
+        (1.0, 1.01, 1.02, True, True),
+        (1.0, 1.02, 1.04, True, False),
+        (1.02, 1.03, 1.04, True, True),
         (1.04, 1.2, 1.3, True, False),
         (1.05, 1.06, 1.07, True, False),
         (1.06, 1.1, 1.14, False, True),
@@ -110,7 +163,7 @@ def test_rounds_are_interleaved_and_shuffled_and_end_when_settled():
     rounds = [order[start : start + 5] for start in range(0, len(order), 5)]
     assert [sorted(names) for names in rounds] == [list("abcde")] * 6
     assert len(set(map(tuple, rounds))) > 1
-    assert [(one.solution.name, one.ratio.value) for one in found.timings] == [
+    assert [(one.solution.name, round(one.ratio.value, 9)) for one in found.timings] == [
         *zip("bcaed", range(1, 6), strict=True)
     ]
     assert max(one.memory_mib for one in found.timings) == 30
@@ -176,7 +229,7 @@ def test_what_counts_as_a_slowdown(then, now, is_slowdown):
         return Timing(solution(name), result, tuple(samples))
 
     measured = Benchmark(None, "case", (timing("now", now), timing("then", then)))
-    assert change_in(measured, solution("then"), "HEAD", threshold=0.1).is_slowdown == is_slowdown
+    assert Gate("HEAD", 0.1).change_in(measured, solution("then")).is_slowdown == is_slowdown
 
 
 def test_the_cases_that_tell_variants_apart_are_picked():

@@ -7,6 +7,7 @@ import pytest
 
 from popzero.judge.checker import Checker
 from popzero.judge.scheduler import at_an_expected_limit
+from popzero.judge.tasks import Task
 from popzero.model import Limits, Problem, Solution, Verdict, worst
 from popzero.process.runner import RunRequest, RunResult
 from support import SUM
@@ -20,7 +21,8 @@ def test_every_pair_of_verdicts():
 
 
 def test_only_an_expected_limit_stops_a_variant():
-    solution = Solution(None, Path("a.py"), "a", "a", expected=(Verdict.TLE, Verdict.WA))
+    problem = Problem("p", Path(), (), None, None)
+    solution = Solution(problem, Path("a.py"), "a", "a", expected=(Verdict.TLE, Verdict.WA))
     assert at_an_expected_limit(solution) == {Verdict.TLE}
 
 
@@ -57,7 +59,8 @@ def test_a_checker_that_ends_just_over_its_limit_has_not_decided(tmp_path, statu
     (silence := tmp_path / "silence").touch()
     request = RunRequest([], limits, tmp_path, silence, silence)
     checker = Checker(Program(), "checker", problem)
-    judgement = checker.judgement(request, RunResult(status, 1.1, 2, 9, "cpu"))
+    task = Task(problem, None, None, problem.grading, None)
+    judgement = checker.judgement(task, request, RunResult(status, 1.1, 2, 9, "cpu"))
     assert judgement.verdict is Verdict.JE
     assert "over the time limit" in judgement.message
 

@@ -238,6 +238,14 @@ class Problem(NamedTuple):
         return self.groups[max(holding, key=len)] if holding else self.grading
 
 
+class Commands(NamedTuple):
+    """What replaces the commands of a solution's language, if anything does."""
+
+    compile: tuple[str, ...] = ()
+    run: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()  # added to `compile`
+
+
 class Solution(NamedTuple):
     problem: Problem
     path: Path
@@ -251,6 +259,7 @@ class Solution(NamedTuple):
     allows_unchecked: bool = False  # on an input with no answer, it need only run to its end
     tolerated: tuple[Verdict, ...] = ()  # a case may get these, but one must still be `expected`
     expected_score: ScoreRange | None = None
+    commands: Commands | None = None
 
     def allows(self, verdict: Verdict) -> bool:
         """Whether one case may end this way."""
@@ -304,6 +313,7 @@ class CaseResult(NamedTuple):
     hashes: tuple[str, ...] = ()  # of the input and the output, if there is no answer to compare
     is_reused: bool = False  # it is a stored result
     points: Points | None = None  # if the checker gave any
+    instructions: int = 0  # if they were counted
 
 
 class BaselineStatus(StrEnum):

@@ -1,46 +1,91 @@
 """The statistics behind `bench`. Numbers in, numbers out: there is no clock here."""
 
+import functools
+import itertools
 import math
 import statistics
 from collections.abc import Sequence
 from typing import NamedTuple
 
 FEWEST_ROUNDS = 6  # with fewer, not even a clean sweep is significant at 95%
-TIE = 1.05  # a variant is slower only when it is shown to be slower by more than this
-_Z_95 = 1.96
+TIE = 1.05  # a variant is tied unless it is shown to be slower by more than this
+# Stopping when a 95% interval first looks good would keep the intervals that are narrow by luck.
+STOPPING_LEVEL = 0.999
+_VISIBLE = 1.005  # two copies of a program can differ by less, through their names alone
+_ALIKE = 1.02
+_REPEATABLE = 1.001
+_MOST_EXACT_ROUNDS = 50
 
 
 class Ratio(NamedTuple):
     value: float
-    low: float
-    high: float
+    low: float = 0.0
+    high: float = math.inf
+
+    @property
+    def has_interval(self) -> bool:
+        return self.high < math.inf
 
     @property
     def is_tie(self) -> bool:
         return self.low <= TIE
 
     @property
+    def is_above_one(self) -> bool:
+        return self.low > _VISIBLE
+
+    @property
+    def is_below_one(self) -> bool:
+        return self.high < 1 / _VISIBLE
+
+    @property
     def is_settled(self) -> bool:
         """Whether more rounds would change nothing. A large ratio needs less precision."""
-        if self.is_tie:
-            return self.high <= TIE
-        return math.log(self.high / self.low) <= max(0.1, 0.2 * math.log(self.value))
+        if not self.is_above_one:
+            return self.high <= _ALIKE
+        is_narrow = math.log(self.high / self.low) <= max(0.1, 0.3 * math.log(self.value))
+        return is_narrow and not self.low <= TIE < self.high
 
 
-def ratio(samples: Sequence[float], baseline: Sequence[float]) -> Ratio:
-    """The ratio of the medians, with a 95% interval. Samples at one index are from one round.
+def ratio(samples: Sequence[float], baseline: Sequence[float], level: float = 0.95) -> Ratio:
+    """Hodges and Lehmann's estimate, with its interval. Samples at one index are from one round.
 
-    The interval is Wilcoxon's signed-rank one, on the logarithms of each round's ratio. Pairing
-    cancels a machine's drift, and ranks make a few disturbed runs harmless.
+    Take the logarithm of each round's ratio, and the mean of each pair of those. The estimate is
+    the median of the means, and Wilcoxon's signed-rank test says how many lie outside the interval.
+    Pairing cancels a machine's drift, and ranks make a few disturbed runs harmless.
     """
-    value = statistics.median(samples) / statistics.median(baseline)
     logs = [math.log(sample / base) for sample, base in zip(samples, baseline, strict=True)]
     means = sorted((a + b) / 2 for index, a in enumerate(logs) for b in logs[index:])
-    n = len(logs)
-    deviation = math.sqrt(n * (n + 1) * (2 * n + 1) / 24)
-    dropped = max(math.floor(len(means) / 2 - _Z_95 * deviation - 0.5), 0)
-    low, high = math.exp(means[dropped]), math.exp(means[-1 - dropped])
-    return Ratio(value, min(low, value), max(high, value))
+    value = math.exp(statistics.median(means))
+    if len(logs) < FEWEST_ROUNDS:
+        return Ratio(value)
+    if (outside := _critical_value(len(logs), level)) < 0:
+        # Ranks cannot reach this level in so few rounds, so widen the whole range instead.
+        width = means[-1] - means[0]
+        return Ratio(value, math.exp(means[0] - width), math.exp(means[-1] + width))
+    return Ratio(value, math.exp(means[outside]), math.exp(means[-1 - outside]))
+
+
+def ratio_of_counts(counts: Sequence[float], baseline: Sequence[float], level: float) -> Ratio:
+    """Counts that repeat need no statistics: the interval is the range of what was seen."""
+    found = ratio(counts, baseline, level)
+    if len(counts) < 2 or any(max(one) > min(one) * _REPEATABLE for one in (counts, baseline)):
+        return found
+    low, high = min(counts) / max(baseline), max(counts) / min(baseline)
+    return Ratio(min(max(found.value, low), high), low, high)
+
+
+@functools.cache
+def _critical_value(n: int, level: float) -> int:
+    """The largest sum of ranks that the test rejects, or -1 if it rejects none."""
+    tail = (1 - level) / 2
+    if n > _MOST_EXACT_ROUNDS:
+        deviation = math.sqrt(n * (n + 1) * (2 * n + 1) / 24)
+        return int(statistics.NormalDist(n * (n + 1) / 4, deviation).inv_cdf(tail) - 0.5)
+    ways = [1]  # to get each sum, from the ranks so far
+    for rank in range(1, n + 1):
+        ways = [a + b for a, b in zip(ways + [0] * rank, [0] * rank + ways, strict=True)]
+    return sum(total <= tail * 2**n for total in itertools.accumulate(ways)) - 1
 
 
 def spread(samples: Sequence[float]) -> float:

@@ -1,105 +1,122 @@
-"""A solution as it was at a git revision, and whether it has become slower since."""
+"""A solution as it was at a git revision, with its libraries and its compiler flags."""
 
 import contextlib
 import os
-import shutil
 from pathlib import Path
 
-from popzero import files, stats
-from popzero.bench.rounds import Benchmark, Change
+from popzero import files
+from popzero.bench.git import Repository
+from popzero.config.workspace import Workspace, languages_in
 from popzero.errors import UserError
 from popzero.fingerprint import Dependencies
 from popzero.judge.worker import Worker
 from popzero.languages import sources
-from popzero.languages.program import CompileError, last_line, stderr_of
-from popzero.languages.toolchain import TOOL_LIMITS
-from popzero.model import OVER_A_LIMIT, Solution
-from popzero.process.runner import RunRequest
+from popzero.languages.program import CompileError
+from popzero.languages.table import language_of
+from popzero.model import Commands, Solution
 
 _HEADERS = (".h", ".hpp", ".hh")
 
 
-def change_in(benchmark: Benchmark, past: Solution, revision: str, threshold: float) -> Change:
-    then, now = sorted(benchmark.timings, key=lambda timing: timing.solution != past)
-    if not (then.samples_s and now.samples_s):
-        is_over_a_limit = bool(then.samples_s) and now.result.verdict in OVER_A_LIMIT
-        return Change(now.solution, revision, None, is_over_a_limit)
-    ratio = stats.ratio(now.samples_s, then.samples_s)
-    return Change(now.solution, revision, ratio, ratio.low > 1 and ratio.value > 1 + threshold)
+class History:
+    """The past versions of one solution."""
+
+    def __init__(self, solution: Solution, workspace: Workspace, worker: Worker) -> None:
+        self._solution, self._workspace, self._worker = solution, workspace, worker
+        self._path = solution.path.resolve()
+        self._git = Repository(self._path, worker.runner)
+        self._libraries = [folder.resolve() for folder in workspace.toolchain.libraries]
+        try:
+            today = worker.build_solution(solution).dependencies
+        except CompileError:
+            today = Dependencies((str(self._path),))
+        self._used = [Path(one).resolve() for one in today.files]
+        # Where nothing can tell what it reads, all that git tracks in those folders counts.
+        self._unseen = [Path(one).resolve() for one in (*today.folders, *today.run_folders)]
+
+    def at(self, revision: str) -> Solution | str:
+        """The solution at that revision, or why there is nothing to compare."""
+        if os.path.isfile(revision) or revision.startswith(f"{self._solution.problem.name}/"):
+            raise UserError(
+                f"--against takes a git revision here; to compare with {revision}, "
+                "name it as a target"
+            )
+        past, is_same = self._copy(self._git.commit(revision))
+        if past is None:
+            return f"did not exist at {revision}"
+        if is_same:
+            return f"is unchanged since {revision}"
+        return past._replace(name=f"{past.name} at {revision}")
+
+    def last(self, count: int) -> list[Solution]:
+        """Its versions at the last commits that changed it, and today's if that is another."""
+        versions, is_same = [], False
+        commits = self._git.last_commits(count, self._path, [*self._used, *self._unseen])
+        for commit, subject in commits.items():
+            past, is_same = self._copy(commit)
+            if past:
+                name = f"{commit} {subject[:32]}{'...' if subject[32:] else ''}"
+                versions.append((self._solution if is_same else past)._replace(name=name))
+        return versions if is_same else [*versions, self._solution._replace(name="not committed")]
+
+    def _copy(self, commit: str) -> tuple[Solution | None, bool]:
+        """Write that version to a folder of its own. Also tells whether it is the same as today."""
+        if not (source := self._git.name_at(commit, self._path)):
+            return None, False
+        top, languages = self._git.top, self._workspace.toolchain.languages
+        copy = self._worker.runner.scratch / "history" / files.short_hash(self._path, commit)
+        places = source.parent, *self._libraries, *self._used, *self._unseen
+        tracked = self._git.files_at(commit, places)
+        unseen = [file for file in tracked if any(map(file.is_relative_to, self._unseen))]
+        used = {file for file in (*self._used, *unseen) if file.is_relative_to(top)}
+        suffixes = *sources.identify(self._path, languages)[0].suffixes, *_HEADERS
+        then = {file: copy / file.relative_to(top) for file in (*tracked, *used)}
+        for file in tracked:
+            if file in used or file == source or file.suffix in suffixes:
+                files.write_atomically(then[file], self._git.content(commit, file))
+                then[file].chmod(0o755)
+        then[self._path] = then[source]
+        past = self._solution._replace(path=then[source], commands=self._commands_at(commit, copy))
+        if past.commands == self._solution.commands and all(_same(one, then[one]) for one in used):
+            return past, True
+        for folder in self._libraries:
+            if folder.is_relative_to(top):
+                _put_beside(past.path, copy / folder.relative_to(top))
+        self._require_old_files(past, then)
+        return past, False
+
+    def _commands_at(self, commit: str, copy: Path) -> Commands | None:
+        settings, own = self._workspace.settings_file.resolve(), self._solution.commands
+        if not settings.is_relative_to(self._git.top):
+            return own
+        old = copy / "settings" / f"{settings.name} at {commit[:7]}"
+        if self._git.files_at(commit, [settings]):
+            files.write_atomically(old, self._git.content(commit, settings))
+        elif not self._git.files_at("HEAD", [settings]):  # git has never known the settings
+            return own
+        was = language_of(self._path, languages_in(old))
+        now = language_of(self._path, self._workspace.toolchain.languages)
+        if not (was and now) or (was.compile, was.run) == (now.compile, now.run):
+            return own
+        return Commands(was.compile, was.run, own.flags if own else ())
+
+    def _require_old_files(self, past: Solution, then: dict[Path, Path]) -> None:
+        with contextlib.suppress(CompileError):  # the warm-up reports that
+            for name in self._worker.build_solution(past).dependencies.files:
+                file = Path(name).resolve()
+                if file in then and then[file].is_file() and not _same(file, then[file]):
+                    raise UserError(
+                        f"{files.shown(file)} has changed, but it is named by an absolute path, "
+                        "so the old one cannot be used; list its folder under libraries"
+                    )
 
 
-def past_version(solution: Solution, revision: str, worker: Worker) -> Solution | str:
-    """The solution at that revision, with its local imports; or why there is nothing to compare."""
-    if os.path.isfile(revision) or revision.startswith(f"{solution.problem.name}/"):
-        raise UserError(
-            f"--against takes a git revision here; to race {revision}, name it as a target"
-        )
-    path = solution.path.resolve()
-    top = Path(_text(_git(["rev-parse", "--show-toplevel"], path.parent, worker)))
-    asked = ["rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}"]
-    commit = _text(_git(asked, top, worker, f"git knows no revision '{revision}'"))
-    toolchain = worker.builder.toolchain
-    libraries = [folder.resolve() for folder in toolchain.libraries]
-    language = sources.identify(path, toolchain.languages)[0]
-    try:
-        today = worker.build(solution.path, solution.python).dependencies
-    except CompileError:
-        today = Dependencies((str(path),))
-    used = [Path(one).resolve() for one in today.files]
-    # Where nothing can tell what it reads, all that git tracks in those folders counts.
-    unseen = [Path(one).resolve() for one in (*today.folders, *today.run_folders)]
-    places = [
-        place for place in (path.parent, *libraries, *used, *unseen) if place.is_relative_to(top)
-    ]
-    listing = _git(["ls-tree", "-rz", "--name-only", commit, "--", *map(str, places)], top, worker)
-    tracked = [top / name for name in os.fsdecode(listing).split("\0") if name]
-    if path not in tracked:
-        return f"did not exist at {revision}"
-    used += [file for file in tracked if any(map(file.is_relative_to, unseen))]
-
-    copy = worker.runner.scratch / "history" / files.short_hash(path)
-    old = copy / path.relative_to(top)
-    for file in tracked:
-        if file in used or file.suffix in (*language.suffixes, *_HEADERS):
-            name = file.relative_to(top)
-            content = _git(["cat-file", "blob", f"{commit}:{name.as_posix()}"], top, worker)
-            files.write_atomically(copy / name, content)
-            (copy / name).chmod(0o755)
-    if all(_same(file, copy / file.relative_to(top)) for file in used if file.is_relative_to(top)):
-        return f"is unchanged since {revision}"
-    # Beside the old source, the old libraries are found before today's.
-    for folder in libraries:
-        if folder.is_relative_to(top) and (old_folder := copy / folder.relative_to(top)).is_dir():
-            for file in sources.files_under(old_folder):
-                if not (beside := old.parent / file.relative_to(old_folder)).exists():
-                    files.write_atomically(beside, file.read_bytes())
-    past = solution._replace(path=old, name=f"{solution.name} at {revision}")
-    with contextlib.suppress(CompileError):  # the warm-up reports that
-        read = worker.build(old, past.python).dependencies.files
-        for file in (Path(one).resolve() for one in read):
-            then = copy / file.relative_to(top) if file.is_relative_to(top) else file
-            if file in tracked and then.is_file() and not _same(file, then):
-                raise UserError(
-                    f"--against: {files.shown(file)} has changed, but it is named by an absolute "
-                    "path, so the old one cannot be used; list its folder under libraries"
-                )
-    return past
+def _put_beside(source: Path, library: Path) -> None:
+    """There the old library is found before today's."""
+    for file in sources.files_under(library):
+        if not (beside := source.parent / file.relative_to(library)).exists():
+            files.write_atomically(beside, file.read_bytes())
 
 
 def _same(file: Path, other: Path) -> bool:
-    return other.is_file() and files.sha256(file) == files.sha256(other)
-
-
-def _git(arguments: list[str], cwd: Path, worker: Worker, message: str = "") -> bytes:
-    if not (git := shutil.which("git")):
-        raise UserError("--against needs git; install it")
-    streams = worker.runner.scratch / "git.out", worker.runner.scratch / "git.err"
-    request = RunRequest([git, "--literal-pathspecs", *arguments], TOOL_LIMITS, cwd, *streams)
-    if not worker.runner.run(request).succeeded:
-        cause = message or f"{files.shown(cwd)}: {last_line(stderr_of(request))}"
-        raise UserError(f"--against: {cause}")
-    return request.stdout.read_bytes()
-
-
-def _text(printed: bytes) -> str:
-    return os.fsdecode(printed).rstrip("\r\n")
+    return file.is_file() and other.is_file() and files.sha256(file) == files.sha256(other)

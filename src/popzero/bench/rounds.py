@@ -1,8 +1,8 @@
-"""Timing variants on one case, in shuffled rounds, until their ratios are known well enough."""
+"""Measuring variants on one case, in shuffled rounds, until their ratios are known well enough."""
 
 import random
 import statistics
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from popzero import stats
@@ -10,9 +10,10 @@ from popzero.errors import JudgeError
 from popzero.judge.worker import Worker
 from popzero.model import CaseResult, Problem, Solution, Verdict
 
-MOST_ROUNDS = 200
+MOST_ROUNDS = 500
 SHORTEST_S = 1e-4  # some systems report no CPU time at all for a very short run
 _STARTUP_RUNS = 7
+_BETWEEN_LOOKS = 1.25  # each look at the ratios is one more chance to stop by luck
 
 
 class Startup(NamedTuple):
@@ -31,6 +32,7 @@ class Timing(NamedTuple):
     largest: CaseResult = CaseResult("", Verdict.AC)  # the run that took the most memory
     ratio: stats.Ratio | None = None  # to the fastest
     startup: Startup | None = None
+    counts: tuple[int, ...] = ()  # of instructions; then time and memory are from the warm-up
 
     @property
     def memory_mib(self) -> float:
@@ -40,14 +42,32 @@ class Timing(NamedTuple):
     def median_s(self) -> float:
         return statistics.median(self.samples_s)
 
+    @property
+    def samples(self) -> Sequence[float]:
+        """Those that it is ranked by."""
+        return self.counts or self.samples_s
+
+    @property
+    def median(self) -> float:
+        return statistics.median(self.samples)
+
+    def over(self, other: "Timing", level: float = 0.95) -> stats.Ratio:
+        if other.solution == self.solution:
+            return stats.Ratio(1.0, 1.0, 1.0)
+        estimate = stats.ratio_of_counts if self.counts else stats.ratio
+        return estimate(self.samples, other.samples, level)
+
 
 class Change(NamedTuple):
-    """How a solution's time has changed since a git revision."""
+    """How a solution has changed since a git revision."""
 
     solution: Solution
     revision: str
+    threshold: float
     ratio: stats.Ratio | None  # now over then; None if either was not accepted
     is_slowdown: bool
+    memory: tuple[CaseResult, CaseResult] | None = None  # the largest runs, then and now
+    is_larger: bool = False
 
 
 class Benchmark(NamedTuple):
@@ -55,14 +75,27 @@ class Benchmark(NamedTuple):
     case: str
     timings: tuple[Timing, ...]  # the fastest first, and those ruled out last
     change: Change | None = None  # if it compares a solution with its past
+    versions: tuple[Solution, ...] = ()  # if the variants are one solution's, the oldest first
+    is_unanswered: bool = False  # the variants were checked only against each other
+    is_interrupted: bool = False
 
     @property
     def ranked(self) -> list[Timing]:
         return [timing for timing in self.timings if timing.ratio]
 
     @property
+    def is_counted(self) -> bool:
+        return bool(self.timings[0].counts)
+
+    @property
+    def in_order(self) -> Sequence[Timing]:
+        """As it is shown."""
+        by_solution = {timing.solution: timing for timing in self.timings}
+        return [by_solution[one] for one in self.versions] or self.timings
+
     def is_settled(self) -> bool:
-        return all(timing.ratio and timing.ratio.is_settled for timing in self.ranked)
+        fastest = self.timings[0]
+        return all(one.over(fastest, stats.STOPPING_LEVEL).is_settled for one in self.ranked)
 
 
 def time_in_rounds(
@@ -70,21 +103,36 @@ def time_in_rounds(
     warm_ups: Mapping[Solution, CaseResult],
     run: Callable[[Solution], CaseResult],
     out_of_time: Callable[[], bool],
+    is_settled: Callable[[Benchmark], bool] = Benchmark.is_settled,
 ) -> Benchmark:
     """Runs only the variants whose warm-up was accepted, and drops one as soon as a run is not."""
     timings = {solution: Timing(solution, result) for solution, result in warm_ups.items()}
-    for rounds in range(1, MOST_ROUNDS + 1):
-        running = [one for one, timing in timings.items() if timing.result.verdict is Verdict.AC]
-        for solution in random.sample(running, len(running)):
-            timings[solution] = _with_run(timings[solution], run(solution))
-        if rounds >= stats.FEWEST_ROUNDS and (out_of_time() or _rank(case, timings).is_settled):
-            break
+    next_look = 2.0
+    try:
+        for rounds in range(1, MOST_ROUNDS + 1):
+            running = [one for one in timings.values() if one.result.verdict is Verdict.AC]
+            random.shuffle(running)
+            timings |= {one.solution: _with_run(one, run(one.solution)) for one in running}
+            if rounds >= stats.FEWEST_ROUNDS and out_of_time():
+                break
+            if rounds >= next_look:
+                found = _rank(case, timings)
+                if (rounds >= stats.FEWEST_ROUNDS or found.is_counted) and is_settled(found):
+                    break
+                next_look = max(rounds * _BETWEEN_LOOKS, stats.FEWEST_ROUNDS)
+    except KeyboardInterrupt:  # the rounds that are whole still count
+        if not any(one.samples for one in timings.values()):
+            raise
+        return _rank(case, timings)._replace(is_interrupted=True)
     return _rank(case, timings)
 
 
 def _with_run(timing: Timing, result: CaseResult) -> Timing:
     if result.verdict is not Verdict.AC:
         return Timing(timing.solution, result)
+    if result.instructions:
+        counts, plain = (*timing.counts, result.instructions), timing.result
+        return timing._replace(counts=counts, samples_s=(plain.cpu_s,), largest=plain)
     return timing._replace(
         samples_s=(*timing.samples_s, max(result.cpu_s, SHORTEST_S)),
         largest=max(timing.largest, result, key=lambda run: run.memory_mib),
@@ -92,9 +140,12 @@ def _with_run(timing: Timing, result: CaseResult) -> Timing:
 
 
 def _rank(case: str, timings: Mapping[Solution, Timing]) -> Benchmark:
-    timed = sorted((one for one in timings.values() if one.samples_s), key=lambda one: one.median_s)
-    ranked = [one._replace(ratio=stats.ratio(one.samples_s, timed[0].samples_s)) for one in timed]
-    others = [one for one in timings.values() if not one.samples_s]
+    """By the paired ratio, which the medians may contradict on a machine that drifts."""
+    timed = [one for one in timings.values() if one.samples]
+    lowest = min(timed, key=lambda one: one.median, default=None)
+    timed.sort(key=lambda one: one.over(lowest or one).value)
+    ranked = [one._replace(ratio=one.over(timed[0])) for one in timed]
+    others = [one for one in timings.values() if not one.samples]
     return Benchmark(next(iter(timings)).problem, case, (*ranked, *others))
 
 
@@ -102,7 +153,7 @@ def measure_startup(
     solution: Solution, worker: Worker, known: dict[str, Startup]
 ) -> Startup | None:
     """`known` remembers each runtime's figure. A native executable has no start-up to speak of."""
-    language = worker.build(solution.path, solution.python).language
+    language = worker.build_solution(solution).language
     if not language.self_test or language.run == ("{binary}",):
         return None
     runtime = (solution.python if language.name == "python" else None) or language.name

@@ -1,21 +1,26 @@
 """`bench` from start to end: warm up, choose the cases, and share the time budget among them."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
-from popzero.bench.history import change_in, past_version
+from popzero import stats
+from popzero.bench.agreement import with_agreed_answers
+from popzero.bench.gate import Gate
+from popzero.bench.history import History
+from popzero.bench.instructions import count_instructions, find_counter
 from popzero.bench.rounds import Benchmark, measure_startup, time_in_rounds
 from popzero.bench.scale import Scaling, measure_growth
+from popzero.bench.variants import on_each_python, with_each_flags
 from popzero.bench.warm_up import input_size, select_cases, warm_up, warm_up_result, wrong_result
+from popzero.config.workspace import Workspace
 from popzero.errors import UserError
 from popzero.judge.execute import judge_case
 from popzero.judge.problem_spec import checked_spec
 from popzero.judge.scheduler import Scheduler, at_any_limit, never
 from popzero.judge.worker import Worker
-from popzero.languages.toolchain import Toolchain
 from popzero.model import (
     Case,
     CaseResult,
@@ -30,19 +35,28 @@ from popzero.spec.sizes import full_size
 
 _BUDGET_S, _BUDGET_PER_CASE_S, _SCALE_BUDGET_S = 60.0, 20.0, 30.0
 Group = Sequence[SolutionResult]  # variants of one problem that are compared with each other
+Measure = Callable[[Solution, Case, Worker], CaseResult]
 
 
 class BenchPlan(NamedTuple):
     jobs: int  # for the warm-up; timed runs are always alone
     every_case: bool
     budget_s: float | None
+    counts_instructions: bool
     pythons: Sequence[str]  # if there are several, each Python variant is timed on each
-    against: str | None  # a git revision
-    threshold: float  # the share by which a solution may be slower than at that revision
+    flags: Sequence[tuple[str, ...]]  # each compiled variant is timed with each of these
+    gate: Gate | None  # compare each solution with its past
+    last: int | None  # compare the versions of one solution at this many commits
     scale: bool
     family: str | None
     max_size: int | None
     predict: int | None
+
+
+class Observer(NamedTuple):
+    progress: OnProgress
+    on_ready: Callable[[Benchmark | Scaling | str], None]  # a table, or why there will be none
+    on_note: Callable[[str], None]
 
 
 @dataclass
@@ -51,74 +65,120 @@ class BenchResult:
     benchmarks: list[Benchmark] = field(default_factory=list)
     scalings: list[Scaling] = field(default_factory=list)
     cases_left_out: int = 0  # counted only when there is one group
+    is_interrupted: bool = False
 
     @property
-    def has_slowdown(self) -> bool:
-        return any(one.change and one.change.is_slowdown for one in self.benchmarks)
+    def has_regression(self) -> bool:
+        changes = (one.change for one in self.benchmarks if one.change)
+        return any(change.is_slowdown or change.is_larger for change in changes)
 
 
 def bench(
-    solutions: Sequence[Solution],
-    toolchain: Toolchain,
-    plan: BenchPlan,
-    progress: OnProgress,
-    on_ready: Callable[[Benchmark | Scaling | str], None],
+    solutions: Sequence[Solution], workspace: Workspace, plan: BenchPlan, observer: Observer
 ) -> BenchResult:
-    """`on_ready` gets each table when it is finished, and the reason when there will be none."""
-    result = BenchResult()
-    toolchain = toolchain._replace(
-        precompiles_in_background=False
-    )  # that would disturb the timings
+    """After Ctrl-C it returns what it has, if it has anything."""
+    # A compiler in the background would disturb the timings.
+    toolchain, result = workspace.toolchain._replace(precompiles_in_background=False), BenchResult()
+    solutions = on_each_python(solutions, plan.pythons)
+    solutions = with_each_flags(solutions, plan.flags, toolchain.languages)
     with Scheduler(toolchain, plan.jobs, never if plan.every_case else at_any_limit) as scheduler:
-        warmed = warm_up(_on_each_python(solutions, plan.pythons), scheduler, progress)
-        groups = by_problem(warmed)
-        if plan.against:
-            groups = []
-            for now in warmed:
-                past = past_version(now.solution, plan.against, scheduler.worker)
-                if isinstance(past, Solution):
-                    groups.append([*warm_up([past], scheduler, progress), now])
-                else:
-                    on_ready(f"{now.solution.target} {past}")
+        worker = scheduler.worker
+        measure = _counting(worker, observer) if plan.counts_instructions else judge_case
+        groups, unpaired = _warmed_groups(solutions, workspace, plan, scheduler, observer)
+        tables: Iterator[Benchmark | Scaling]
         if plan.scale:
-            for scaling in _scalings(groups, plan, scheduler.worker, progress):
-                result.scalings.append(scaling)
-                on_ready(
-                    scaling
-                    if scaling.growths
-                    else f"{scaling.problem.name}: no variant is correct, so none was timed"
-                )
+            tables = _scalings(groups, plan, worker, observer.progress)
         else:
-            for benchmark in _benchmarks(groups, plan, scheduler.worker, progress):
-                result.benchmarks.append(benchmark)
-                on_ready(benchmark)
-            if len(groups) == 1:
-                result.cases_left_out = len(groups[0][0].cases) - len(result.benchmarks)
-    updated = (_with_later_failures(one, result) for one in warmed)
+            agreed = [with_agreed_answers(group, worker) for group in groups]
+            groups = [group for group, _ in agreed]
+            tables = _benchmarks(agreed, plan, measure, worker, observer)
+        _collect(tables, result, observer)
+    if len(groups) == 1 and not plan.scale and not result.is_interrupted:
+        result.cases_left_out = len(groups[0][0].cases) - len(result.benchmarks)
+    current = [one for group in groups for one in (group[-1:] if plan.gate or plan.last else group)]
+    updated = [_with_later_failures(one, result) for one in (*current, *unpaired)]
     result.verdicts = [one for one in updated if one.cases or not plan.scale]
     return result
 
 
-def _on_each_python(solutions: Sequence[Solution], names: Sequence[str]) -> Sequence[Solution]:
-    if len(names) < 2:
-        return solutions
-    variants = []
-    for one in solutions:
-        if one.path.suffix == ".py":
-            variants += [one._replace(python=name, name=f"{one.name} [{name}]") for name in names]
+def _counting(worker: Worker, observer: Observer) -> Measure:
+    counter = find_counter(worker)
+    slower = ", so each run takes 10 to 50 times as long" if counter.slowdown > 10 else ""
+    observer.on_note(f"instructions are counted with {counter.name}{slower}")
+    return partial(count_instructions, counter)
+
+
+def _warmed_groups(
+    solutions: Sequence[Solution],
+    workspace: Workspace,
+    plan: BenchPlan,
+    scheduler: Scheduler,
+    observer: Observer,
+) -> tuple[Sequence[Group], list[SolutionResult]]:
+    """Also returns the solutions that have no past to compare with. A past version comes first."""
+    history = partial(History, workspace=workspace, worker=scheduler.worker)
+    if plan.last:
+        if len(solutions) != 1:
+            raise UserError(
+                f"--last follows one solution, and there are {len(solutions)}; name one"
+            )
+        solutions = history(solutions[0]).last(plan.last)
+    warmed = warm_up(solutions, scheduler, observer.progress)
+    if not plan.gate:
+        return by_problem(warmed), []
+    groups, unpaired = [], []
+    for now in warmed:
+        if isinstance(past := history(now.solution).at(plan.gate.revision), Solution):
+            groups.append([*warm_up([past], scheduler, observer.progress), now])
         else:
-            variants.append(one._replace(python=None))
-    return variants
+            observer.on_ready(f"{now.solution.target} {past}")
+            unpaired.append(now._replace(solution=now.solution._replace(allows_unchecked=True)))
+    return groups, unpaired
+
+
+def _collect(
+    tables: Iterator[Benchmark | Scaling], result: BenchResult, observer: Observer
+) -> None:
+    try:
+        for table in tables:
+            if isinstance(table, Benchmark):
+                result.benchmarks.append(table)
+            else:
+                result.scalings.append(table)
+            if isinstance(table, Scaling) and not table.growths:
+                observer.on_ready(f"{table.problem.name}: no variant is correct, so none was timed")
+            else:
+                observer.on_ready(table)
+            if table.is_interrupted:
+                raise KeyboardInterrupt
+    except KeyboardInterrupt:
+        if not (result.benchmarks or result.scalings):
+            raise
+        result.is_interrupted = True
 
 
 def _benchmarks(
-    groups: Sequence[Group], plan: BenchPlan, worker: Worker, progress: OnProgress
+    groups: Sequence[tuple[Group, Mapping[str, Case]]],
+    plan: BenchPlan,
+    measure: Measure,
+    worker: Worker,
+    observer: Observer,
 ) -> Iterator[Benchmark]:
     """What one case leaves of its share of the budget goes to the cases after it."""
-    most = 3 if len(groups) == 1 else 1  # so that a whole workspace fits the default budget
-    chosen = [(group, case) for group in groups for case in _cases_to_time(group, plan, most)]
-    end = time.monotonic() + (plan.budget_s or min(_BUDGET_S, _BUDGET_PER_CASE_S * len(chosen)))
-    startup_of = partial(measure_startup, worker=worker, known={})
+    # A whole workspace must fit the default budget, and counting is slow.
+    most = 3 if len(groups) == 1 and not plan.counts_instructions else 1
+    chosen = [
+        (group, answered.get(case.name, case))
+        for group, answered in groups
+        for case in _cases_to_time(group, plan, most)
+    ]
+    budget_s = plan.budget_s or min(_BUDGET_S, _BUDGET_PER_CASE_S * len(chosen))
+    if not plan.counts_instructions and (least_s := _least_time_s(chosen)) > budget_s + 1:
+        observer.on_note(
+            f"this takes about {least_s:.0f} s, which is over the budget of {budget_s:g} s, "
+            f"because a 95% interval needs {stats.FEWEST_ROUNDS} rounds; Ctrl-C shows what there is"
+        )
+    end = time.monotonic() + budget_s
 
     def time_case(index: int, group: Group, case: Case) -> Benchmark:
         started = time.monotonic()
@@ -128,20 +188,29 @@ def _benchmarks(
             return min((time.monotonic() - started) / share_s, 1.0) if share_s > 0 else 1.0
 
         def run(solution: Solution) -> CaseResult:
-            text = f"timing {solution.problem.name}/{solution.name} on {case.name}"
-            progress((index + used()) / len(chosen), text)
-            return judge_case(solution, case, worker)
+            text = f"measuring {solution.problem.name}/{solution.name} on {case.name}"
+            observer.progress((index + used()) / len(chosen), text)
+            return measure(solution, case, worker)
 
         warm_ups = {variant.solution: warm_up_result(variant, case) for variant in group}
-        return time_in_rounds(case.name, warm_ups, run, lambda: used() >= 1)
+        rounds = partial(time_in_rounds, case.name, warm_ups, run, lambda: used() >= 1)
+        if not plan.gate:
+            return rounds()._replace(versions=tuple(warm_ups) if plan.last else ())
+        timed = rounds(partial(plan.gate.is_decided, past := group[0].solution))
+        return timed._replace(change=plan.gate.change_in(timed, past))
 
+    startup_of = partial(measure_startup, worker=worker, known={})
     for index, (group, case) in enumerate(chosen):
         timed = time_case(index, group, case)
-        timings = [one._replace(startup=startup_of(one.solution)) for one in timed.ranked]
-        timings += timed.timings[len(timings) :]
-        past = group[0].solution
-        change = change_in(timed, past, plan.against, plan.threshold) if plan.against else None
-        yield timed._replace(timings=tuple(timings), change=change)
+        if not (timed.is_interrupted or plan.counts_instructions):
+            ranked = [one._replace(startup=startup_of(one.solution)) for one in timed.ranked]
+            timed = timed._replace(timings=(*ranked, *timed.timings[len(ranked) :]))
+        yield timed._replace(is_unanswered=case not in timed.problem.cases)
+
+
+def _least_time_s(chosen: Sequence[tuple[Group, Case]]) -> float:
+    runs = (warm_up_result(variant, case) for group, case in chosen for variant in group)
+    return stats.FEWEST_ROUNDS * sum(run.wall_s for run in runs if run.verdict is Verdict.AC)
 
 
 def _cases_to_time(group: Group, plan: BenchPlan, most: int) -> Sequence[Case]:
@@ -150,6 +219,7 @@ def _cases_to_time(group: Group, plan: BenchPlan, most: int) -> Sequence[Case]:
         return cases
     sizes = {case.name: input_size(case) for case in cases}
     selected = select_cases(group, most, sizes.__getitem__)
+    selected += plan.gate.cases_over_memory(*group) if plan.gate else []
     return [case for case in cases if case.name in selected]
 
 
@@ -172,10 +242,10 @@ def _scalings(
             family = require_shape(spec, family or "random")
             max_size = min(max_size or full_size(spec), full_size(spec))
         correct = [one.solution for one in group if not wrong_result(one)]
-        growths = measure_growth(correct, family, max_size, worker, budget_s, progress)
+        growths, is_cut = measure_growth(correct, family, max_size, worker, budget_s, progress)
         reached = max((size for growth in growths for size, _ in growth.points), default=1)
         wrong = tuple(one.solution.name for one in group if wrong_result(one))
-        yield Scaling(problem, family, tuple(growths), plan.predict or 4 * reached, wrong)
+        yield Scaling(problem, family, tuple(growths), plan.predict or 4 * reached, wrong, is_cut)
 
 
 def _with_later_failures(warmed: SolutionResult, measured: BenchResult) -> SolutionResult:

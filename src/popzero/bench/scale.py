@@ -3,7 +3,7 @@
 import random
 import statistics
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -61,6 +61,7 @@ class Scaling(NamedTuple):
     growths: tuple[Growth, ...]
     target_size: int  # what the predictions are for
     left_out: tuple[str, ...] = ()  # the variants that are wrong
+    is_interrupted: bool = False
 
 
 @dataclass
@@ -102,8 +103,11 @@ def measure_growth(
     worker: Worker,
     budget_s: float,
     progress: OnProgress,
-) -> list[Growth]:
-    """Raise the size to see how far each variant gets, then time its last few sizes in rounds."""
+) -> tuple[list[Growth], bool]:
+    """Raise the size to see how far each variant gets, then time its last few sizes in rounds.
+
+    Also tells whether Ctrl-C ended that early.
+    """
     end = time.monotonic() + budget_s
     variants = [_Series(solution) for solution in solutions]
     cases: dict[int, tuple[Problem, Case]] = {}
@@ -121,10 +125,20 @@ def measure_growth(
             series.stop = size, result
             series.samples = {less: times for less, times in series.samples.items() if less < size}
 
-    for size, problem, case in _growing_cases(variants, family, largest, worker):
-        cases[size] = problem, case
-        for series in filter(_Series.wants_larger, variants):
-            run(series, size)
+    try:
+        for size, problem, case in _growing_cases(variants, family, largest, worker):
+            cases[size] = problem, case
+            for series in filter(_Series.wants_larger, variants):
+                run(series, size)
+        _repeat(variants, run, end)
+    except KeyboardInterrupt:
+        if not any(series.samples for series in variants):
+            raise
+        return [*map(_growth, variants)], True
+    return [*map(_growth, variants)], False
+
+
+def _repeat(variants: Sequence[_Series], run: Callable[[_Series, int], None], end: float) -> None:
     jobs = [
         (series, size)
         for series in variants
@@ -136,7 +150,6 @@ def measure_growth(
         for series, size in random.sample(jobs, len(jobs)):
             if size in series.samples:
                 run(series, size)
-    return [_growth(series) for series in variants]
 
 
 def _growth(series: _Series) -> Growth:
@@ -174,9 +187,8 @@ def _growing_cases(
             seen[digest] = size
             yield size, problem, case
         elif len(seen) > 1 and size > 2 * seen[digest] > 100:
-            for (
-                series
-            ) in variants:  # the generator has a largest size, so that size was really smaller
+            # The generator has a largest size, so that size was really smaller.
+            for series in variants:
                 series.samples.pop(seen[digest], None)
             return
         elif len(seen) == 1 and size > 1000:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -9,7 +10,7 @@ from popzero.cache import DEFAULT_LIMIT_MIB, Cache
 from popzero.config.settings import Settings, read_workspace_settings
 from popzero.errors import UserError
 from popzero.files import shown
-from popzero.languages.table import BUILT_IN
+from popzero.languages.table import BUILT_IN, Language
 from popzero.languages.toolchain import Toolchain
 
 
@@ -30,6 +31,10 @@ class Workspace(NamedTuple):
     @property
     def cases(self) -> Path:
         return self.root / "cases"
+
+    @property
+    def settings_file(self) -> Path:
+        return self.settings_folder / "pyproject.toml"
 
     def has_problem(self, name: str) -> bool:
         plain = name == Path(name).name and not name.startswith((".", "__")) and name != ""
@@ -60,16 +65,14 @@ def open_workspace(start: Path, fallback: Path | None = None) -> Workspace:
     if not find_root(start):  # loose files take the settings of the project that they are in
         nearby = (folder / "pyproject.toml" for folder in (start, *start.parents))
         file = next(filter(os.path.isfile, nearby), file)
-    user_file = user_folder("XDG_CONFIG_HOME", ".config") / "config.toml"
-    settings, warnings = read_workspace_settings(file, user_file)
+    settings, warnings = _settings_in(file)
     libraries = [file.parent / os.path.expanduser(name) for name in settings.get("libraries", ())]
     for folder in libraries:
         if not folder.is_dir():
             raise UserError(f"{shown(file)}: libraries: there is no folder {shown(folder)}")
     # verification-helper lets a test name the library's files from the top of the repository.
-    libraries += [one for one in (start, *start.parents) if os.path.isdir(one / ".verify-helper")][
-        :1
-    ]
+    tops = [one for one in (start, *start.parents) if os.path.isdir(one / ".verify-helper")]
+    libraries += tops[:1]
     languages = settings.get("languages", BUILT_IN)
     places = [root / ".popzero"] if root and start.is_relative_to(root) else []
     places.append(user_folder("XDG_CACHE_HOME", ".cache"))
@@ -84,6 +87,15 @@ def open_workspace(start: Path, fallback: Path | None = None) -> Workspace:
         assemblies={},
     )
     return Workspace(root or start, root is not None, settings, toolchain, warnings, file.parent)
+
+
+def languages_in(file: Path) -> Sequence[Language]:
+    """As they would be if this were the project's settings file."""
+    return tuple(_settings_in(file)[0].get("languages", BUILT_IN))
+
+
+def _settings_in(file: Path) -> tuple[Settings, tuple[str, ...]]:
+    return read_workspace_settings(file, user_folder("XDG_CONFIG_HOME", ".config") / "config.toml")
 
 
 def user_folder(variable: str, default: str) -> Path:

@@ -84,7 +84,7 @@ def _judge_once(
 ) -> CaseResult:
     try:
         try:
-            program = worker.build(solution.path, solution.python, solution.debug, solution.local)
+            program = worker.build_solution(solution)
         except CompileError as error:
             advice = function_only_advice(solution.path)
             return compile_failure(case.name, error)._replace(advice=advice)

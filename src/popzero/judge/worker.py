@@ -10,7 +10,7 @@ from popzero.errors import JudgeError, ProgramOverLimit, UserError, joined
 from popzero.fingerprint import Guard
 from popzero.languages.builder import Builder
 from popzero.languages.program import Program, last_line, stderr_of
-from popzero.model import CaseFiles, Limits, Problem
+from popzero.model import CaseFiles, Limits, Problem, Solution
 from popzero.once import Once
 from popzero.process.runner import Runner, RunRequest
 
@@ -33,10 +33,14 @@ class Worker:
         self.cache = builder.toolchain.cache
         self._in_use: list[Guard] | None = None
 
-    def build(
-        self, path: Path, python: str | None = None, debug: bool = False, local: bool = False
-    ) -> Program:
-        program = self.builder.build(path, self.runner, python, debug, local)
+    def build(self, path: Path, python: str | None = None) -> Program:
+        return self._used(self.builder.build(path, self.runner, python))
+
+    def build_solution(self, solution: Solution) -> Program:
+        options = solution.python, solution.debug, solution.local, solution.commands
+        return self._used(self.builder.build(solution.path, self.runner, *options))
+
+    def _used(self, program: Program) -> Program:
         self.use(program.guard)
         return program
 

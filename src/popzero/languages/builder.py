@@ -6,7 +6,7 @@ import re
 import shutil
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from pathlib import Path
 
 from popzero import __version__, files
@@ -15,7 +15,15 @@ from popzero.errors import JudgeError, UserError, suggest
 from popzero.fingerprint import Dependencies, Fingerprinter, Guard, Paths, is_under, stamps_at
 from popzero.languages import sources
 from popzero.languages.program import CompileError, Program, last_line, sizes, stderr_of
-from popzero.languages.table import EXECUTABLE, LAUNCHER, Language, Values, expand, for_local_use
+from popzero.languages.table import (
+    EXECUTABLE,
+    LAUNCHER,
+    Language,
+    Values,
+    expand,
+    for_local_use,
+    with_commands,
+)
 from popzero.languages.toolchain import (
     PYTHON_SCRIPTS,
     TOOL_LIMITS,
@@ -27,6 +35,7 @@ from popzero.languages.toolchain import (
     run_tool,
     variables_of,
 )
+from popzero.model import Commands
 from popzero.once import Once
 from popzero.process.runner import Runner, RunRequest
 
@@ -41,7 +50,7 @@ class Builder:
     def __init__(self, toolchain: Toolchain) -> None:
         self.toolchain = toolchain
         self.fingerprinter = Fingerprinter()
-        self.built: dict[tuple[Path, str | None, bool, bool], Program] = {}
+        self.built: dict[Hashable, Program] = {}
         self._programs: Once[Program] = Once()
         self._facts: Once[str] = Once()
 
@@ -52,14 +61,15 @@ class Builder:
         python: str | None = None,
         debug: bool = False,
         local: bool = False,
+        commands: Commands | None = None,
     ) -> Program:
         """Raises CompileError if the source is at fault, and JudgeError if the toolchain is."""
-        key = path, python, debug, local
+        key = path, python, debug, local, commands
 
         def build() -> Program:
             earlier, program = self.built.get(key), None
             with contextlib.suppress(*[JudgeError] if earlier else []):
-                program = self._build(self._assembled(path), runner, python, debug, local)
+                program = self._build(self._assembled(path), runner, python, debug, local, commands)
                 program = program._replace(path=path, is_debug=debug, is_local=local)
             if not program or (earlier and earlier.digest != program.digest):
                 assert earlier
@@ -115,11 +125,19 @@ class Builder:
         return folder / path.name if texts.keys() == {path.name} and path.suffix else folder
 
     def _build(
-        self, path: Path, runner: Runner, python: str | None, debug: bool, local: bool
+        self,
+        path: Path,
+        runner: Runner,
+        python: str | None,
+        debug: bool,
+        local: bool,
+        commands: Commands | None,
     ) -> Program:
         if (path / "run").is_file() or (path / "build").is_file():
             return self._build_by_script(path, runner)
         language, members = sources.identify(path, self.toolchain.languages)
+        if commands:
+            language = with_commands(language, commands)
         if debug:
             language = language._replace(compile=language.compile + language.debug)
         if local:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from popzero.errors import UserError, suggest
+from popzero.model import Commands
 
 PLACEHOLDERS = {
     "source": "the file with the entry point",
@@ -282,6 +283,13 @@ def check_placeholders(command: Sequence[str]) -> None:
 def installed(languages: Sequence[Language]) -> list[Language]:
     """Without the optional ones whose tool is missing."""
     return [row for row in languages if not row.is_optional or shutil.which(row.tool)]
+
+
+def with_commands(language: Language, commands: Commands) -> Language:
+    compile = commands.compile or language.compile
+    if any("opt-level" in flag for flag in commands.flags):  # rustc refuses both
+        compile = tuple(word for word in compile if word != "-O")
+    return language._replace(compile=compile + commands.flags, run=commands.run or language.run)
 
 
 def expand(command: Sequence[str], values: Mapping[str, str | list[str]]) -> list[str]:

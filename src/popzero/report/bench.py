@@ -7,32 +7,69 @@ from popzero.bench.rounds import Benchmark, Change, Timing
 from popzero.bench.scale import Growth, Scaling
 from popzero.model import CaseResult, Problem, Verdict
 from popzero.report.run_json import FORMAT, Document
-from popzero.report.text import Cell, Section, duration, peak_memory, times
+from popzero.report.text import Cell, Section, count, duration, peak_memory, times
 from popzero.report.verdict_table import tone_of
 
 NOISY = 0.1
 STARTUP_DOMINATES = 0.5
+_CLEAR_FROM_THE_RATIO = 1.5
 
 
 def benchmark_section(benchmark: Benchmark) -> Section:
-    header = ["variant", "median", "spread", "memory", "ratio", "95% interval", ""]
+    first = "version" if benchmark.versions else "variant"
+    measured = "instructions" if benchmark.is_counted else "median"
+    header = [first, measured, "spread", "memory", "ratio", "95% interval", ""]
     rows = [[Cell(name, "bold") for name in header]]
-    rows += [_row(timing, benchmark) for timing in benchmark.timings]
-    notes = _notes(benchmark) + ([_change_note(benchmark.change)] if benchmark.change else [])
-    return Section(f"{benchmark.problem.name} on {benchmark.case}", rows, notes)
+    rows += [_row(timing, benchmark) for timing in benchmark.in_order]
+    notes = _notes(benchmark)
+    if change := benchmark.change:
+        notes += [_change_note(change, benchmark.is_counted), *_memory_note(change)]
+    return Section(benchmark_title(benchmark), rows, notes)
 
 
-def _change_note(change: Change) -> Cell:
-    if change.ratio is None:
+def benchmark_title(benchmark: Benchmark) -> str:
+    subject = benchmark.versions[0].target if benchmark.versions else benchmark.problem.name
+    return f"{subject} on {benchmark.case}"
+
+
+def _change_note(change: Change, is_counted: bool) -> Cell:
+    if (ratio := change.ratio) is None:
         what = "it passed then, and is over a limit now" if change.is_slowdown else "no comparison"
-    elif change.ratio.low <= 1 <= change.ratio.high:
-        what = "too close to call"
+    elif not ratio.has_interval:
+        what = "too few rounds to tell"
     else:
-        ratio = change.ratio
-        what = f"it takes {times(ratio.value)} the time ({ratio.low:.2f} to {ratio.high:.2f})"
+        is_clear = change.is_slowdown or ratio.is_above_one or ratio.is_below_one
+        what = _difference(ratio.value, is_counted) if is_clear else "no clear difference"
+        what += f" ({_interval(ratio)}); the threshold is {100 * change.threshold:g}%"
+        if not change.is_slowdown and ratio.high > 1 + change.threshold:
+            what += ", and noise could hide that much: raise --budget"
+            what += "" if is_counted else ", or use --metric instructions"
     if change.is_slowdown:
         return Cell(f"SLOWER than at {change.revision}: {what}", "bad")
     return Cell(f"against {change.revision}: {what}")
+
+
+def _memory_note(change: Change) -> list[Cell]:
+    if not (change.is_larger and change.memory):
+        return []
+    then, now = (peak_memory([run]) for run in change.memory)
+    return [Cell(f"MORE MEMORY than at {change.revision}: {now}, where it took {then}", "bad")]
+
+
+def _difference(ratio: float, is_counted: bool) -> str:
+    factor = max(ratio, 1 / ratio)
+    if is_counted:
+        return f"{abs(ratio - 1):.1%} {'more' if ratio > 1 else 'fewer'} instructions"
+    size = times(factor) if factor >= 2 else f"{factor - 1:.{0 if factor > 1.015 else 1}%}"
+    return f"{size} {'slower' if ratio > 1 else 'faster'}"
+
+
+def _interval(ratio: stats.Ratio) -> str:
+    return f"{times(ratio.low)[:-1]} to {times(ratio.high)[:-1]}" if ratio.has_interval else ""
+
+
+def amount(timing: Timing) -> str:
+    return f"{timing.median:,.0f}" if timing.counts else duration(timing.median_s)
 
 
 def ruled_out(result: CaseResult, problem: Problem) -> str:
@@ -52,30 +89,42 @@ def _row(timing: Timing, benchmark: Benchmark) -> list[Cell]:
         result = timing.result
         why = Cell(ruled_out(result, benchmark.problem), tone_of(timing.solution, result.verdict))
         return [name, why, *[Cell("")] * 5]
-    fastest, ratio = timing is benchmark.timings[0], timing.ratio
     return [
         name,
-        Cell(duration(timing.median_s)),
-        Cell(f"{stats.spread(timing.samples_s):.0%}"),
+        Cell(amount(timing)),
+        Cell(f"{stats.spread(timing.samples):.0%}" if timing.samples[1:] else ""),
         Cell(peak_memory([timing.largest])),
-        Cell(times(ratio.value), "bold"),
-        Cell("" if fastest else f"{times(ratio.low)[:-1]} to {times(ratio.high)[:-1]}"),
-        _remark(timing, benchmark),
+        Cell(times(timing.ratio.value), "bold"),
+        Cell("" if timing is benchmark.timings[0] else _interval(timing.ratio)),
+        (_step if benchmark.versions else _remark)(timing, benchmark),
     ]
 
 
 def _remark(timing: Timing, benchmark: Benchmark) -> Cell:
+    """With --against there is none, because the line below the table has the one verdict."""
     ranked = benchmark.ranked
     place = ranked.index(timing)
+    if benchmark.change or not (timing.ratio and timing.ratio.has_interval):
+        return Cell("")
     if place == 0:
-        ahead = ranked[1:] and not any(one.ratio and one.ratio.is_tie for one in ranked[1:])
-        return Cell("fastest" if ahead else "", "good")
-    if timing.ratio and timing.ratio.is_tie:
+        is_ahead = ranked[1:] and all(one.ratio and one.ratio.is_above_one for one in ranked[1:])
+        return Cell(("fewest" if timing.counts else "fastest") if is_ahead else "", "good")
+    if not timing.ratio.is_above_one:
         return Cell("too close to call", "warn")
-    above = ranked[place - 1]
-    if stats.ratio(timing.samples_s, above.samples_s).is_tie:
+    if not timing.over(above := ranked[place - 1]).is_above_one:
         return Cell(f"too close to {above.solution.name}", "dim")
-    return Cell("")
+    is_small = timing.ratio.value < _CLEAR_FROM_THE_RATIO
+    return Cell(_difference(timing.ratio.value, benchmark.is_counted) if is_small else "")
+
+
+def _step(timing: Timing, benchmark: Benchmark) -> Cell:
+    """How a version differs from the one before it."""
+    timed = [one for one in benchmark.in_order if one.ratio]
+    ratio = timing.over(timed[max(timed.index(timing) - 1, 0)])
+    if not (ratio.is_above_one or ratio.is_below_one):
+        return Cell("")
+    text = f"{_difference(ratio.value, benchmark.is_counted)} than before"
+    return Cell(text, "warn" if ratio.is_above_one else "good")
 
 
 def _notes(benchmark: Benchmark) -> list[Cell]:
@@ -85,21 +134,32 @@ def _notes(benchmark: Benchmark) -> list[Cell]:
     ]
     if not benchmark.ranked:
         return [*notes, Cell("no variant was accepted, so none was timed", "warn")]
+    rounds = count(len(benchmark.ranked[0].samples), "checked round")
     timed = [(one, one.startup) for one in benchmark.ranked if one.startup]
     costs = {f"{startup.runtime} starts in {duration(startup.cpu_s)}": 0 for _, startup in timed}
-    rounds = f"CPU time over {len(benchmark.ranked[0].samples_s)} checked rounds"
-    notes.append(Cell("; ".join([rounds, *costs]), "dim"))
+    if benchmark.is_counted:
+        notes.append(Cell(f"instructions over {rounds}, start-up included", "dim"))
+        notes.append(Cell("instructions are not time: waiting for memory is not counted", "warn"))
+    else:
+        notes.append(Cell("; ".join([f"CPU time over {rounds}", *costs]), "dim"))
+    if benchmark.is_unanswered:
+        notes.append(
+            Cell("this input has no answer: the outputs only agree with each other", "warn")
+        )
     if light := [one for one, start in timed if start.cpu_s > STARTUP_DOMINATES * one.median_s]:
         names = ", ".join(one.solution.name for one in light)
         notes.append(Cell(f"start-up is most of the time of {names}", "warn"))
-    if (
-        not benchmark.is_settled
-        and max(stats.spread(one.samples_s) for one in benchmark.ranked) > NOISY
-    ):
-        notes.append(Cell("the machine was noisy: close other programs, or raise --budget", "warn"))
-    elif not benchmark.is_settled:
-        notes.append(Cell("noise kept some intervals wide: a larger --budget narrows them", "dim"))
-    return notes
+    return notes + _precision_note(benchmark)
+
+
+def _precision_note(benchmark: Benchmark) -> list[Cell]:
+    if benchmark.is_interrupted:
+        return [Cell("it was interrupted, so these are the rounds that had ended", "warn")]
+    if benchmark.change or all(one.ratio and one.ratio.is_settled for one in benchmark.ranked):
+        return []
+    if max(stats.spread(one.samples) for one in benchmark.ranked) > NOISY:
+        return [Cell("the machine was noisy: close other programs, or raise --budget", "warn")]
+    return [Cell("noise kept some intervals wide: a larger --budget narrows them", "dim")]
 
 
 def scaling_title(scaling: Scaling) -> str:
@@ -162,7 +222,7 @@ def benchmarks_document(benchmarks: Sequence[Benchmark]) -> Document:
         {
             "problem": benchmark.problem.name,
             "case": benchmark.case,
-            "variants": [_variant(one) for one in benchmark.timings],
+            "variants": [_variant(one) for one in benchmark.in_order],
         }
         for benchmark in benchmarks
     ]
@@ -194,6 +254,7 @@ def _variant(timing: Timing) -> Document:
         "memory_mib": round(timing.memory_mib, 1) if timing.ratio else None,
         "startup_s": timing.startup.cpu_s if timing.startup else None,
         "message": timing.result.message,
+        "instructions": round(timing.median) if timing.counts else None,
     }
 
 
@@ -204,11 +265,14 @@ def _change(change: Change, case: str) -> Document:
         "case": case,
         **_ratio(change.ratio),
         "slower": change.is_slowdown,
+        "memory_mib": change.memory and [round(run.memory_mib, 1) for run in change.memory],
+        "larger": change.is_larger,
     }
 
 
 def _ratio(ratio: stats.Ratio | None) -> Document:
-    return {"ratio": ratio and ratio.value, "ratio_ci": ratio and [ratio.low, ratio.high]}
+    interval = [ratio.low, ratio.high] if ratio and ratio.has_interval else None
+    return {"ratio": ratio and ratio.value, "ratio_ci": interval}
 
 
 def _growth(growth: Growth, target_size: int) -> Document:

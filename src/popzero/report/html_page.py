@@ -47,6 +47,8 @@ def render_page(
     return page.encode()
 
 
-def _embedded(panel: plots.Panel) -> str:
+def _embedded(panel: plots.Panel | None) -> str:
+    if panel is None:
+        return ""
     # As an image, where nothing inside the SVG can act on the page.
     return "data:image/svg+xml;base64," + base64.b64encode(plots.render([panel], "svg")).decode()

@@ -1,7 +1,6 @@
 """Plots, with matplotlib: bars for timings, and log-log curves for growth."""
 
 import io
-import math
 import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -15,8 +14,9 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 from popzero.bench.rounds import Benchmark
 from popzero.bench.scale import Scaling
 from popzero.model import SolutionResult, Verdict
-from popzero.report.bench import ruled_out, scaling_title
-from popzero.report.text import clip, duration, printable, times
+from popzero.report.bench import amount, benchmark_title, ruled_out, scaling_title
+from popzero.report.text import clip, printable, times
+from popzero.report.verdict_table import clear_slowdowns
 
 _BEST, _REST, _FAINT = "#1a9e77", "#5b84b1", "#777777"
 _WIDTH_INCHES = 7.5
@@ -30,7 +30,7 @@ class Panel(NamedTuple):
 class _Bar(NamedTuple):
     name: str
     label: str
-    seconds: float = 0.0
+    length: float = 0.0
     interval: tuple[float, float] | None = None
     is_best: bool = False
 
@@ -52,31 +52,35 @@ def render(panels: Sequence[Panel], format: str) -> bytes:
 
 
 def _benchmark_panel(benchmark: Benchmark) -> Panel:
-    bars = []
-    for timing in benchmark.timings:
-        if ratio := timing.ratio:
-            unit_s = benchmark.timings[0].median_s
-            interval = (ratio.low * unit_s, ratio.high * unit_s) if ratio.high > ratio.low else None
-            label = f"{duration(timing.median_s)}, {times(ratio.value)}"
-            bars.append(_Bar(timing.solution.name, label, timing.median_s, interval, ratio.is_tie))
-        else:
+    bars, best = [], benchmark.timings[0]
+    for timing in benchmark.in_order:
+        if not (ratio := timing.ratio):
             bars.append(_Bar(timing.solution.name, ruled_out(timing.result, benchmark.problem)))
-    axis = "median CPU seconds, with the 95% interval of the ratio to the fastest"
-    return _bars_panel(f"{benchmark.problem.name} on {benchmark.case}", axis, bars)
+            continue
+        low, length, high = (best.median * one for one in (ratio.low, ratio.value, ratio.high))
+        interval = (low, high) if ratio.has_interval and high > low else None
+        label = f"{amount(timing)}, {times(ratio.value)}"
+        bars.append(_Bar(timing.solution.name, label, length, interval, not ratio.is_above_one))
+    unit = "instructions" if benchmark.is_counted else "CPU seconds"
+    axis = f"{unit}, with the 95% interval of the ratio to the best"
+    return _bars_panel(benchmark_title(benchmark), axis, bars)
 
 
-def totals_panel(results: Sequence[SolutionResult]) -> Panel:
+def totals_panel(results: Sequence[SolutionResult]) -> Panel | None:
+    """None if the bars would show only noise. They are in the table's order, and not ranked."""
+    slowdowns = clear_slowdowns(results)
+    if not slowdowns:
+        return None
     bars = []
-    for result in results:
-        if result.verdict is Verdict.AC:
-            total_s = sum(case.cpu_s for case in result.cases)
-            bars.append(_Bar(result.solution.name, duration(total_s), total_s))
+    for one in results:
+        if one.verdict is Verdict.AC:
+            total_s, is_close = sum(case.cpu_s for case in one.cases), one.solution not in slowdowns
+            label = "close to the fastest" if is_close else slowdowns[one.solution]
+            bars.append(_Bar(one.solution.name, label, total_s, is_best=is_close))
         else:
-            bars.append(_Bar(result.solution.name, result.verdict))
-    bars.sort(key=lambda bar: bar.seconds or math.inf)
-    return _bars_panel(
-        results[0].solution.problem.name, "CPU seconds over all cases, one run", bars
-    )
+            bars.append(_Bar(one.solution.name, one.verdict))
+    axis = "CPU seconds over all cases, from one run; use bench to compare them"
+    return _bars_panel(results[0].solution.problem.name, axis, bars)
 
 
 def panel_of(measured: Benchmark | Scaling) -> Panel | None:
@@ -92,16 +96,16 @@ def _bars_panel(title: str, axis: str, bars: Sequence[_Bar]) -> Panel:
 
 
 def _draw_bars(title: str, axis: str, bars: Sequence[_Bar], axes: Axes) -> None:
-    ends = [bar.interval[1] if bar.interval else bar.seconds for bar in bars]
+    ends = [bar.interval[1] if bar.interval else bar.length for bar in bars]
     widest = max(ends) or 1.0
     for row, (bar, end) in enumerate(zip(bars, ends, strict=True)):
-        axes.barh(row, bar.seconds, height=0.62, color=_BEST if bar.is_best else _REST)
+        axes.barh(row, bar.length, height=0.62, color=_BEST if bar.is_best else _REST)
         if bar.interval:
             axes.plot(bar.interval, [row, row], color="black", linewidth=1, marker="|")
-        colour = "black" if bar.seconds else _FAINT
+        colour = "black" if bar.length else _FAINT
         axes.text(end + 0.015 * widest, row, bar.label, va="center", color=colour, fontsize=9)
     axes.set_yticks(range(len(bars)), [clip(printable(bar.name), 32) for bar in bars])
-    axes.set(xlim=(0, 1.22 * widest), ylim=(len(bars) - 0.5, -0.5))
+    axes.set(xlim=(0, 1.35 * widest), ylim=(len(bars) - 0.5, -0.5))
     axes.set_xlabel(axis, fontsize=9, color=_FAINT)
     axes.set_title(printable(title), loc="left", fontweight="bold")
 

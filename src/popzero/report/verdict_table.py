@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
 from popzero.model import BaselineStatus, CaseResult, Problem, Solution, SolutionResult, Verdict
-from popzero.report.text import Cell, Screen, Section, Tone, count, duration, peak_memory, times
+from popzero.report.text import Cell, Screen, Section, Tone, count, duration, peak_memory
 
 MOST_ROWS = 40
 _FOLDED_ROWS = 15
+_NOISE_FACTOR, _NOISE_PER_CASE_S = 2, 0.02  # on a busy machine, two equal runs can differ by this
 
 Results = Mapping[Solution, Mapping[str, CaseResult]]
 Rerun = Callable[[Solution, str], str]  # the command that judges one case again
@@ -125,10 +126,20 @@ def _footer(finished: list[SolutionResult]) -> list[list[Cell]]:
     if correct:
         rows.append(row("peak memory", lambda one: peak_memory(one.cases)))
         rows.append(row("total time", lambda one: duration(_total_s(one))))
-    if len(correct) > 1:
-        fastest = max(min(map(_total_s, correct)), 1e-6)
-        rows.append(row("vs fastest", lambda one: times(_total_s(one) / fastest)))
+    if slowdowns := clear_slowdowns(finished):
+        rows.append(row("vs fastest", lambda one: slowdowns.get(one.solution, "close")))
     return rows
+
+
+def clear_slowdowns(results: Sequence[SolutionResult]) -> dict[Solution, str]:
+    """The accepted solutions that are so much slower than the fastest that one run can show it."""
+    correct = [one for one in results if one.verdict is Verdict.AC]
+    fastest = max(min(map(_total_s, correct), default=0), 1e-6)
+    return {
+        one.solution: f"~{_total_s(one) / fastest:,.0f}x"
+        for one in correct
+        if _total_s(one) > _NOISE_FACTOR * fastest + _NOISE_PER_CASE_S * len(one.cases)
+    }
 
 
 def _total_s(result: SolutionResult) -> float:

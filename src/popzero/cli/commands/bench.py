@@ -4,16 +4,20 @@ examples:
   popzero bench pawn_exit
   popzero bench a.py b.py --cases tests --python python3,pypy3
   popzero bench red_knight --scale --predict 5000 --plot growth.png
-  popzero bench pawn_exit/fast --against HEAD
+  popzero bench a.cpp --flags=-O0 --flags=-O2
+  popzero bench pawn_exit/fast --against HEAD --metric instructions --threshold 1
+  popzero bench pawn_exit/fast --last 5 --plot history.png
 """
 
 import re
+import shlex
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from popzero.bench.gate import Gate
 from popzero.bench.rounds import Benchmark
-from popzero.bench.run import BenchPlan, BenchResult, bench
+from popzero.bench.run import BenchPlan, BenchResult, Observer, bench
 from popzero.bench.scale import Scaling
 from popzero.cli import console
 from popzero.cli.options import Context, Judging, Shared, at_least, flag, option
@@ -28,10 +32,17 @@ from popzero.report.verdict_table import Rerun
 _growth, _history = partial(option, group="growth"), partial(option, group="history")
 
 
-def _percent(text: str) -> float:
+def _share(text: str) -> float:
     if not re.fullmatch(r"\d+(\.\d+)?%?", text):
         raise UserError(f"expected a percentage such as 10, found {text!r}")
-    return float(text.removesuffix("%"))
+    return float(text.removesuffix("%")) / 100
+
+
+def _flags(text: str) -> tuple[str, ...]:
+    try:
+        return tuple(shlex.split(text))
+    except ValueError:
+        raise UserError(f"a quote is not closed in {text!r}") from None
 
 
 class Options(NamedTuple):
@@ -39,8 +50,18 @@ class Options(NamedTuple):
     case: list[str] = Shared.case
     budget: float | None = option(
         "SECONDS",
-        "start no extra round after this long (20 for each case, 60 at most)",
+        "start no extra round after this long (default: 20 for each case, and 60 at most)",
         values.seconds,
+    )
+    metric: str = option(
+        None, "what to measure (default: time)", choices=("time", "instructions"), default="time"
+    )
+    flags: list[tuple[str, ...]] = option(
+        "FLAGS",
+        "one variant with these extra compiler flags, as in --flags=-O3; may be repeated",
+        _flags,
+        action="append",
+        default=[],
     )
     jobs: int = Shared.jobs
     json: bool = Shared.json
@@ -50,16 +71,23 @@ class Options(NamedTuple):
     force: bool = Shared.force
     scale: bool = flag("fit how each variant's time grows with size", group="growth")
     family: str | None = _growth(
-        "NAME", "the generator's family, or the spec's shape (that of the largest [[generate]])"
+        "NAME",
+        "the generator's family, or the spec's shape (default: that of the largest [[generate]])",
     )
     max_size: int | None = _growth(
-        "N", "the largest size (that under [[generate]], if any)", at_least(1)
+        "N", "the largest size (default: the largest under [[generate]])", at_least(1)
     )
-    predict: int | None = _growth("SIZE", "the size to predict for (4 times the last)", at_least(1))
+    predict: int | None = _growth(
+        "SIZE", "the size to predict for (default: 4 times the last)", at_least(1)
+    )
     generator: str | None = Shared.generator | {"group": "growth"}
     spec: str | None = Shared.spec | {"group": "growth"}
-    against: str | None = _history("REV", "race each solution with itself at this git revision")
-    threshold: float | None = _history("PERCENT", "the slowdown that fails (10)", _percent)
+    against: str | None = _history("REV", "compare each solution with itself at this git revision")
+    threshold: float | None = _history("PERCENT", "the slowdown that fails (default: 10)", _share)
+    memory_threshold: float | None = _history(
+        "PERCENT", "the growth of peak memory that fails (default: none fails)", _share
+    )
+    last: int | None = _history("N", "compare one solution at its last N commits", at_least(1))
     judging: Judging = Shared.judging
 
 
@@ -72,18 +100,6 @@ def execute(options: Options, context: Context) -> int:
     solutions = prepared(found.solutions, catalog.workspace.toolchain, options.jobs)
     if not options.scale:
         catalog.require_cases(solutions)
-    plan = BenchPlan(
-        jobs=options.jobs,
-        every_case=bool(options.case),
-        budget_s=options.budget,
-        pythons=[*dict.fromkeys(map(str.strip, (options.judging.python or "").split(",")))],
-        against=options.against,
-        threshold=(10 if options.threshold is None else options.threshold) / 100,
-        scale=options.scale,
-        family=options.family,
-        max_size=options.max_size,
-        predict=options.predict,
-    )
 
     def show(ready: Benchmark | Scaling | str) -> None:
         live.clear()
@@ -92,20 +108,50 @@ def execute(options: Options, context: Context) -> int:
         else:
             console.show([*as_lines(_section(ready), console.screen()), ""])
 
+    def note(text: str) -> None:
+        live.clear()
+        console.warn(f"note: {text}")
+
     with console.Live() as live:
-        on_ready = (lambda _: None) if options.json else show
-        result = bench(solutions, catalog.workspace.toolchain, plan, live.progress, on_ready)
+        observer = Observer(live.progress, (lambda _: None) if options.json else show, note)
+        result = bench(solutions, catalog.workspace, _plan(options), observer)
     _report(result, options, partial(context.rerun, options.judging))
+    if result.is_interrupted:
+        raise KeyboardInterrupt
     for error in found.errors:
         console.fail(error)
-    return 2 if found.errors else exit_status(result.verdicts) or int(result.has_slowdown)
+    return 2 if found.errors else exit_status(result.verdicts) or int(result.has_regression)
+
+
+def _plan(options: Options) -> BenchPlan:
+    threshold = 0.1 if options.threshold is None else options.threshold
+    return BenchPlan(
+        jobs=options.jobs,
+        every_case=bool(options.case),
+        budget_s=options.budget,
+        counts_instructions=options.metric == "instructions",
+        pythons=[*dict.fromkeys(map(str.strip, (options.judging.python or "").split(",")))],
+        flags=options.flags,
+        gate=Gate(options.against, threshold, options.memory_threshold)
+        if options.against
+        else None,
+        last=options.last,
+        scale=options.scale,
+        family=options.family,
+        max_size=options.max_size,
+        predict=options.predict,
+    )
 
 
 def _check(options: Options) -> None:
-    if options.scale and options.against:
-        raise UserError("--scale and --against do not go together; use one at a time")
+    modes = [f"--{name}" for name in ("scale", "against", "last") if getattr(options, name)]
+    if len(modes) > 1:
+        raise UserError(f"{' and '.join(modes)} do not go together; use one at a time")
+    if options.scale and options.metric != "time":
+        raise UserError("--scale predicts times, so it cannot use --metric instructions")
     needs = dict.fromkeys(("family", "max_size", "predict", "generator", "spec"), "scale")
-    for name, mode in (needs | {"threshold": "against"}).items():
+    needs |= dict.fromkeys(("threshold", "memory_threshold"), "against")
+    for name, mode in needs.items():
         if getattr(options, name) is not None and not getattr(options, mode):
             raise UserError(f"--{name.replace('_', '-')} goes with --{mode}; add that too")
     console.require_free(options.html, options.force, "jinja2", "matplotlib")

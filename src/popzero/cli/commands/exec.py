@@ -43,7 +43,7 @@ def execute(options: Options, context: Context) -> int:
     local = options.local or (debug and catalog.workspace.settings.get("debug_is_local", False))
     with Scheduler(catalog.workspace.toolchain) as scheduler:
         try:
-            program = scheduler.worker.build(solution.path, solution.python, debug, local)
+            program = scheduler.worker.build_solution(solution._replace(debug=debug, local=local))
         except CompileError as error:
             console.warn(error.message.decode(errors="replace").rstrip())
             return 1

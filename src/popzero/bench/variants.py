@@ -1,0 +1,41 @@
+"""Making several variants of one solution: one for each interpreter, or for each set of flags."""
+
+import shlex
+from collections.abc import Sequence
+
+from popzero.errors import UserError
+from popzero.languages.table import Language, is_python, language_of
+from popzero.model import Commands, Solution
+
+
+def on_each_python(solutions: Sequence[Solution], names: Sequence[str]) -> Sequence[Solution]:
+    if len(names) < 2:
+        return solutions
+    variants = []
+    for one in solutions:
+        if one.path.suffix == ".py":
+            variants += [one._replace(python=name, name=f"{one.name} [{name}]") for name in names]
+        else:
+            variants.append(one._replace(python=None))
+    return variants
+
+
+def with_each_flags(
+    solutions: Sequence[Solution], sets: Sequence[tuple[str, ...]], languages: Sequence[Language]
+) -> Sequence[Solution]:
+    if not sets:
+        return solutions
+    compiled = [one for one in solutions if _is_compiled(language_of(one.path, languages))]
+    if not compiled:
+        raise UserError("--flags is for a compiler, and none of these solutions is compiled")
+
+    def variant(solution: Solution, flags: tuple[str, ...]) -> Solution:
+        name = f"{solution.name} [{shlex.join(flags) or 'no extra flags'}]"
+        return solution._replace(name=name, commands=Commands(flags=flags))
+
+    others = [one for one in solutions if one not in compiled]
+    return [variant(one, flags) for one in compiled for flags in dict.fromkeys(sets)] + others
+
+
+def _is_compiled(language: Language | None) -> bool:
+    return bool(language and language.compile and not is_python(language))
