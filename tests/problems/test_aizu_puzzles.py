@@ -37,6 +37,14 @@ def test_15_puzzle_solutions_agree_beyond_the_oracles_reach():
         assert answer_of("aizu_15_puzzle", " ".join(map(str, board))) == f"{general}\n"
 
 
+@pytest.mark.parametrize("name", ["far_seed34", "far_seed41", "tangled_seed21"])
+def test_the_hardest_boards_have_the_general_solvers_answers(name):
+    given, answer = committed_cases("aizu_15_puzzle/hardest")[name]
+    board = tuple(map(int, given.split()))
+    assert is_valid("aizu_15_puzzle", given)
+    assert answer.split() == solve("fast", 4, board, ordered(16)).split()[:1]
+
+
 @pytest.mark.parametrize("problem", SIDES)
 def test_committed_cases_are_valid_and_rightly_answered(problem):
     cases = committed_cases(problem)
