@@ -16,6 +16,8 @@ BENCHMARKS = {
         judge_speed.one_case,
         judge_speed.save_to_verdict,
         judge_speed.large_output,
+        judge_speed.decimals,
+        judge_speed.late_wrong_answer,
         judge_speed.stress,
         judge_speed.stress_from_a_spec,
         judge_speed.two_workers,
@@ -27,6 +29,8 @@ BENCHMARKS = {
         solution_speed.mazes,
         solution_speed.fifteen_puzzles,
         accuracy.false_alarms,
+        accuracy.coverage,
+        accuracy.one_percent,
         accuracy.growth,
     )
 }

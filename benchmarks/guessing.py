@@ -3,16 +3,12 @@
 import json
 import re
 import statistics
-import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from benchmarks.measure import REPOSITORY, Row
-
-sys.path.insert(0, str(REPOSITORY / "src"))
-
+from benchmarks.measure import Row
 from popzero.errors import UserError
 from popzero.spec.generate import generate
 from popzero.spec.grammar import Spec

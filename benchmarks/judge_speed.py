@@ -1,5 +1,6 @@
 """The judge against `oj`, from online-judge-tools-ng. All times here are wall times."""
 
+import random
 import sys
 import time
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ SUM_C = (
     '#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }'
 )
 SUM_PY = "print(sum(map(int, input().split())))"
+_CAT = "/bin/cat"
 _BARE_RUNS = """import os
 for program in ["./sum", "./brute"] * 1000:
     os.waitpid(os.posix_spawn(program, [program], {}), 0)
@@ -30,8 +32,8 @@ def tiny_cases(folder: Path) -> Iterator[Row]:
     costs = race({name: Command(argv, folder) for name, argv in commands.items()}, rounds=15)
     ours, oj, loop = (cost.wall_s for cost in costs.values())
     measured = f"{ours:.2f} s: {oj / ours:.1f}x faster than oj, {ours / loop:.1f}x a shell loop"
-    met = oj / ours >= 4 and ours / loop <= 3
-    yield Row("300 tiny cases, a C program", measured, "4x faster; at most 3x the loop", met)
+    met = oj / ours >= 6 and ours / loop <= 1.8
+    yield Row("300 tiny cases, a C program", measured, "6x faster; at most 1.8x the loop", met)
 
 
 def one_case(folder: Path) -> Iterator[Row]:
@@ -45,7 +47,7 @@ def one_case(folder: Path) -> Iterator[Row]:
     ).values()
     ratio = oj.wall_s / ours.wall_s
     measured = f"{ours.wall_s:.3f} s: {ratio:.1f}x faster than oj"
-    yield Row("One tiny case, a Python program", measured, "2.5x faster", ratio >= 2.5)
+    yield Row("One tiny case, a Python program", measured, "3.5x faster", ratio >= 3.5)
 
 
 def save_to_verdict(folder: Path) -> Iterator[Row]:
@@ -101,6 +103,43 @@ def large_output(folder: Path) -> Iterator[Row]:
     measured += f"{ours.memory_mib:.0f} MiB against {oj.memory_mib:.0f}"
     met = ratio >= 4 and ours.memory_mib <= 64
     yield Row("30 MB that differs only in spacing", measured, "4x faster; 64 MiB", met)
+
+
+def decimals(folder: Path) -> Iterator[Row]:
+    """Every number differs as text from the expected one."""
+    dice = random.Random(1)
+    numbers = [dice.uniform(0, 1000) for _ in range(10**6)]
+    printed, answer = ("".join(f"{one:.{n}f}\n" for one in numbers) for n in (10, 7))
+    write(folder, {"tests/1.in": printed, "tests/1.out": answer})
+    ours, oj = race(
+        {
+            "popzero": Command([*RUN, _CAT, "--cases", "tests", "--tolerance", "1e-6"], folder),
+            "oj": Command([*OJ, "test", "-c", _CAT, "-d", "tests", "-e", "1e-6"], folder),
+        },
+        rounds=7,
+    ).values()
+    ratio = oj.wall_s / ours.wall_s
+    measured = f"{ours.wall_s:.2f} s: {ratio:.1f}x faster than oj"
+    yield Row("A million decimals with a tolerance", measured, "2x faster", ratio >= 2)
+
+
+def late_wrong_answer(folder: Path) -> Iterator[Row]:
+    numbers = [str(n * 7919 % 10**7) for n in range(10**5)]
+    for shape, separator in (("many lines", "\n"), ("one line", " "), ("one token", "")):
+        block = separator.join(numbers) + separator
+        text = block * (40_000_000 // len(block))
+        for name, last in (("right", "1"), ("wrong", "2")):
+            write(folder, {f"{name}/1.in": f"{text}{last}\n", f"{name}/1.out": f"{text}1\n"})
+        right, wrong = race(
+            {
+                "right": Command([*RUN, _CAT, "--cases", "right"], folder),
+                "wrong": Command([*RUN, _CAT, "--cases", "wrong"], folder, status=1),
+            },
+            rounds=11,
+        ).values()
+        ratio = wrong.wall_s / right.wall_s
+        measured = f"{wrong.wall_s:.2f} s: {ratio:.1f}x the time of the same AC"
+        yield Row(f"A WA at the end of 40 MB, as {shape}", measured, "2x", ratio <= 2)
 
 
 def stress(folder: Path) -> Iterator[Row]:

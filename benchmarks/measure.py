@@ -20,6 +20,7 @@ class Command:
     cwd: Path | None = None
     stdin: Path | None = None
     stdout: Path | None = None
+    status: int = 0
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Row:
 
 
 def cost_of(command: Command) -> Cost:
-    """Run it once. It must succeed: a judge that gave up has not done the same work."""
+    """Run it once. Its status is checked: a judge that gave up has not done the same work."""
     environment = {key: value for key, value in os.environ.items() if not key.startswith("PYTHON")}
     with (
         open(command.stdin or os.devnull) as stdin,
@@ -53,9 +54,10 @@ def cost_of(command: Command) -> Cost:
             stdout=stdout,
             stderr=subprocess.DEVNULL,
         )
-        _, process.returncode, usage = os.wait4(process.pid, 0)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
         wall_s = time.perf_counter() - started
-    if process.returncode:
+    if process.returncode != command.status:
         sys.exit(f"failed in {command.cwd}: {' '.join(map(str, command.argv))}")
     return Cost(wall_s, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 

@@ -5,7 +5,7 @@ import os
 from typing import BinaryIO
 
 from popzero.compare import stream
-from popzero.compare.rules import are_close
+from popzero.compare.rules import first_mismatch
 from popzero.model import Comparison, Difference
 
 
@@ -14,16 +14,20 @@ def compare(output: BinaryIO, answer: BinaryIO, comparison: Comparison) -> Diffe
     offset = _first_unequal_byte(output, answer)
     if offset is None:
         return None
-    index = None if comparison.mode == "exact" else _first_unequal_token(output, answer, comparison)
-    if comparison.mode != "exact" and index is None:
-        return None
+    start = stream.restart_before(output, offset)  # equal bytes are equal in every comparison
+    index = None
+    if comparison.mode != "exact":
+        index = _first_unequal_token(output, answer, start, comparison)
+        if index is None:
+            return None
     from popzero.compare import explain
 
     if index is None:
         difference = explain.at_byte(output, answer, offset)
     else:
-        difference = explain.at_token(output, answer, index, comparison)
-    return difference._replace(message=difference.message + _hint(output, answer, comparison))
+        difference = explain.at_token(output, answer, start, index, comparison)
+    hint = _hint(output, answer, start, comparison)
+    return difference._replace(message=difference.message + hint)
 
 
 def _first_unequal_byte(output: BinaryIO, answer: BinaryIO) -> int | None:
@@ -36,10 +40,12 @@ def _first_unequal_byte(output: BinaryIO, answer: BinaryIO) -> int | None:
     return offset + len(os.path.commonprefix([found, expected]))
 
 
-def _first_unequal_token(output: BinaryIO, answer: BinaryIO, comparison: Comparison) -> int | None:
-    """How many tokens match before one does not."""
-    outputs = stream.canonical_pieces(output, comparison)
-    answers = stream.canonical_pieces(answer, comparison)
+def _first_unequal_token(
+    output: BinaryIO, answer: BinaryIO, start: int, comparison: Comparison
+) -> int | None:
+    """How many tokens match, from this offset on, before one does not."""
+    outputs = stream.canonical_pieces(output, start, comparison)
+    answers = stream.canonical_pieces(answer, start, comparison)
     matched = 0
     found, expected = next(outputs, b""), next(answers, b"")
     while found and expected:
@@ -49,19 +55,18 @@ def _first_unequal_token(output: BinaryIO, answer: BinaryIO, comparison: Compari
             found, expected = found[len(shorter) :], expected[len(shorter) :]
         else:
             count = min(found.count(b" "), expected.count(b" "))
-            *found_tokens, found = found.split(b" ", count)
-            *expected_tokens, expected = expected.split(b" ", count)
-            for got, wanted in zip(found_tokens, expected_tokens, strict=True):
-                if got != wanted and not are_close(got, wanted, comparison):
-                    return matched
-                matched += 1
+            got, wanted = found.split(b" ", count), expected.split(b" ", count)
+            found, expected = got.pop(), wanted.pop()
+            if (place := first_mismatch(got, wanted, comparison)) is not None:
+                return matched + place
+            matched += count
         found, expected = found or next(outputs, b""), expected or next(answers, b"")
     ignorable = b" \n" if comparison.mode == "lines" else b""  # trailing blank lines
     rest = itertools.chain([found, expected], outputs, answers)
     return matched if any(piece.strip(ignorable) for piece in rest) else None
 
 
-def _hint(output: BinaryIO, answer: BinaryIO, strict: Comparison) -> str:
+def _hint(output: BinaryIO, answer: BinaryIO, start: int, strict: Comparison) -> str:
     """Name the nearest looser comparison that would accept the output."""
     spacing = strict._replace(mode="lines", keep_spacing=False)
     layout = spacing._replace(mode="tokens")
@@ -77,6 +82,6 @@ def _hint(output: BinaryIO, answer: BinaryIO, strict: Comparison) -> str:
         rounded = strict._replace(absolute=1e-6, relative=1e-6)
         looser.append((rounded, "the way numbers are written differs", "--tolerance 1e-6"))
     for comparison, what, flag in looser:
-        if _first_unequal_token(output, answer, comparison) is None:
+        if _first_unequal_token(output, answer, start, comparison) is None:
             return f"; only {what}, and {flag} would accept it"
     return ""

@@ -1,7 +1,10 @@
 """What each comparison mode means: how it is written, and when two tokens match."""
 
 import math
+import operator
 import re
+from collections.abc import Iterable
+from itertools import compress, count, repeat
 
 from popzero.errors import UserError, suggest
 from popzero.model import Comparison
@@ -48,6 +51,36 @@ def _parse_kattis(flags: list[str], tolerance: float | None) -> Comparison:
         ignore_case="case_sensitive" not in flags,
         keep_spacing="space_change_sensitive" in flags,
     )
+
+
+def first_mismatch(found: list[bytes], expected: list[bytes], comparison: Comparison) -> int | None:
+    """The index of the first pair of tokens that do not match."""
+    differs = list(map(operator.ne, found, expected))
+    places: Iterable[int] = compress(count(), differs)
+    if comparison.absolute or comparison.relative:
+        got, wanted = list(compress(found, differs)), list(compress(expected, differs))
+        places = compress(places, _in_doubt(got, wanted, comparison))
+    return next((at for at in places if not are_close(found[at], expected[at], comparison)), None)
+
+
+def _in_doubt(found: list[bytes], expected: list[bytes], comparison: Comparison) -> Iterable[bool]:
+    """False for each pair that is plainly close. This is `are_close` for many pairs at once."""
+    texts = b"".join(found), b"".join(expected)
+    has_no_integers = any(text.count(b".") == len(found) for text in texts)
+    is_plain = not any(text.translate(None, b"0123456789+-.eE") for text in texts)
+    try:
+        got, wanted = list(map(float, found)), list(map(float, expected))
+    except ValueError:
+        return repeat(True)
+    is_finite = math.isfinite(sum(got) + sum(wanted))
+    if not (is_plain and is_finite and (has_no_integers or comparison.mode == "kattis")):
+        return repeat(True)
+    errors = list(map(abs, map(operator.sub, got, wanted)))
+    absolute, relative = comparison.absolute or 0, comparison.relative or 0
+    if max(errors, default=0) <= absolute:
+        return ()
+    pairs = zip(errors, wanted, strict=True)
+    return [error > absolute and error > relative * abs(value) for error, value in pairs]
 
 
 def are_close(found: bytes, expected: bytes, comparison: Comparison) -> bool:

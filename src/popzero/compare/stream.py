@@ -15,10 +15,10 @@ CHUNK = 1 << 16
 LONGEST_TOKEN = 1 << 16  # a longer one is replaced by its hash, so it compares as text
 
 NEWLINE = b"\n"
-_WHITESPACE = b" \t\n\v\f\r"
+WHITESPACE = b" \t\n\v\f\r"
 _SPACE_TOKEN = b"\t\t"  # stands for a space where spacing matters; no real token has a tab
 _FIRST_SPACE = re.compile(rb"\s")
-_ALL_TO_SPACE = bytes.maketrans(_WHITESPACE, b"      ")
+_ALL_TO_SPACE = bytes.maketrans(WHITESPACE, b"      ")
 _BLANKS_TO_SPACE = bytes.maketrans(b"\t\v\f\r", b"    ")
 
 
@@ -29,9 +29,24 @@ def token_pattern(comparison: Comparison) -> re.Pattern[bytes]:
     return re.compile(rb"\n|\S+" if comparison.mode == "lines" else rb"\S+")
 
 
-def pieces(file: BinaryIO, comparison: Comparison) -> Iterator[tuple[int, bytes]]:
-    """The file in pieces that split no token, each with its offset."""
-    offset = file.seek(0)
+def restart_before(file: BinaryIO, offset: int) -> int:
+    """Where the token at this offset starts, or a place in it from which it is still too long."""
+    return after_last(WHITESPACE, file, offset, lowest=max(offset - LONGEST_TOKEN - 1, 0))
+
+
+def after_last(characters: bytes, file: BinaryIO, offset: int, lowest: int = 0) -> int:
+    """The place after the last of these characters before the offset, or else `lowest`."""
+    while offset > lowest:
+        start = file.seek(max(offset - CHUNK, lowest))
+        if cut := max(map(file.read(offset - start).rfind, characters)) + 1:
+            return start + cut
+        offset = start
+    return lowest
+
+
+def pieces(file: BinaryIO, start: int, comparison: Comparison) -> Iterator[tuple[int, bytes]]:
+    """The file from `start` on, in pieces that split no token, each with its offset."""
+    offset = file.seek(start)
     pending = b""
     while chunk := file.read(min(CHUNK, LONGEST_TOKEN)):
         data = pending + chunk
@@ -39,7 +54,7 @@ def pieces(file: BinaryIO, comparison: Comparison) -> Iterator[tuple[int, bytes]
             yield offset, _hash_token(file, offset, comparison.ignore_case)
             offset, pending = file.tell(), b""
             continue
-        cut = max(map(data.rfind, _WHITESPACE)) + 1
+        cut = max(map(data.rfind, WHITESPACE)) + 1
         if cut:
             yield offset, data[:cut]
         offset, pending = offset + cut, data[cut:]
@@ -64,9 +79,10 @@ def canonical(piece: bytes, comparison: Comparison) -> bytes:
     return piece + b" " if piece else b""
 
 
-def canonical_pieces(file: BinaryIO, comparison: Comparison) -> Iterator[bytes]:
+def canonical_pieces(file: BinaryIO, start: int, comparison: Comparison) -> Iterator[bytes]:
     """The file's tokens in canonical spelling, in pieces that are never empty."""
-    return filter(None, (canonical(piece, comparison) for _, piece in pieces(file, comparison)))
+    spelled = (canonical(piece, comparison) for _, piece in pieces(file, start, comparison))
+    return filter(None, spelled)
 
 
 def _hash_token(file: BinaryIO, start: int, ignore_case: bool) -> bytes:
