@@ -79,3 +79,24 @@ def test_rust_takes_its_modules(project, flags):
         "far/away.rs": "pub const ONE: i32 = 1;",
     }
     assert ("explains" in alone(project.write(files), "src/a.rs", *flags)) != bool(flags)
+
+
+@needs("javac")
+def test_a_static_import_that_one_file_cannot_hold_is_refused(project):
+    files = {
+        "A.java": "import static lib.M.three;\n"
+        "class A { public static void main(String[] a) { System.out.println(three()); } }",
+        "lib/M.java": "package lib; public class M { public static int three() { return 3; } }",
+    }
+    refused = project.write(files).popzero("bundle", "A.java")
+    assert refused.status == 2 and "write M. before" in refused.err
+
+
+@needs("rustc")
+def test_a_rust_module_may_have_attributes_beside_its_path(project):
+    files = {
+        "src/a.rs": '#[allow(unused)] #[path = "lib/x.rs"] #[macro_use] mod m;\n'
+        'fn main() { println!("{}", three!()); }',
+        "src/lib/x.rs": "macro_rules! three { () => { 3 } }",
+    }
+    assert "macro_rules" in alone(project.write(files), "src/a.rs")

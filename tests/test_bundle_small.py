@@ -30,6 +30,10 @@ C_PIECES = [
     "#define LONG 1 /* a\n b */ + 2\nint k = LONG;",
     "#ifdef LOCAL\nint local;\n#if 1\nint inner;\n#else\n#endif\n#else\nint remote;\n#endif",
     "#if !defined(ONLINE_JUDGE)\nint file;\n#endif",
+    "#if LOCAL\nint o;\n#endif\n#if !LOCAL && defined ONLINE_JUDGE\nint p;\n#endif",
+    "#if defined(LOCAL) && __GNUC__ || __cplusplus\nint q;\n#endif",
+    "#if LOCAL && (0 || 1) || LOCAL + 1\nint r;\n#endif\n#if !LOCAL == 0\nint s;\n#endif",
+    "#if LOCAL && 1 ? 0 : 1\nint t;\n#endif",
     "#ifdef LOCAL\nint l;\n#elif 1\nint m;\n#endif",
     "#ifndef LOCAL\n#define LAST \\\n\n#endif\nint n;",
     "\t\t  int   indented  ;  \n\n\n",
@@ -175,3 +179,37 @@ def test_a_copy_in_the_library_is_bundled_even_if_the_package_is_installed(proje
         {"pyproject.toml": "tool.popzero.libraries = ['lib']", "lib/psutil.py": "COPY = 1"}
     )
     assert output("-c", project.popzero("bundle", "a.py").out) == b"1\n"
+
+
+@needs("g++")
+@pytest.mark.parametrize(
+    ("header", "body"),
+    [
+        ("#pragma once\n#define NDEBUG", 'assert(0); puts("3");'),
+        (
+            '#include <cstdio>\nstruct Setup { Setup() { puts("3"); } };\nstatic struct Setup it;',
+            "",
+        ),
+    ],
+)
+def test_a_header_that_matters_without_being_named_stays(project, header, body):
+    source = f'#include "own.h"\n#include <cassert>\n#include <cstdio>\nint main() {{ {body} }}'
+    made = project.write({"src/own.h": header, "src/a.cpp": source}).popzero(
+        "bundle", "src/a.cpp", "--small"
+    )
+    assert project.judge(made.out.encode(), name="alone/a.cpp")["verdict"] == "AC"
+
+
+@needs("g++")
+@pytest.mark.parametrize(
+    "test", ["ifndef ONLINE_JUDGE", "if LOCAL", "if defined(LOCAL) && !defined(ONLINE_JUDGE)"]
+)
+def test_bundle_knows_the_macros_and_the_size_limit_of_the_problems_judge(project, test):
+    files = {
+        "cases/a/problem.toml": "url = 'https://codeforces.com/contest/1/problem/A'",
+        "solutions/a/debug.h": "".join(f"int variable_{n};\n" for n in range(5000)),
+        "solutions/a/small.cpp": f'#{test}\n#include "debug.h"\n#endif\nint main() {{}}',
+        "solutions/a/large.cpp": '#include "debug.h"\nint main() {}',
+    }
+    assert len(project.write(files).popzero("bundle", "a/small").out) < 100
+    assert "over the limit of 64 KiB" in project.popzero("bundle", "a/large").err

@@ -130,3 +130,36 @@ def test_bundle_goes_to_the_clipboard(user):
     user.write({"a.py": "from lib import x\n", "lib.py": "x = 'é'\n"})
     finished = user.popzero("bundle", "a.py", "--copy")
     assert (finished.status, finished.out) == (0, "") and "x = 'é'" in user.saw("clipboard")
+
+
+@needs("g++")
+@needs("pypy3")
+def test_a_number_of_codeforces_chooses_what_is_tried(user, check):
+    settings = "extension = true\nlanguages = { cpp = '54', python = '70' }"
+    user.write({"pyproject.toml": f"[tool.popzero.judges.codeforces]\n{settings}"})
+    source = '#include <set>\nint main() { __builtin_puts("3"); std::set<int>().contains(1); }'
+    assert check("a.cpp", source, CODEFORCES).status == 1
+    assert "number 54" in check("a.cpp", 'int main() { __builtin_puts("3"); }', CODEFORCES).out
+    passed = check("a.py", "import __pypy__; print(3)", CODEFORCES)
+    assert passed.status == 0 and "number 70" in passed.out
+
+
+@needs("gcc")
+def test_a_file_with_an_absolute_path_is_not_on_the_judge(user, check):
+    user.write({"data/in.txt": "1 2\n", "data/own.h": "int unused;"})
+    source = MACRO.replace("input.txt", str(user.project.root / "data/in.txt"))
+    assert "which the judge does not have" in (refused := check("a.c", source, KATTIS)).err
+    assert (refused.status, check("a.c", source, CODEFORCES).status) == (1, 0)
+    source = f'#define OWN "{user.project.root}/data/own.h"\n#include OWN\n{MACRO}'
+    assert check("b.c", source, CODEFORCES).status == 1
+
+
+@needs("javac")
+def test_renaming_a_java_class_spares_a_member_of_a_standard_class(check):
+    source = """
+        public class E {
+            static long E = Math.round(Math.E);
+            public static void main(String[] words) { System.out.println(new E().E); }
+        }
+    """
+    assert check("E.java", source, ATCODER).status == 0

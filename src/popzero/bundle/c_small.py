@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from popzero.bundle import is_notice
 from popzero.bundle.c_source import NEXT_BRANCH, OPENS_BRANCH, TOKEN, Directive, directives_of
 
-_TEST = re.compile(r"if(n?)def (\w+)|if (!?)\s*defined\s*(?:\(\s*(\w+)\s*\)|(\w+))")
+_TERM = re.compile(r"(!?)\s*(?:defined\s*\(\s*(\w+)\s*\)|defined\s+(\w+)|(\w+))")
 _SPLICE_IN_A_TOKEN = re.compile(rb"\S\\\r?\n\S")
 
 
@@ -50,18 +50,36 @@ def _settle_first(
 ) -> bytes | None:
     directives = directives_of(text)
     for index, line in enumerate(directives):
-        test = _TEST.fullmatch(f"{line.name} {line.argument}")
-        macro = test and (test[2] or test[4] or test[5])
-        if not test or (macro not in defined and macro not in undefined):
+        if (is_true := _truth_of(line, defined, undefined)) is None:
             continue
         rest = list(_rest_of_condition(directives[index + 1 :]))
         if [one.name for one in rest] in (["endif"], ["else", "endif"]):
-            is_true = (macro in defined) != bool(test[1] or test[3])
             opening, closing = (line, rest[0]) if is_true else (rest[0], rest[-1])
             branch = text[opening.end : closing.start].strip(b"\r\n")
             ending = b"\n" if branch.rstrip().endswith(b"\\") else b""
             return text[: line.start] + branch + ending + text[rest[-1].end :]
     return None
+
+
+def _truth_of(line: Directive, defined: Collection[str], undefined: Collection[str]) -> bool | None:
+    """None if that is not known. It reads terms that are joined by && and ||, with no brackets."""
+
+    def term(text: str) -> bool | None:
+        found = _TERM.fullmatch(text.strip())
+        macro = found and (found[2] or found[3] or found[4])
+        if found and (macro in undefined or (macro in defined and not found[4])):
+            return (macro in defined) != bool(found[1])
+        return None
+
+    def all_of(text: str) -> bool | None:
+        terms = [term(one) for one in text.split("&&")]
+        return False if False in terms else None if None in terms else True
+
+    starts = {"if": "", "ifdef": "defined ", "ifndef": "!defined "}
+    if line.name not in starts or re.search(r"[(?,]", _TERM.sub("", line.argument)):
+        return None
+    choices = [all_of(one) for one in (starts[line.name] + line.argument).split("||")]
+    return True if True in choices else None if None in choices else False
 
 
 def _rest_of_condition(later: list[Directive]) -> Iterator[Directive]:

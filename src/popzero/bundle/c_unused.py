@@ -1,7 +1,7 @@
 """Finding the C and C++ headers that a solution includes and does not use.
 
 A header is unused if nothing mentions a name that it declares. A header that can matter without
-being named, through an operator or a global object, always counts as used.
+being named, through an operator, a global object or a macro such as NDEBUG, always counts as used.
 """
 
 import re
@@ -23,9 +23,11 @@ _RUNS_NOTHING = re.compile(
 _WORKS_UNNAMED = re.compile(
     rb"""\boperator\b | __attribute__ | using\s+namespace | \benum\b
       | template\s*<\s*> | \b(struct|class)\s+[\w:]+\s*<  # a specialisation
-      | \}\s*\w                                           # an object, after its type""",
+      | \}\s*\w                                           # an object, after its type
+      | \b(struct|class|union)\s+[\w:]+[\s*&]+(?!final\b)\w+\s*[;=(\[{]  # or `struct Type name`""",
     re.VERBOSE,
 )
+_STEERS_THE_STANDARD_HEADERS = re.compile(r"NDEBUG|_(GLIBCXX|LIBCPP|USE)_\w+|_\w+_SOURCE")
 
 
 def unused_includes(
@@ -68,6 +70,8 @@ def _declared_in(text: bytes) -> set[bytes] | None:
     guard, names = guard_of(text, directives), set[bytes]()
     for line in directives:
         if line.name == "undef" or (line.name == "pragma" and not line.is_once):
+            return None
+        if line.name == "define" and _STEERS_THE_STANDARD_HEADERS.fullmatch(line.macro):
             return None
         if line.name == "define" and line.macro != guard:
             names.add(line.macro.encode())

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from popzero.bundle import is_notice
 from popzero.encoding import read_text
+from popzero.errors import UserError
 from popzero.languages.java import NOT_CODE
 
 _HEADING = re.compile(
@@ -40,6 +41,11 @@ def _joined(headings: Sequence[Sequence[re.Match[str]]]) -> list[str]:
             joined.append(line[0])
         elif own and "." in member:
             joined.append(f"import {line['static'] or ''}{own}.{member};")
+        elif "." in member:
+            raise UserError(
+                f"Java does not allow `{line[0]}` in one file that has no package; remove it, "
+                f"and write {member.partition('.')[0]}. before the names that it gave"
+            )
     return list(dict.fromkeys(joined))
 
 
@@ -48,8 +54,11 @@ def with_main_class(text: str, old: str, new: str) -> str | None:
     name, code = old.rpartition(".")[2], _code(text)
     if name != new and re.search(rf"\b{new}\b", code):
         return None
+    declared = re.findall(r"\b(?:class|enum|interface|record)\s+(\w+)", code)
     for use in reversed(list(re.finditer(rf"\b{name}\b", code))):
-        text = text[: use.start()] + new + text[use.end() :]
+        owner = re.search(r"\b([A-Z]\w+)\s*\.\s*\Z", code[max(use.start() - 80, 0) : use.start()])
+        if not owner or owner[1] in declared:  # in a class named E, Math.E must stay
+            text = text[: use.start()] + new + text[use.end() :]
     code, main_class = _code(text), re.compile(rf"[\w\s]*\b{new}\b")
     package = [line.span() for line in _HEADING.finditer(code) if line["package"]]
     others = [span for span in _top_level_public(code) if not main_class.match(code, span[1])]

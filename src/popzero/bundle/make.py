@@ -92,7 +92,9 @@ def _bundle_c(
             Builder(toolchain._replace(libraries=bundle.left_in)).build(trial, runner)
         except JudgeError:
             bundle = bundle_c(path, language, toolchain.libraries, plan, drops_unused=False)
-    return bundle._replace(warnings=(*bundle.warnings, *missed))
+    # A flag such as -include also makes the compiler read a file, but the source may not need it.
+    is_incomplete = bool(missed and bundle.warnings)
+    return bundle._replace(warnings=(*bundle.warnings, *missed), is_incomplete=is_incomplete)
 
 
 def _other_files(

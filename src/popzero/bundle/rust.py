@@ -12,7 +12,7 @@ _TOKEN = re.compile(
     r"""(?P<comment> //[^\n]* | /\*(?:[^*/]|\*(?!/)|/(?!\*)|/\*.*?\*/)*\*/ )
       | \b[bc]?r(?P<fence>\#*)".*?"(?P=fence) | "(?:\\.|[^"\\])*" | '(?:\\.[^']*|[^'\\])'
       | (?:\#\[path\s*=\s*"(?P<path>[^"]+)"\]\s*)?
-        (?P<start>(?:pub(?:\([^)]*\))?\s+)?\bmod\s+(?P<name>\w+))\s*(?P<end>[;{])
+        (?P<start>(?:\#\[(?!path\b)[^\]]*\]\s*)*(?:pub(?:\([^)]*\))?\s+)?\bmod\s+(?P<name>\w+))\s*(?P<end>[;{])
       | (?P<brace>[{}])""",
     re.DOTALL | re.VERBOSE,
 )

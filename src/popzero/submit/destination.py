@@ -47,14 +47,6 @@ def _only_domjudge(problem: Problem, judges: Sequence[OnlineJudge]) -> str:
     return f"{sites.pop()}/team/problems" if len(sites) == 1 else ""
 
 
-def size_limit_of(problem: Problem, settings: Settings) -> int:
-    """In bytes, or 0 if its judge is not known or has no limit."""
-    try:
-        return destination_of(problem, problem.url, configured(settings)).judge.size_limit * 1024
-    except UserError:
-        return 0
-
-
 def destination_of(problem: Problem, address: str, judges: Sequence[OnlineJudge]) -> Destination:
     url = parse_url(address)
     judge = next(one for one in judges if re.match(one.urls, url.netloc + (url.path or "/")))

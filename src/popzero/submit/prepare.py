@@ -8,20 +8,24 @@ from typing import NamedTuple
 
 from popzero import files
 from popzero.bundle import Bundle, BundlePlan
+from popzero.bundle.c_small import without_dead_branches
+from popzero.bundle.c_source import without_comments
 from popzero.bundle.java import with_main_class
 from popzero.bundle.make import make_bundle
 from popzero.cache import Cache
+from popzero.config.settings import Settings
 from popzero.errors import UserError
 from popzero.languages import java
 from popzero.languages.sources import file_names_in
-from popzero.languages.table import is_python
+from popzero.languages.table import is_c, is_python
 from popzero.languages.toolchain import Toolchain
 from popzero.model import Problem, Solution, Verdict
-from popzero.submit.destination import Destination
+from popzero.submit.destination import Destination, destination_of
 from popzero.submit.judges import codeforces
 from popzero.submit.model import Upload
 from popzero.submit.profile import Profile, as_on
 from popzero.submit.python_version import too_new
+from popzero.submit.table import OnlineJudge, configured
 
 
 class Submission(NamedTuple):
@@ -46,20 +50,22 @@ def prepare_submission(
     judge = destination.judge
     profile = as_on(judge, solution, toolchain)
     solution, toolchain = profile.solution, profile.toolchain
-    defined = tuple(macro.partition("=")[0] for macro in judge.macros)
-    limit = judge.size_limit * 1024
-    plan = BundlePlan(is_small, limit, judge.libraries, defined, undefined=("ONLINE_JUDGE",))
+    plan = _plan_for(judge, is_small)
     bundle = make_bundle(solution, toolchain, plan)
     remarks = _Remarks([*profile.warnings, *bundle.warnings], [])
+    if bundle.is_incomplete:
+        remarks.errors.append(
+            "it includes a file that is not in the bundle; name that file plainly"
+        )
+    if is_c(bundle.language):
+        remarks.errors.extend(_files_of_this_machine(bundle, plan))
     upload = _upload_of(profile, bundle, destination)
     if judge.java_class and upload.main_class not in ("", judge.java_class):
         upload = _with_java_class(upload, destination, remarks)
     sources = (solution.path, *bundle.inlined)
     if is_python(bundle.language):
         _check_python_version(sources, destination, remarks)
-    if limit and len(upload.content) > limit:
-        excess = f"{len(upload.content):,} bytes, over the limit of {judge.size_limit} KiB"
-        remarks.errors.append(f"it has {excess} at {destination.title}")
+    remarks.errors.extend(_excess(upload.content, destination))
     path = _keep(upload, solution.path.suffix, toolchain.cache)
     problem, names = _with_the_judges_files(solution.problem, path, destination)
     bundled = solution._replace(
@@ -71,6 +77,48 @@ def prepare_submission(
         toolchain = toolchain._replace(alone=path)
     warnings, errors = map(tuple, remarks)
     return Submission(destination, upload, bundled, toolchain, sources, warnings, errors, names)
+
+
+def bundle_to_paste(
+    solution: Solution, toolchain: Toolchain, settings: Settings, is_small: bool
+) -> Bundle:
+    """It holds every library and keeps every name, but it is made to fit the problem's judge."""
+    try:
+        destination = destination_of(solution.problem, solution.problem.url, configured(settings))
+    except UserError:
+        return make_bundle(solution, toolchain, BundlePlan(is_small))
+    judge = destination.judge
+    bundle = make_bundle(solution, toolchain, _plan_for(judge, is_small)._replace(provided=()))
+    warnings = [*bundle.warnings, *_excess(bundle.content, destination)]
+    is_java = solution.path.suffix == ".java"
+    if is_java and judge.java_class not in ("", java.main_class([solution.path])):
+        warnings.append(f"{destination.title} runs the class {judge.java_class}; rename yours")
+    return bundle._replace(warnings=tuple(warnings))
+
+
+def _plan_for(judge: OnlineJudge, is_small: bool) -> BundlePlan:
+    defined = tuple(macro.partition("=")[0] for macro in judge.macros)
+    limit = judge.size_limit * 1024
+    return BundlePlan(is_small, limit, judge.libraries, defined, undefined=("ONLINE_JUDGE",))
+
+
+def _excess(content: bytes, destination: Destination) -> list[str]:
+    limit = destination.judge.size_limit
+    if not limit or len(content) <= limit * 1024:
+        return []
+    return [f"it has {len(content):,} bytes, over the limit of {limit} KiB at {destination.title}"]
+
+
+def _files_of_this_machine(bundle: Bundle, plan: BundlePlan) -> list[str]:
+    """A file with an absolute path is found here, so judging the bundle cannot show this fault."""
+    live = without_dead_branches(bundle.content, plan.defined, {*plan.undefined} - {*plan.defined})
+    code = without_comments(live).decode(errors="replace")
+    # What is under any other #if, or under an `if`, may never run.
+    code = re.sub(
+        r"(?ms)^[ \t]*#[ \t]*if.*?^[ \t]*#[ \t]*endif|\bif\s*\([^;{]*(\{.*?\}|;)", "", code
+    )
+    paths = re.findall(r'\bfreopen\s*\(\s*"((?!/dev/)(?:/|\w:)[^"]*)"[^;]*\bstd(?:in|out)\b', code)
+    return [f"it opens {path}, which the judge does not have" for path in paths]
 
 
 def _check_python_version(
@@ -92,7 +140,7 @@ def _with_the_judges_files(
     if "usaco.org" in destination.page or (problem.input_file and not problem.files_are_optional):
         return problem, ""
     if problem.files_are_optional:
-        problem = problem._replace(input_file=None, output_file=None)
+        problem = problem._replace(input_file=None, output_file=None, files_are_optional=False)
     names = " and ".join(name for name in file_names_in(source) if "." in name)
     return problem._replace(offers_named_files=False), names
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from popzero.languages.table import Language, is_c, is_python, language_of
 from popzero.languages.toolchain import Toolchain
 from popzero.model import Solution
+from popzero.submit.judges import codeforces
 from popzero.submit.table import OnlineJudge
 
 _IN_A_NAME = re.compile(r"(?<=\+\+)\d\d\b")  # as in C++17
@@ -31,9 +32,9 @@ def as_on(judge: OnlineJudge, solution: Solution, toolchain: Toolchain) -> Profi
         solution, warnings = _on_its_python(judge, solution)
         language = "pypy" if _is_pypy(solution.python) else language
     name, standard = judge.languages.get(language, ""), judge.cpp_standard
-    if language == "cpp" and (named := _IN_A_NAME.search(name)):
+    if language == "cpp" and (named := _IN_A_NAME.search(codeforces.language_name(name))):
         standard = standard or f"gnu++{named[0]}"
-        name = _IN_A_NAME.sub(standard[-2:], name)
+        name = "" if name.isdigit() else _IN_A_NAME.sub(standard[-2:], name)
     rows = tuple(_changed(one, judge, standard) for one in toolchain.languages)
     flags = " ".join(word for one in rows if one.name == language for word in one.compile)
     years = re.findall(r"-std=\w+\+\+(\d\d)", flags) or ["17"]
@@ -43,7 +44,8 @@ def as_on(judge: OnlineJudge, solution: Solution, toolchain: Toolchain) -> Profi
 
 def _on_its_python(judge: OnlineJudge, solution: Solution) -> tuple[Solution, tuple[str, ...]]:
     """The user's own choice of interpreter stays, if it is of the kind that the judge has."""
-    wanted = judge.python or ("pypy3" if _is_pypy(judge.languages.get("python")) else "")
+    named = codeforces.language_name(judge.languages.get("python", ""))
+    wanted = judge.python or ("pypy3" if _is_pypy(named) else "")
     if not wanted or (solution.python and _is_pypy(solution.python) == _is_pypy(wanted)):
         return solution, ()
     if not shutil.which(wanted):

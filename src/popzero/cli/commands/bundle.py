@@ -15,13 +15,11 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from popzero.bundle import BundlePlan
-from popzero.bundle.make import make_bundle
 from popzero.cli import console
 from popzero.cli.options import Context, Shared, flag, option
 from popzero.errors import UserError
 from popzero.submit import desktop
-from popzero.submit.destination import size_limit_of
+from popzero.submit.prepare import bundle_to_paste
 
 
 class Options(NamedTuple):
@@ -36,8 +34,8 @@ class Options(NamedTuple):
 def execute(options: Options, context: Context) -> int:
     catalog = context.catalog(python=options.python)
     solution, output = catalog.solution(context.target(options.target, catalog)), options.output
-    plan = BundlePlan(options.small, size_limit_of(solution.problem, catalog.workspace.settings))
-    bundle = make_bundle(solution, catalog.workspace.toolchain, plan)
+    workspace = catalog.workspace
+    bundle = bundle_to_paste(solution, workspace.toolchain, workspace.settings, options.small)
     for warning in bundle.warnings:
         console.warn(f"warning: {warning}")
     if options.copy:

@@ -39,6 +39,12 @@ def task_at(address: str) -> Task:
     return Task(plain, found[1] or found[3], (found[2] or found[4]).upper())
 
 
+def language_name(number: str) -> str:
+    """What one of its numbers stands for, such as C++17 or pypy. Any other text stays as it is."""
+    names = {str(one): f"C++{year}" for year, one in _STANDARDS.items()}
+    return (names | {str(one): name for name, one in _LANGUAGES.items()}).get(number, number)
+
+
 def language_id(language: str, standard: int) -> str:
     return str((_STANDARDS.get(standard) if language == "cpp" else _LANGUAGES.get(language)) or "")
 
