@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from popzero import __version__
-from popzero.cli.main import COMMANDS
+from popzero.cli.help import COMMANDS
 from support import REPOSITORY
 
 

@@ -1,6 +1,7 @@
 """The entry point. It imports the rest late, so that even an early Ctrl-C gives no traceback."""
 
 import gc
+import os
 import sys
 
 
@@ -10,12 +11,16 @@ def main(script: str | None = None) -> int:
         gc.set_threshold(50_000)  # the default spends a tenth of a short run on collecting
         from popzero.cli.main import execute
 
-        return execute(sys.argv[1:], script)
+        status = execute(sys.argv[1:], script)
+        if "atexit" not in sys.modules:  # nothing is left to do but to free memory, which is slow
+            sys.stderr.flush()
+            os._exit(status)
+        return status
     except KeyboardInterrupt:
         print("interrupted", file=sys.stderr)
         return 130
     finally:
-        gc.freeze()  # and so does the last collection, on the way out
+        gc.freeze()  # this skips the last collection
 
 
 if __name__ == "__main__":

@@ -6,11 +6,9 @@ same time cannot disturb each other, and a killed one leaves nothing that would 
 """
 
 import contextlib
-import hashlib
 import marshal
 import os
 import re
-import shutil
 import threading
 import time
 from collections.abc import Callable
@@ -31,13 +29,15 @@ from popzero.fingerprint import (
     stamps_of,
     was_saved_since,
 )
+from popzero.hashing import digest_of
+from popzero.patterns import lazy_pattern
 
 FORMAT = 1
 KINDS = ("build", "headers", "cases", "valid", "results", "stress", "bundles")  # its folders
 DEFAULT_LIMIT_MIB = 2048.0
 _HEADER = b"popzero cache %d\n" % FORMAT
 _MOST_VERSIONS = 32  # of one key: the same source may be built with different headers
-_OWN_PATH = re.compile(rb"__FILE__|\bfile!")  # the compiler puts the folder into the program
+_OWN_PATH = lazy_pattern(rb"__FILE__|\bfile!")  # the compiler puts the folder into the program
 _BLOCK = 4096  # the least that a file takes on disk
 
 
@@ -153,7 +153,8 @@ class Cache:
         with contextlib.suppress(OSError):
             if is_new := not (path := self.folder / name).is_file():
                 self._make_folder(path.parent)
-                shutil.rmtree(path, ignore_errors=True)
+                if path.is_dir():
+                    files.remove(path)
             with path.open("ab", buffering=0) as file:
                 file.write(content)
                 blocks = file.tell() // _BLOCK - (file.tell() - len(content)) // _BLOCK + is_new
@@ -232,7 +233,7 @@ def _read(manifest: Path) -> list[_Version]:
     try:
         data = manifest.read_bytes()
         body = data[len(_HEADER) + 32 :]
-        if data.startswith(_HEADER + hashlib.sha256(body).digest()):
+        if data.startswith(_HEADER + digest_of(body)):
             return [_Version(*version) for version in marshal.loads(body)]
     except (OSError, ValueError, TypeError, EOFError):
         pass
@@ -246,7 +247,7 @@ def _add(manifest: Path, version: _Version) -> None:
     body = marshal.dumps([tuple(one) for one in versions[:_MOST_VERSIONS]], 4)
     if manifest.is_dir():
         files.remove(manifest)
-    files.write_atomically(manifest, _HEADER + hashlib.sha256(body).digest() + body)
+    files.write_atomically(manifest, _HEADER + digest_of(body) + body)
 
 
 def _is_movable(read: Paths, roots: Paths) -> bool:

@@ -7,14 +7,15 @@ from pathlib import Path
 
 from popzero import files
 from popzero.errors import UserError
+from popzero.patterns import lazy_pattern
 
-_CHUNK = 1 << 18
+_CHUNK = 1 << 16
 _MARKS = (  # UTF-32 first: its little-endian mark starts with UTF-16's
     ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
     ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
     ((codecs.BOM_UTF8,), "utf-8-sig"),
 )
-_LINE_END = re.compile(rb"\r+\n?")
+_LINE_END = lazy_pattern(rb"\r+\n?")
 
 
 def read_text(path: Path) -> str:
@@ -54,7 +55,7 @@ def read_as_utf8(path: Path) -> bytes:
 
 
 def _is_clean(path: Path, keep_spacing: bool) -> bool:
-    with path.open("rb", buffering=0) as file:
+    with open(path, "rb", buffering=0) as file:
         chunk, last = file.read(_CHUNK), b"\n"
         if _encoding(chunk):
             return False
@@ -66,6 +67,8 @@ def _is_clean(path: Path, keep_spacing: bool) -> bool:
 
 
 def _encoding(start: bytes) -> str | None:
+    if start[:1] not in b"\xff\xfe\xef\0":
+        return None
     return next((name for marks, name in _MARKS if start.startswith(marks)), None)
 
 

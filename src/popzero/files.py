@@ -2,17 +2,17 @@
 
 import contextlib
 import functools
-import hashlib
 import os
 import re
-import shutil
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
-_LEFTOVER = re.compile(
+from popzero.hashing import short_hash
+from popzero.patterns import lazy_pattern
+
+_LEFTOVER = lazy_pattern(
     r"\.?popzero-(?P<machine>[0-9a-f]{6})-(?P<pid>\d{1,9})-\w{8}(\.tmp)?"
     r"|\.[0-9a-f]{16}\.tmp|popzero-import-\w{8}"  # as the first release named them
 )
@@ -35,28 +35,33 @@ def rewrite(target: Path, content: bytes) -> None:
     """Replace a file of the user's. A link to it stays a link, and its permissions stay too."""
     with staged(real := target.resolve()) as temporary:
         temporary.write_bytes(content)
-        shutil.copymode(real, temporary)
+        temporary.chmod(real.stat().st_mode & 0o7777)
 
 
 def remove(path: Path) -> None:
     """Delete a file or a folder, if it is there."""
     if path.is_dir() and not path.is_symlink():
+        import shutil
+
         shutil.rmtree(path, ignore_errors=True)
     else:
         path.unlink(missing_ok=True)
 
 
-def sha256(path: Path | str) -> str:
-    digest = hashlib.sha256()
-    with open(path, "rb", buffering=0) as file:
-        while block := file.read(1 << 16):
-            digest.update(block)
-    return digest.hexdigest()
+def copy(source: Path, target: Path) -> None:
+    """Only its content. shutil is slow to import, so this module imports it late."""
+    import shutil
+
+    shutil.copyfile(source, target)
 
 
-def short_hash(*parts: object) -> str:
-    """A short name for a cache entry that depends on all of `parts`."""
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
+def which(command: str) -> str | None:
+    """The path of the executable that this command starts."""
+    if command == sys.executable:
+        return command
+    import shutil
+
+    return shutil.which(command)
 
 
 def head(path: Path, size: int) -> bytes:
@@ -103,12 +108,25 @@ def create(target: Path, content: bytes) -> bool:
 
 def scratch_folder() -> Path:
     """A new folder in the system's temporary folder. The caller removes it."""
-    return Path(tempfile.mkdtemp(prefix=_owned_name())).absolute()
+    folder = temporary_folder() / f"{_owned_name()}{os.urandom(4).hex()}"
+    folder.mkdir(mode=0o700)
+    return folder
+
+
+@functools.cache
+def temporary_folder() -> Path:
+    """That of the system. tempfile is slow to import, so it is asked only in unusual cases."""
+    named = next(filter(None, map(os.environ.get, ("TMPDIR", "TEMP", "TMP"))), "/tmp")
+    if sys.platform == "win32" or not (os.path.isdir(named) and os.access(named, os.W_OK)):
+        import tempfile
+
+        named = tempfile.gettempdir()
+    return Path(os.path.abspath(named))
 
 
 def clear_leftovers(*folders: Path) -> None:
     """Remove what a killed popzero left in these folders, and in the system's temporary one."""
-    for folder in (Path(tempfile.gettempdir()), *folders):
+    for folder in (temporary_folder(), *folders):
         with contextlib.suppress(OSError):
             for name in os.listdir(folder):
                 if (owner := _LEFTOVER.fullmatch(name)) and _is_abandoned(folder / name, owner):

@@ -3,7 +3,6 @@
 import collections
 import contextlib
 import functools
-import hashlib
 import itertools
 import marshal
 import os
@@ -14,12 +13,13 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, Self
 
-from popzero import files
+from popzero.hashing import digest_of, file_hash, short_hash
+from popzero.patterns import lazy_pattern
 
 MOST_FILES = 10_000  # a watched folder that holds more always counts as changed
 _LARGEST_HASHED = 256 << 20  # of a larger file, only the size and the time are compared
 _CLOCK_TICK_NS = 20_000_000
-_NOT_DATA = re.compile(r"__pycache__|\.DS_Store|.*(~|\.sw[a-p]|\.tmp)|#.*#|\.#.*")
+_NOT_DATA = lazy_pattern(r"__pycache__|\.DS_Store|.*(~|\.sw[a-p]|\.tmp)|#.*#|\.#.*")
 
 Stamp = tuple[int, ...]  # what `stat` says; any write changes it. Empty if there is no such file
 Paths = tuple[str, ...]
@@ -116,7 +116,7 @@ class Fingerprinter:
             folder = next((one for one in dependencies.folders if is_under(path, one)), None)
             name = path[len(folder) :] if folder else os.path.basename(path)
             named.append((name, self.hash_of(path, stamp)))
-        return files.short_hash(named)
+        return short_hash(named)
 
     def hash_of(self, path: str, stamp: Stamp) -> str:
         if known := self._hashes.get((path, stamp)):
@@ -176,10 +176,10 @@ def content_hash(path: str, stamp: Stamp) -> str:
     _, modified, size, mode, _ = stamp
     try:
         if stat.S_ISDIR(mode):
-            return files.short_hash(sorted(filter(_is_data, os.listdir(path))))
+            return short_hash(sorted(filter(_is_data, os.listdir(path))))
         if not stat.S_ISREG(mode) or size > _LARGEST_HASHED:
             return f"{size} {modified}"
-        return files.sha256(path) + ("x" if mode & stat.S_IXUSR else "")
+        return file_hash(path) + ("x" if mode & stat.S_IXUSR else "")
     except OSError:
         return "unreadable"
 
@@ -190,7 +190,7 @@ def is_under(path: str, folder: str) -> bool:
 
 
 def _hash_of_stamps(group: dict[str, Stamp]) -> str:
-    return hashlib.sha256(marshal.dumps(group, 2)).hexdigest()[:24]
+    return digest_of(marshal.dumps(group, 2)).hex()[:24]
 
 
 def _is_data(name: str) -> bool:
@@ -229,7 +229,7 @@ def _lookups(dependencies: Dependencies) -> str:
                     for name in by_first_part[part]
                     if os.path.exists(f"{folder}/{name}")
                 ]
-    return files.short_hash(found, [os.environ.get(name) for name in dependencies.variables])
+    return short_hash(found, [os.environ.get(name) for name in dependencies.variables])
 
 
 @functools.lru_cache(64)  # most C++ programs include the same thousand headers

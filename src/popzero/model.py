@@ -334,7 +334,8 @@ class SolutionResult(NamedTuple):
         """The cases that failed in a way that was not expected."""
         if self.change:
             return [case for case in self.cases if case.case in self.worse]
-        return [case for case in self.cases if not self.solution.allows(case.verdict)]
+        failed = (case for case in self.cases if case.verdict is not Verdict.AC)
+        return [case for case in failed if not self.solution.allows(case.verdict)]
 
     @property
     def verdict(self) -> Verdict:
@@ -343,7 +344,7 @@ class SolutionResult(NamedTuple):
             return Verdict.UNCHECKED
         required = set(self.solution.expected) - {Verdict.AC} if self.solution.tolerated else ()
         telling = self.unexpected or [case for case in self.cases if case.verdict in required]
-        return worst(case.verdict for case in telling or self.cases)
+        return worst({case.verdict for case in telling or self.cases})
 
     @property
     def scores(self) -> dict[str, float]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from popzero import files
 from popzero.bench.warm_up import wrong_result
+from popzero.hashing import short_hash
 from popzero.judge import testdata
 from popzero.judge.execute import judge_case
 from popzero.judge.worker import Worker
@@ -39,7 +39,7 @@ def with_agreed_answers(
 def _answered_by(solution: Solution, case: Case, worker: Worker) -> Case:
     whole = int(solution.problem.limits.output_mib * 2**20)
     output = judge_case(solution, case, worker, keep_output=whole).output
-    answer = worker.runner.write_file(f"{files.short_hash(solution.path, case)}.ans", output or b"")
+    answer = worker.runner.write_file(f"{short_hash(solution.path, case)}.ans", output or b"")
     input = testdata.prepare(solution.problem, case, worker).input
     return Case(case.name, CaseFiles(input, answer))
 

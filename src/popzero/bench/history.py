@@ -9,6 +9,7 @@ from popzero.bench.git import Repository
 from popzero.config.workspace import Workspace, languages_in
 from popzero.errors import UserError
 from popzero.fingerprint import Dependencies
+from popzero.hashing import file_hash, short_hash
 from popzero.judge.worker import Worker
 from popzero.languages import sources
 from popzero.languages.program import CompileError
@@ -64,7 +65,7 @@ class History:
         if not (source := self._git.name_at(commit, self._path)):
             return None, False
         top, languages = self._git.top, self._workspace.toolchain.languages
-        copy = self._worker.runner.scratch / "history" / files.short_hash(self._path, commit)
+        copy = self._worker.runner.scratch / "history" / short_hash(self._path, commit)
         places = source.parent, *self._libraries, *self._used, *self._unseen
         tracked = self._git.files_at(commit, places)
         unseen = [file for file in tracked if any(map(file.is_relative_to, self._unseen))]
@@ -119,4 +120,4 @@ def _put_beside(source: Path, library: Path) -> None:
 
 
 def _same(file: Path, other: Path) -> bool:
-    return file.is_file() and other.is_file() and files.sha256(file) == files.sha256(other)
+    return file.is_file() and other.is_file() and file_hash(file) == file_hash(other)

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from popzero import files, stats
+from popzero import stats
 from popzero.errors import InvalidInput, JudgeError, UserError
+from popzero.hashing import file_hash
 from popzero.judge import testdata
 from popzero.judge.execute import judge_case
 from popzero.judge.worker import Worker
@@ -183,7 +184,7 @@ def _growing_cases(
                 raise
             continue  # still below the smallest
         slow = time.monotonic() - started > _SLOWEST_PREPARATION_S
-        if (digest := files.sha256(input)) not in seen:
+        if (digest := file_hash(input)) not in seen:
             seen[digest] = size
             yield size, problem, case
         elif len(seen) > 1 and size > 2 * seen[digest] > 100:

@@ -12,6 +12,7 @@ from popzero.bundle.java import bundle_java
 from popzero.bundle.python import bundle_python
 from popzero.bundle.rust import bundle_rust
 from popzero.errors import JudgeError, UserError
+from popzero.hashing import short_hash
 from popzero.languages import sources
 from popzero.languages.builder import Builder
 from popzero.languages.table import Language, is_c, is_python, language_of
@@ -86,7 +87,7 @@ def _bundle_c(
     ]
     bundle = bundle_c(path, language, toolchain.libraries, plan) if plan.is_small else whole
     if set(bundle.inlined) != set(whole.inlined):  # names alone cannot prove a header unused
-        place = f"bundles/{files.short_hash(bundle.content)}/{path.name}"
+        place = f"bundles/{short_hash(bundle.content)}/{path.name}"
         trial = toolchain.cache.write(place, bundle.content)
         try:
             Builder(toolchain._replace(libraries=bundle.left_in)).build(trial, runner)

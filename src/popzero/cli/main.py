@@ -3,56 +3,22 @@
 import argparse
 import importlib
 import os
-import shutil
 import sys
-import textwrap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 from popzero import __version__
+from popzero.cli.help import COMMANDS, Parser, top_parser
 from popzero.errors import UserError, explain, suggest
 from popzero.process import start_supervisor
 
 _PYTHON = "python" if sys.platform == "win32" else "python3"
 _PACKAGES = {"PIL": "Pillow", "yaml": "PyYAML", "jinja2": "Jinja2"}
-COMMANDS = {
-    "run": "judge solutions on their cases (the default)",
-    "exec": "run a solution on the terminal, a pipe or a case",
-    "list": "show what would be judged, and what is left out and why",
-    "bench": "compare the timings of correct variants",
-    "stress": "find a failing input, and shrink it",
-    "spec": "print, guess or check the one-line format of a problem's input",
-    "show": "draw a solution's answer",
-    "init": "start a workspace, with the example problems",
-    "new": "start a problem from your template, or a checker or generator for it",
-    "add": "store a case",
-    "accept": "store a solution's output as another right answer",
-    "listen": "receive problems from the Competitive Companion browser extension",
-    "import": "bring in a folder or a zip of cases, a contest package, or a problem's URL",
-    "bundle": "print a solution and its local imports as one file",
-    "submit": "send a solution to its online judge",
-    "login": "store your login for an online judge",
-    "pin": "record the hashes of generated cases",
-    "cache": "show the size of the caches, or clear them",
-    "languages": "list the languages, and test each toolchain",
-    "completion": "print the script for tab completion",
-}
 # `popzero list` judged a problem of that name before there was such a command, and still does.
 _NEWER_COMMANDS = ("exec", "list", "accept", "cache", "spec")
 _SYNONYMS = {"test": "run", "judge": "run", "check": "run", "time": "bench", "download": "listen"}
-_EXAMPLES = """\
-examples:
-  {prog}                          judge all that is in this workspace or folder
-  {prog} run a.py --cases tests   judge one file, with no workspace
-  {prog} bench --help             each command has its own help
-
-exit status:
-  0    all went as expected
-  1    something did not
-  2    the call, the settings or the problem's own programs are at fault
-  130  interrupted"""
 
 
 def execute(words: Sequence[str], script: str | None) -> int:
@@ -91,15 +57,6 @@ def _discard_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-class Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise UserError(f"{message.removeprefix('argument ')}\nsee `{self.prog} --help`")
-
-    @property
-    def flags(self) -> list[str]:
-        return [flag for action in self._actions for flag in action.option_strings]
-
-
 def command_of(words: Sequence[str]) -> str:
     return words[0] if words and words[0] in COMMANDS else "run"
 
@@ -131,20 +88,12 @@ def parse(words: Sequence[str], prog: str, home: Path | None) -> Callable[[], in
 
 def _build(prog: str, commands: Sequence[str]) -> tuple[Parser, dict[str, Parser]]:
     """Only the named commands are set up, because importing the rest would take time."""
-    style = argparse.RawDescriptionHelpFormatter
-    parser = Parser(
-        prog,
-        description="Judge, time, stress and submit competitive-programming solutions.",
-        epilog=_EXAMPLES.format(prog=prog),
-        formatter_class=style,
-    )
+    parser = top_parser(prog)
     parser.add_argument("--version", action="version", version=f"popzero {__version__}")
-    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
+    subparsers = parser.add_subparsers(prog=prog, metavar="COMMAND", help=argparse.SUPPRESS)
     configured = {}
     for name in commands or COMMANDS:
-        command = subparsers.add_parser(
-            name, help=COMMANDS[name], formatter_class=style, allow_abbrev=False
-        )
+        command = subparsers.add_parser(name, help=COMMANDS[name])
         if name in commands:
             _configure(command, name, prog)
             configured[name] = command
@@ -153,11 +102,7 @@ def _build(prog: str, commands: Sequence[str]) -> tuple[Parser, dict[str, Parser
 
 def _configure(command: Parser, name: str, prog: str) -> None:
     module = _module(name)
-    description, _, examples = (module.__doc__ or "").partition("\n\nexamples:")
-    width = max(shutil.get_terminal_size().columns - 2, 20)
-    command.description = "\n\n".join(
-        textwrap.fill(one, width) for one in description.split("\n\n")
-    )
+    command.description, _, examples = (module.__doc__ or "").partition("\n\nexamples:")
     command.epilog = "examples:" + examples.replace("popzero ", f"{prog} ")
     groups: dict[str, Any] = {"": command}
     for key, declared in _declared(module.Options):
@@ -168,6 +113,7 @@ def _configure(command: Parser, name: str, prog: str) -> None:
             groups[group] = command.add_argument_group(group)
         name = key if declared.pop("positional", False) else f"--{key.replace('_', '-')}"
         groups[group].add_argument(*filter(None, [short, name]), **declared)
+    command.usage = command.short_usage()
 
 
 def _module(name: str) -> Any:

@@ -2,20 +2,20 @@
 
 import math
 import operator
-import re
 from collections.abc import Iterable
 from itertools import compress, count, repeat
 
 from popzero.errors import UserError, suggest
 from popzero.model import Comparison
+from popzero.patterns import lazy_pattern
 
 MODES = ("lines", "tokens", "exact", "kattis")
 _KATTIS_SWITCHES = ("case_sensitive", "space_change_sensitive")
 _KATTIS_TOLERANCES = ("float_tolerance", "float_absolute_tolerance", "float_relative_tolerance")
 
-_INTEGER = re.compile(rb"[+-]?\d+")
-_DECIMAL = re.compile(rb"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?")
-_HEXADECIMAL = re.compile(rb"(?i)[+-]?0x(?:[\da-f]+(?:\.[\da-f]*)?|\.[\da-f]+)(?:p[+-]?\d+)?")
+_INTEGER = lazy_pattern(rb"[+-]?\d+")
+_DECIMAL = lazy_pattern(rb"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?")
+_HEXADECIMAL = lazy_pattern(rb"(?i)[+-]?0x(?:[\da-f]+(?:\.[\da-f]*)?|\.[\da-f]+)(?:p[+-]?\d+)?")
 
 
 def parse_comparison(text: str, tolerance: float | None = None) -> Comparison:

@@ -4,12 +4,13 @@ In the canonical spelling each token is followed by exactly one space. Where lin
 spacing matter, they are tokens too.
 """
 
-import hashlib
 import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
+from popzero.hashing import new_hash
 from popzero.model import Comparison
+from popzero.patterns import lazy_pattern
 
 CHUNK = 1 << 16
 LONGEST_TOKEN = 1 << 16  # a longer one is replaced by its hash, so it compares as text
@@ -17,7 +18,7 @@ LONGEST_TOKEN = 1 << 16  # a longer one is replaced by its hash, so it compares 
 NEWLINE = b"\n"
 WHITESPACE = b" \t\n\v\f\r"
 _SPACE_TOKEN = b"\t\t"  # stands for a space where spacing matters; no real token has a tab
-_FIRST_SPACE = re.compile(rb"\s")
+_FIRST_SPACE = lazy_pattern(rb"\s")
 _ALL_TO_SPACE = bytes.maketrans(WHITESPACE, b"      ")
 _BLANKS_TO_SPACE = bytes.maketrans(b"\t\v\f\r", b"    ")
 
@@ -88,7 +89,7 @@ def canonical_pieces(file: BinaryIO, start: int, comparison: Comparison) -> Iter
 def _hash_token(file: BinaryIO, start: int, ignore_case: bool) -> bytes:
     """Stand in for the token at `start`, and leave the file just after it."""
     file.seek(start)
-    digest = hashlib.sha256()
+    digest = new_hash()
     while chunk := file.read(CHUNK):
         end = _FIRST_SPACE.search(chunk)
         part = chunk[: end.start()] if end else chunk

@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from popzero.errors import UserError, suggest
+from popzero.patterns import lazy_pattern
 
 T = TypeVar("T")
 Reader = Callable[[Any], T]
 
-_QUANTITY = re.compile(r"\s*((?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)\s*([a-z]*)\s*", re.IGNORECASE)
+_QUANTITY = lazy_pattern(r"\s*((?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)\s*([a-z]*)\s*", re.IGNORECASE)
 _SECONDS = {"ms": 0.001, "msec": 0.001, "min": 60} | dict.fromkeys(
     ("", "s", "sec", "secs", "second", "seconds"), 1
 )

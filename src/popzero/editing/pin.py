@@ -6,6 +6,7 @@ from popzero import files
 from popzero.config.settings import read_problem_settings
 from popzero.encoding import edited
 from popzero.errors import UserError
+from popzero.hashing import file_hash
 from popzero.judge import testdata
 from popzero.judge.scheduler import Scheduler
 from popzero.languages.toolchain import Toolchain
@@ -27,9 +28,7 @@ def pin(problem: Problem, toolchain: Toolchain, on_case: Callable[[str, list[str
             free = Case(args.name, args._replace(input_sha256=None, answer_sha256=None))
             made = testdata.prepare(problem, free, scheduler.worker)
             pins = {"input_sha256": made.input, "answer_sha256": made.answer}
-            new = hashes[args.name] = {
-                key: files.sha256(file) for key, file in pins.items() if file
-            }
+            new = hashes[args.name] = {key: file_hash(file) for key, file in pins.items() if file}
             on_case(
                 args.name, [key.partition("_")[0] for key in new if getattr(args, key) != new[key]]
             )

@@ -1,6 +1,5 @@
 """Judging one solution on one case: build it, prepare the case, run the task, make the result."""
 
-import hashlib
 import importlib
 from collections.abc import Callable
 from functools import partial
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from popzero import files
 from popzero.errors import UserError, explain
+from popzero.hashing import new_hash
 from popzero.judge import testdata
 from popzero.judge.tasks import Task, TaskResult
 from popzero.judge.verdict import advise, function_only_advice
@@ -175,7 +175,7 @@ def _hashes(input: Path, output: Path | None) -> tuple[str, ...]:
     """Spacing within lines and blank lines do not count, so that they are alike on every system."""
 
     def hash_of(path: Path) -> str:
-        digest, has_token = hashlib.sha256(), False
+        digest, has_token = new_hash(), False
         with path.open("rb") as file:
             while piece := file.readline(1 << 20):
                 if tokens := piece.split():

@@ -6,6 +6,7 @@ Each is named by a hash of the input and that answer, so it no longer counts onc
 from pathlib import Path
 
 from popzero import files
+from popzero.hashing import file_hash, short_hash
 from popzero.model import CaseFiles, Problem
 
 FORMAT = 1
@@ -17,10 +18,10 @@ def accepted_outputs(problem: Problem, case: CaseFiles) -> list[Path]:
 
 
 def accept(problem: Problem, case: CaseFiles, output: bytes) -> Path:
-    path = problem.other_answers / f"{_name(case)}.{files.short_hash(output)[:8]}.v{FORMAT}"
+    path = problem.other_answers / f"{_name(case)}.{short_hash(output)[:8]}.v{FORMAT}"
     files.create(path, output)
     return path
 
 
 def _name(case: CaseFiles) -> str:
-    return files.short_hash([files.sha256(path) for path in case if path])[:12]
+    return short_hash([file_hash(path) for path in case if path])[:12]

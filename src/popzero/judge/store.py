@@ -13,6 +13,7 @@ from collections.abc import Callable
 
 from popzero import __version__, files
 from popzero.fingerprint import Dependencies, Guard, stamps_of
+from popzero.hashing import short_hash
 from popzero.judge.testdata import CASES_AND_NOTES, INLINE_INPUT, variables_named_in
 from popzero.judge.worker import Worker
 from popzero.languages.program import Program
@@ -61,7 +62,7 @@ class ResultStore:
         guard = Guard(stamps_of(paths))
         file, stored = self._stored.get(solution, lambda: self._open(solution, program, worker))
         texts = [worker.builder.fingerprinter.hash_of(*one) for one in guard.stamps.items()]
-        key = files.short_hash(name, texts, ready.answer is None, problem.grading_of(name))
+        key = short_hash(name, texts, ready.answer is None, problem.grading_of(name))
         if key in stored and _may_be_reused(result := _decoded(stored[key], ready), solution):
             return result
         self.has_judged = True
@@ -74,7 +75,7 @@ class ResultStore:
     def _open(self, solution: Solution, program: Program, worker: Worker) -> _Stored:
         problem, others = solution.problem, solution.problem.other_answers
         judges = [path for path in (problem.programs.checker, problem.programs.interactor) if path]
-        key = files.short_hash(
+        key = short_hash(
             __version__,
             [self._identity(one, worker) for one in (program, *map(worker.build, judges))],
             # Nothing can tell what a checker reads, and its data is most likely in this folder.
@@ -119,7 +120,7 @@ def _may_be_reused(result: CaseResult, solution: Solution) -> bool:
 
 
 def _checksum(body: str) -> str:
-    return files.short_hash(body)[:16]
+    return short_hash(body)[:16]
 
 
 def _encoded(result: CaseResult) -> str:

@@ -5,8 +5,6 @@ files last only until the worker prepares the next one.
 """
 
 import os
-import re
-import shutil
 from collections.abc import Callable
 from pathlib import Path
 
@@ -14,6 +12,7 @@ from popzero import files
 from popzero.encoding import clean_copy, read_as_utf8
 from popzero.errors import JudgeError
 from popzero.fingerprint import Dependencies, Guard, stamps_of
+from popzero.hashing import file_hash, short_hash
 from popzero.judge.worker import PROGRAM_LIMITS, Worker, output_of, request_with_input
 from popzero.languages.program import Program
 from popzero.languages.table import LAUNCHER
@@ -28,10 +27,11 @@ from popzero.model import (
     Limits,
     Problem,
 )
+from popzero.patterns import lazy_pattern
 
 INLINE_INPUT = "inline.in"  # in the scratch folder
 CASES_AND_NOTES = r"problem\.toml|statement\.md|.*\.(in|out|ans)"
-_VARIABLE = re.compile(
+_VARIABLE = lazy_pattern(
     rb"""["'${]([A-Z][A-Z0-9_]*)\b|(?:env|environ)(?:\.get)?[.(\["']{1,3}(\w+)"""
 )
 
@@ -96,7 +96,7 @@ def _validate(
     if isinstance(case.source, InlineCase):
         approve(worker.build(validator))
     else:
-        key = problem.convention, problem.grading.comparison, files.sha256(input), *arguments
+        key = problem.convention, problem.grading.comparison, file_hash(input), *arguments
         _cached("valid/", "", key, validator, approve, worker, _watched(problem), input)
 
 
@@ -143,9 +143,9 @@ def stored_inputs(problem: Problem, most_bytes: int) -> dict[str, bytes]:
 
 def cleaned(case: CaseFiles, grading: Grading, worker: Worker) -> CaseFiles:
     """The files as programs get them. The user's own files are never changed."""
-    scratch, comparison = worker.runner.scratch, grading.comparison
-    answer = case.answer and _clean(case.answer, scratch / "clean.out", comparison, is_output=True)
-    return CaseFiles(_clean(case.input, scratch / "clean.in", comparison, is_output=False), answer)
+    spare, comparison = worker.runner.path, grading.comparison
+    answer = case.answer and _clean(case.answer, spare("clean.out"), comparison, is_output=True)
+    return CaseFiles(_clean(case.input, spare("clean.in"), comparison, is_output=False), answer)
 
 
 def _clean(path: Path, spare: Path, comparison: Comparison, is_output: bool) -> Path:
@@ -177,7 +177,7 @@ def _generated_input(problem: Problem, args: GeneratorArgs, worker: Worker) -> P
     else:
         from popzero.spec.generate import VERSION
 
-        name = stem + files.short_hash(problem.spec, args.words(), VERSION)[:12]
+        name = stem + short_hash(problem.spec, args.words(), VERSION)[:12]
         made = worker.cache.get(name, ".in", write, (), worker.builder.fingerprinter).path
     return _check_pin(made, args.input_sha256, problem, args, generator)
 
@@ -222,7 +222,7 @@ def _answer(
     stem = _stem(problem, case.name)
     if not isinstance(source, GeneratorArgs) or not (pin := source.answer_sha256):
         key = (
-            files.sha256(input),
+            file_hash(input),
             problem.grading.comparison,
             problem.input_file,
             problem.output_file,
@@ -233,10 +233,10 @@ def _answer(
     # A pinned answer stays the truth while the reference is edited, and so can judge it too.
     def make(path: Path) -> Dependencies:
         printed = worker.undisturbed(lambda: run(worker.build(reference)))
-        shutil.copyfile(_check_pin(printed, pin, problem, source, reference), path)
+        files.copy(_check_pin(printed, pin, problem, source, reference), path)
         return Dependencies()
 
-    name = stem + files.short_hash(files.sha256(input), pin)[:12]
+    name = stem + short_hash(file_hash(input), pin)[:12]
     return worker.cache.get(name, ".out", make, (), worker.builder.fingerprinter).path
 
 
@@ -261,9 +261,7 @@ def _cached(
 
         log = worker.runner.write_file("reads")
         before = Guard(stamps_of([str(input)] if input else []))
-        shutil.copyfile(
-            worker.undisturbed(lambda: run(worker.build(path).logging_reads(log))), target
-        )
+        files.copy(worker.undisturbed(lambda: run(worker.build(path).logging_reads(log))), target)
         if before.changed():
             raise JudgeError(
                 f"{files.shown(Path(str(input)))} changed while it was in use; run again"
@@ -280,7 +278,7 @@ def _cached(
             variables=variables_named_in(program),
         )
 
-    name = stem + files.short_hash(key, program.digest)[: 12 if suffix else None]
+    name = stem + short_hash(key, program.digest)[: 12 if suffix else None]
     return worker.cache.get(name, suffix, make, roots, worker.builder.fingerprinter).path
 
 
@@ -303,7 +301,7 @@ def _stem(problem: Problem, case: str) -> str:
 def _check_pin(
     made: Path, pin: str | None, problem: Problem, args: GeneratorArgs, by: Path | None
 ) -> Path:
-    if pin and files.sha256(made) != pin:
+    if pin and file_hash(made) != pin:
         raise JudgeError(
             f"{files.shown(by) if by else 'the spec'} no longer prints "
             f"what problem.toml pins for {args.name}; "

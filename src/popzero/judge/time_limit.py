@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from popzero import files
 from popzero.fingerprint import stamps_of
+from popzero.hashing import short_hash
 from popzero.judge.scheduler import Scheduler, at_any_limit
 from popzero.languages.sources import files_under
 from popzero.languages.toolchain import Toolchain
@@ -78,7 +78,7 @@ def _key(problem: Problem, rule: TimeRule) -> str:
     ]
     inputs = [case.source.input for case in problem.cases if isinstance(case.source, CaseFiles)]
     stamps = stamps_of(map(str, (*sources, *inputs)))
-    return files.short_hash(stamps, [case.name for case in problem.cases], rule.python)
+    return short_hash(stamps, [case.name for case in problem.cases], rule.python)
 
 
 def _decoded(stored: bytes) -> tuple[float, str] | None:

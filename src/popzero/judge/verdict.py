@@ -12,6 +12,7 @@ from popzero.judge.tasks import Judgement, Task
 from popzero.languages.program import Program, last_line, stderr_of
 from popzero.languages.sources import is_function_only
 from popzero.model import PROGRAM_NAMES, Difference, FailureDetails, Problem, Verdict
+from popzero.patterns import lazy_pattern
 from popzero.process.runner import RunRequest, RunResult
 
 _LIMIT_VERDICTS = {
@@ -20,8 +21,8 @@ _LIMIT_VERDICTS = {
     "memory": Verdict.MLE,
     "output": Verdict.OLE,
 }
-_FRAME = re.compile(r"(?m)^ +#\d+ 0x\w+ in (.*?):(\d+)(?::\d+)?$")
-_CHECK = re.compile(
+_FRAME = lazy_pattern(r"(?m)^ +#\d+ 0x\w+ in (.*?):(\d+)(?::\d+)?$")
+_CHECK = lazy_pattern(
     r"(?s)\nError: (.*?)\.?\n\n|(Assertion [^\n]* failed)|what\(\): +([^\n]*)|Sanitizer: ([\w-]+)"
 )
 CLOSE_TO_A_LIMIT = 0.8

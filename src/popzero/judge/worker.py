@@ -1,11 +1,11 @@
 """What one thread judges with, and how it runs a program whose output is wanted."""
 
 import re
-import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
+from popzero import files
 from popzero.errors import JudgeError, ProgramOverLimit, UserError, joined
 from popzero.fingerprint import Guard
 from popzero.languages.builder import Builder
@@ -77,9 +77,9 @@ def request_with_input(
     has_stdin = not problem.input_file or problem.files_are_optional
     request = program.request(runner, role, problem.limits, stdin=input if has_stdin else None)
     for path in problem.data_files:
-        shutil.copyfile(path, request.cwd / path.name)
+        files.copy(path, request.cwd / path.name)
     if problem.input_file:
-        shutil.copyfile(input, request.cwd / problem.input_file)
+        files.copy(input, request.cwd / problem.input_file)
     if problem.output_file == _HACKERRANK_FILE:
         request = request._replace(environment={"OUTPUT_PATH": str(request.cwd / _HACKERRANK_FILE)})
     if problem.output_file:

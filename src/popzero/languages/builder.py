@@ -3,7 +3,6 @@
 import contextlib
 import os
 import re
-import shutil
 import sys
 import time
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -13,6 +12,7 @@ from popzero import __version__, files
 from popzero.cache import Entry
 from popzero.errors import JudgeError, UserError, suggest
 from popzero.fingerprint import Dependencies, Fingerprinter, Guard, Paths, is_under, stamps_at
+from popzero.hashing import file_hash, short_hash
 from popzero.languages import sources
 from popzero.languages.program import CompileError, Program, last_line, sizes, stderr_of
 from popzero.languages.table import (
@@ -37,10 +37,11 @@ from popzero.languages.toolchain import (
 )
 from popzero.model import Commands
 from popzero.once import Once
+from popzero.patterns import lazy_pattern
 from popzero.process.runner import Runner, RunRequest
 
 _COPY = "source.py"
-_OWN = re.compile(r"\{(?!python\})")  # a command that starts the program itself, and no tool
+_OWN = lazy_pattern(r"\{(?!python\})")  # a command that starts the program itself, and no tool
 _BINARY = "main.exe" if sys.platform == "win32" else "main"
 
 
@@ -120,7 +121,7 @@ class Builder:
                 (folder / name).write_bytes(text)
             return Dependencies()
 
-        key = f"sources/{files.short_hash(sorted(texts.items()))}"
+        key = f"sources/{short_hash(sorted(texts.items()))}"
         folder = self.toolchain.cache.get(key, "", make, (), self.fingerprinter).path
         return folder / path.name if texts.keys() == {path.name} and path.suffix else folder
 
@@ -175,14 +176,12 @@ class Builder:
                     raise
                 return make(folder)  # the cache was cleared while the compiler ran
             if has_copy:
-                shutil.copyfile(members[0], folder / _COPY)
+                files.copy(members[0], folder / _COPY)
             return found
 
         settings = self._hash_of_settings(language, values, runner)
-        texts = [(member.name, files.sha256(member)) for member in members]
-        entry = self._entry(
-            files.short_hash(settings, texts, _placement(language, roots)), make, roots
-        )
+        texts = [(member.name, file_hash(member)) for member in members]
+        entry = self._entry(short_hash(settings, texts, _placement(language, roots)), make, roots)
         dependencies = entry.fingerprint.dependencies
         read_at_run = dependencies.files if re.search(r"\{sources?\}", " ".join(command)) else ()
         # A file that the command itself names may be a log, which every run changes.
@@ -193,7 +192,7 @@ class Builder:
             read_at_run = tuple(file for file in read_at_run if file != str(members[0]))
         guard = Guard(stamps_at(read_at_run, started) | entry.guard.stamps)
         variables = [os.environ.get(name) for name in dependencies.variables]
-        digest = files.short_hash(settings, entry.fingerprint.contents, variables)
+        digest = short_hash(settings, entry.fingerprint.contents, variables)
         values |= _places(entry.path if language.compile or has_copy else members[0].parent)
         names = sources.file_names_in(members[0]) if language is not EXECUTABLE else ()
         return Program(
@@ -204,6 +203,8 @@ class Builder:
         """A Kattis folder: `build` runs in a copy of it, and then `run` is the program."""
 
         def make(folder: Path) -> Dependencies:
+            import shutil
+
             shutil.copytree(path, folder, copy_function=shutil.copyfile)
             folder.chmod(0o755)
             if (folder / "build").is_file():
@@ -217,9 +218,9 @@ class Builder:
             return Dependencies(tuple(map(str, members)), folders=(str(path),))
 
         members, variables = sources.files_under(path), variables_of(EXECUTABLE)
-        texts = [(file.relative_to(path).as_posix(), files.sha256(file)) for file in members]
-        entry = self._entry(files.short_hash(texts, variables), make, (str(path),))
-        digest = files.short_hash(entry.fingerprint.contents, variables)
+        texts = [(file.relative_to(path).as_posix(), file_hash(file)) for file in members]
+        entry = self._entry(short_hash(texts, variables), make, (str(path),))
+        digest = short_hash(entry.fingerprint.contents, variables)
         values: Values = {"source": str(entry.path / "run")}
         return Program(
             path,
@@ -276,9 +277,7 @@ class Builder:
             is_wrapped = language.compile in commands and is_wrapper(language, values)
             path = os.environ.get("PATH") if is_wrapped else ""
             rules = language.compile, language.run, language.imports
-            return files.short_hash(
-                __version__, rules, tools, version, variables_of(language), path
-            )
+            return short_hash(__version__, rules, tools, version, variables_of(language), path)
 
         return self._facts.get((language, str(values.get("python"))), describe)
 

@@ -18,6 +18,7 @@ from popzero import files
 from popzero.cache import Cache, Entry
 from popzero.errors import JudgeError
 from popzero.fingerprint import Dependencies, Fingerprinter
+from popzero.hashing import short_hash
 from popzero.languages.dependencies import Source, question_for
 from popzero.languages.table import BUILT_IN, expand, language_of
 from popzero.languages.toolchain import TOOL_LIMITS, identity, locate, run_tool, variables_of
@@ -70,7 +71,7 @@ def header_for(source: Source, cache: Cache) -> Header | None:
     if not _INCLUDES_IT_FIRST.match(files.head(members[0], 1 << 16)):
         return None
     argv = [locate(compiler, language), *expand(flags, values)]
-    key = files.short_hash(argv, identity(argv[0]), variables_of(language))
+    key = short_hash(argv, identity(argv[0]), variables_of(language))
     return Header(argv, f"headers/{key}", cache)
 
 

@@ -12,12 +12,13 @@ from popzero.fingerprint import Dependencies, Guard
 from popzero.languages.table import LAUNCHER, Language, Values, expand
 from popzero.languages.toolchain import PYTHON_SCRIPTS
 from popzero.model import Limits
+from popzero.patterns import lazy_pattern
 from popzero.process.runner import Runner, RunRequest
 
 STDERR_TAIL = 4096
 WARNINGS = "compiler-warnings.txt"  # in the build's folder
 _SCRIPTS = re.escape(os.fsencode(PYTHON_SCRIPTS))
-_LAUNCHER_FRAME = re.compile(rb'  File "%s[\\/]\w+\.py", line .*\n(?:    .*\n)*' % _SCRIPTS)
+_LAUNCHER_FRAME = lazy_pattern(rb'  File "%s[\\/]\w+\.py", line .*\n(?:    .*\n)*' % _SCRIPTS)
 _REFUSED_HEAP_MIB = 16  # the JVM does not start with less
 _MACHINE_MIB = 56  # what the JVM uses besides its heap
 
@@ -57,8 +58,8 @@ class Program(NamedTuple):
             [*expand(self.command, {**self.values, **sizes(limits)}), *map(str, arguments)],
             limits,
             cwd=runner.empty_folder(role),
-            stdout=runner.scratch / f"{role}.out",
-            stderr=runner.scratch / f"{role}.err",
+            stdout=runner.path(f"{role}.out"),
+            stderr=runner.path(f"{role}.err"),
             stdin=stdin,
         )
 

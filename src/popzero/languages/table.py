@@ -1,14 +1,15 @@
 """The languages, as data. `[tool.popzero.languages]` adds rows and changes them."""
 
 import re
-import shutil
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from popzero.errors import UserError, suggest
+from popzero.files import which
 from popzero.model import Commands
+from popzero.patterns import lazy_pattern
 
 PLACEHOLDERS = {
     "source": "the file with the entry point",
@@ -25,7 +26,7 @@ PLACEHOLDERS = {
 }
 Values = dict[str, str | list[str]]  # for the placeholders
 LAUNCHER = "{guest}/launch.py"
-_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_PLACEHOLDER = lazy_pattern(r"\{(\w+)\}")
 
 
 class Language(NamedTuple):
@@ -282,7 +283,7 @@ def check_placeholders(command: Sequence[str]) -> None:
 
 def installed(languages: Sequence[Language]) -> list[Language]:
     """Without the optional ones whose tool is missing."""
-    return [row for row in languages if not row.is_optional or shutil.which(row.tool)]
+    return [row for row in languages if not row.is_optional or which(row.tool)]
 
 
 def with_commands(language: Language, commands: Commands) -> Language:

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import re
-import shutil
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -37,7 +36,7 @@ class Toolchain(NamedTuple):
 
 def locate(command: str, language: Language) -> str:
     """The full path of a compiler or an interpreter."""
-    if found := shutil.which(command):
+    if found := files.which(command):
         return os.path.abspath(found)
     raise JudgeError(f"'{command}' was not found; install {language.install or 'it'}")
 

@@ -40,6 +40,7 @@ from popzero.model import (
     TimeRule,
     Verdict,
 )
+from popzero.patterns import lazy_pattern
 from popzero.scoring import Subtask
 
 _CHECKER_MEMORY_MIB = 4096
@@ -49,7 +50,7 @@ _NOT_PROGRAMS = (
     *(".md", ".txt", ".toml", ".in", ".out", ".ans", ".log", ".pdf", ".png", ".gif", ".html"),
     *(".h", ".hpp", ".hh", ".gch", ".o", ".class", ".pyc"),
 )
-_MISNAMED_SETTINGS = re.compile(r"problems?\.to?ml(\.txt)?", re.IGNORECASE)
+_MISNAMED_SETTINGS = lazy_pattern(r"problems?\.to?ml(\.txt)?", re.IGNORECASE)
 
 
 class LoadedProblem(NamedTuple):

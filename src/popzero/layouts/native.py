@@ -13,9 +13,10 @@ from popzero.layouts.description import Description
 from popzero.layouts.load import find_variants
 from popzero.layouts.package import Package
 from popzero.layouts.pairing import natural_order
+from popzero.patterns import lazy_pattern
 
 _LONGEST = 48
-_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
+_WINDOWS_DEVICE = lazy_pattern(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
 
 
 def read(package: Package) -> list[Description]:

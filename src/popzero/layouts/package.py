@@ -2,7 +2,6 @@
 
 import math
 import os
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -11,12 +10,13 @@ from popzero.config.toml import LARGEST_KIB, read_settings_text
 from popzero.errors import UserError
 from popzero.files import head
 from popzero.languages.table import Language
+from popzero.patterns import lazy_pattern
 
 LARGEST_MIB = 1024
 MOST_FILES = 100_000
 _HIDDEN_BUT_WANTED = (".timelimit", ".cph")
 # Without one of these the verdicts would be wrong. Any other link that cannot be followed is named.
-_NEEDED = re.compile(
+_NEEDED = lazy_pattern(
     r"((?!generators/)[^/]+/)*([^/]*\.(in|out|ans|a)|\d+|(problem|testdata|test_group|task)\.\w*ml)"
     r"|([^/]+/)?((check|cor|include|graders)(/.*)?|checker\.\w+|gen(/GEN)?|output_validators?)"
     r"|([^/]+/)?(data|data/(sample|secret)(/[^.]+)?|(tests|in|out|input|output)(/.*)?|\.timelimit)"

@@ -10,12 +10,13 @@ from typing import NamedTuple
 from popzero.errors import UserError
 from popzero.files import head, shown
 from popzero.model import Case, CaseFiles
+from popzero.patterns import lazy_pattern
 
 _INPUT = "in|inp|input"
 _ANSWER = "out|output|ans|answer|expected"
 _ROLE = rf"(?:(?P<input>{_INPUT})|{_ANSWER})"
 _NAMES = tuple(
-    re.compile(pattern, re.IGNORECASE | re.DOTALL)
+    lazy_pattern(pattern, re.IGNORECASE | re.DOTALL)
     for pattern in (
         rf"(?P<name>.+)\.(?:(?P<input>{_INPUT})|{_ANSWER}|a)(?:\.txt)?",  # 1.in, 01.a, 1.in.txt
         rf"{_ROLE}(?P<name>\d[^.]*)(?:\.txt)?",  # input1.txt
@@ -26,8 +27,8 @@ _NAMES = tuple(
         rf"(?P<name>.+[-_. ])?{_ROLE}[-_. ]?(?P<number>\d[^.]*)(?:\.txt)?",
     )
 )
-_FOLDER = re.compile(rf"{_ROLE}s?", re.IGNORECASE)
-JUNK = re.compile(
+_FOLDER = lazy_pattern(rf"{_ROLE}s?", re.IGNORECASE)
+JUNK = lazy_pattern(
     r"\..*|__MACOSX|__pycache__|#.*#|.*(~|\.bak|\.swp|\.orig)|Thumbs\.db|desktop\.ini"
 )
 

@@ -93,6 +93,7 @@ class Runner:
     def __init__(self, fork: bool = False) -> None:
         self._fork = fork
         self._stopped = False
+        self._paths: dict[str, Path] = {}
         self.scratch, self._supervisor = start_supervisor.new_supervisor(fork)
 
     def run(self, request: RunRequest) -> RunResult:
@@ -107,9 +108,13 @@ class Runner:
         results = RunResult(**first), RunResult(**second)
         return InteractiveResult(*results, ended_first, tuple(transcript))
 
+    def path(self, name: str) -> Path:
+        """A place in the scratch space. Paths are kept, because each case needs the same few."""
+        return self._paths.get(name) or self._paths.setdefault(name, self.scratch / name)
+
     def empty_folder(self, name: str) -> Path:
         """A folder in the scratch space, cleared of what the last run left there."""
-        folder = self.scratch / name
+        folder = self.path(name)
         try:
             if not os.listdir(folder):
                 return folder
@@ -120,7 +125,7 @@ class Runner:
         return folder
 
     def write_file(self, name: str, content: bytes = b"") -> Path:
-        path = self.scratch / name
+        path = self.path(name)
         path.unlink(missing_ok=True)  # ext4 flushes a truncated file to disk, which is slow
         path.write_bytes(content)
         return path

@@ -2,7 +2,6 @@
 
 import math
 import re
-import textwrap
 import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
@@ -29,9 +28,13 @@ class Screen(NamedTuple):
         return f"\x1b[{_CODES[tone]}m{text}\x1b[0m"
 
     def wrap(self, text: str, tone: Tone = "plain", indent: int = 0) -> list[str]:
-        margin = " " * indent
+        margin, text = " " * indent, printable(text)
+        if text and text == text.strip() and indent + len(text) <= self.width:
+            return [self.paint(margin + text, tone)]
+        import textwrap
+
         lines = textwrap.wrap(
-            printable(text),
+            text,
             self.width,
             initial_indent=margin,
             subsequent_indent=margin + "  ",

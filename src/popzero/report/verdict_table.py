@@ -43,7 +43,8 @@ def _title(problem: Problem) -> str:
     judges = "".join(
         f", {path.name}" for path in (problem.programs.interactor, problem.programs.checker) if path
     )
-    opens = f", may open {problem.input_file}" if problem.files_are_optional else ""
+    opened = problem.input_file or problem.output_file
+    opens = f", may open {opened}" if problem.files_are_optional and opened else ""
     return f"{problem.name}{title} ({limits}{judges}{opens})"
 
 
@@ -112,10 +113,10 @@ def _cell(solution: Solution, result: CaseResult | None, with_memory: bool) -> C
 
 
 def _footer(finished: list[SolutionResult]) -> list[list[Cell]]:
-    correct = [result for result in finished if result.verdict is Verdict.AC]
+    correct = {result.solution for result in finished if result.verdict is Verdict.AC}
 
     def row(label: str, figure: Callable[[SolutionResult], str]) -> list[Cell]:
-        figures = (figure(one) if one.verdict is Verdict.AC else "" for one in finished)
+        figures = (figure(one) if one.solution in correct else "" for one in finished)
         return [Cell(label, "bold"), *map(Cell, figures)]
 
     rows = [[Cell("verdict", "bold"), *map(_verdict, finished)]]

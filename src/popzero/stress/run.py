@@ -6,11 +6,11 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from popzero import files
 from popzero.cache import Cache
 from popzero.editing.add_case import store_in
 from popzero.errors import JudgeError, UserError
 from popzero.files import shown
+from popzero.hashing import short_hash
 from popzero.judge.execute import compile_failure
 from popzero.judge.time_limit import with_time_limits
 from popzero.judge.worker import Worker
@@ -107,4 +107,4 @@ def _located(error: JudgeError, state: StressState, cache: Cache) -> JudgeError:
 
 
 def _keep(input: bytes, cache: Cache) -> Path:
-    return cache.write(f"stress/{files.short_hash(input)[:12]}.in", input)
+    return cache.write(f"stress/{short_hash(input)[:12]}.in", input)

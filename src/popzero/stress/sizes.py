@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple, Self
 
-from popzero import files
+from popzero.hashing import short_hash
 from popzero.model import GeneratorArgs, Problem
 
 SMALL = 12  # most bugs show by this size, and a brute force can still follow
@@ -21,7 +21,7 @@ def full_size(problem: Problem, asked: int | None) -> int:
 
 def seeded_number(*key: object) -> int:
     """A number that depends only on the key, and that fits any language's int."""
-    return int(files.short_hash(*key), 16) % 2**31
+    return int(short_hash(*key), 16) % 2**31
 
 
 def args_of_round(seed: int, index: int, max_size: int) -> GeneratorArgs:

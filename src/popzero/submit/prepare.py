@@ -15,6 +15,7 @@ from popzero.bundle.make import make_bundle
 from popzero.cache import Cache
 from popzero.config.settings import Settings
 from popzero.errors import UserError
+from popzero.hashing import short_hash
 from popzero.languages import java
 from popzero.languages.sources import file_names_in
 from popzero.languages.table import is_c, is_python
@@ -172,7 +173,7 @@ def _with_java_class(upload: Upload, destination: Destination, remarks: _Remarks
 
 def _keep(upload: Upload, suffix: str, cache: Cache) -> Path:
     """Write it to a folder of its own, where nothing else can be imported."""
-    folder = f"bundles/{files.short_hash(upload.file_name, upload.content)[:12]}"
+    folder = f"bundles/{short_hash(upload.file_name, upload.content)[:12]}"
     return cache.write(f"{folder}/{Path(upload.file_name).with_suffix(suffix)}", upload.content)
 
 

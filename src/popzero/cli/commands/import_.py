@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from popzero.cli import console
-from popzero.cli.main import COMMANDS
+from popzero.cli.help import COMMANDS
 from popzero.cli.options import Context, option, positional
 from popzero.cli.results import announce
 from popzero.config import values

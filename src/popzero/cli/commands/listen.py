@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 from popzero.browser.server import PORTS
 from popzero.cli import console
-from popzero.cli.main import COMMANDS
+from popzero.cli.help import COMMANDS
 from popzero.cli.options import Context, Shared, flag, option, port_number
 from popzero.cli.results import announce
 from popzero.config.settings import name_pattern

@@ -3,12 +3,12 @@
 import contextlib
 import os
 import re
-import tempfile
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
 from popzero import files
+from popzero.files import temporary_folder
 from popzero.languages.table import BASH, Language
 from popzero.layouts import pairing
 from popzero.layouts.description import Pair
@@ -161,6 +161,6 @@ def _shared_by_many() -> set[Path]:
     """What lies directly in these folders has nothing to do with its neighbours."""
     return {
         Path(os.path.expanduser("~")),
-        Path(tempfile.gettempdir()),
+        temporary_folder(),
         Path(os.path.abspath(os.sep)),
     }
