@@ -33,7 +33,8 @@ from popzero.hashing import digest_of
 from popzero.patterns import lazy_pattern
 
 FORMAT = 1
-KINDS = ("build", "headers", "cases", "valid", "results", "stress", "bundles")  # its folders
+# Its folders.
+KINDS = ("build", "headers", "cases", "valid", "results", "stress", "bundles", "limits")
 DEFAULT_LIMIT_MIB = 2048.0
 _HEADER = b"popzero cache %d\n" % FORMAT
 _MOST_VERSIONS = 32  # of one key: the same source may be built with different headers

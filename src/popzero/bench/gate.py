@@ -1,9 +1,12 @@
 """Whether a solution has become slower, or takes more memory, than at a git revision."""
 
+import os
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from popzero import stats
 from popzero.bench.rounds import Benchmark, Change, Timing
+from popzero.errors import UserError
 from popzero.model import OVER_A_LIMIT, CaseResult, Solution, SolutionResult
 
 _MEMORY_NOISE_MIB = 1.0
@@ -13,6 +16,15 @@ class Gate(NamedTuple):
     revision: str
     threshold: float  # the share by which a solution may be slower
     memory_threshold: float | None = None  # the same for its memory, if that is checked
+
+    def require_a_revision(self, solutions: Iterable[Solution]) -> None:
+        """`stress --against` takes a solution, so users often give one here too."""
+        problems = tuple(f"{one.problem.name}/" for one in solutions)
+        if os.path.isfile(self.revision) or self.revision.startswith(problems):
+            raise UserError(
+                f"--against takes a git revision here; to compare with {self.revision}, "
+                "name it as a target"
+            )
 
     def is_decided(self, past: Solution, benchmark: Benchmark) -> bool:
         """Whether it is known on which side of the threshold the ratio lies."""

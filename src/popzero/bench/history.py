@@ -1,7 +1,6 @@
 """A solution as it was at a git revision, with its libraries and its compiler flags."""
 
 import contextlib
-import os
 from pathlib import Path
 
 from popzero import files
@@ -37,11 +36,6 @@ class History:
 
     def at(self, revision: str) -> Solution | str:
         """The solution at that revision, or why there is nothing to compare."""
-        if os.path.isfile(revision) or revision.startswith(f"{self._solution.problem.name}/"):
-            raise UserError(
-                f"--against takes a git revision here; to compare with {revision}, "
-                "name it as a target"
-            )
         past, is_same = self._copy(self._git.commit(revision))
         if past is None:
             return f"did not exist at {revision}"

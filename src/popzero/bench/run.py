@@ -123,6 +123,8 @@ def _warmed_groups(
                 f"--last follows one solution, and there are {len(solutions)}; name one"
             )
         solutions = history(solutions[0]).last(plan.last)
+    if plan.gate:
+        plan.gate.require_a_revision(solutions)
     warmed = warm_up(solutions, scheduler, observer.progress)
     if not plan.gate:
         return by_problem(warmed), []

@@ -20,6 +20,7 @@ _LABELS = {
     "cases": "generated cases",
     "valid": "validated inputs",
     "stress": "stress findings",
+    "limits": "time limits",
 }
 
 
