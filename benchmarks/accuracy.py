@@ -104,8 +104,8 @@ def growth(folder: Path) -> Iterator[Row]:
     for exponent, name in enumerate(works, 1):
         (scaling,) = _bench(folder, f"{name}.py", "--scale", "--generator", "gen.py")["scaling"]
         (found,) = scaling["variants"]
-        write(folder, {"far.in": str(scaling["predicted_at"])})
-        far = Command([sys.executable, f"{name}.py"], folder, stdin=folder / "far.in")
+        write(folder, {"far_size": str(scaling["predicted_at"])})
+        far = Command([sys.executable, f"{name}.py"], folder, stdin=folder / "far_size")
         miss = (found["predicted_s"] or 0) / race({name: far}, rounds=3)[name].cpu_s - 1
         measured = f"exponent {found['exponent']:.2f}; off by {miss:+.0%} at 4x the largest size"
         met = abs(found["exponent"] - exponent) <= 0.2 and abs(miss) <= 0.3
