@@ -2,10 +2,13 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: benchmark test test-windows lint lock
+.PHONY: benchmark test test-quick test-windows lint lock
 
 test: $(VENV)/installed
 	$(BIN)/pytest -n auto
+
+test-quick: $(VENV)/installed
+	$(BIN)/pytest -n auto -m "not slow" tests
 
 # Not in CI: it needs Wine and micromamba, and downloads a Windows Python.
 test-windows:

@@ -13,6 +13,7 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+collect_ignore = ["format_1"]
 
 
 @pytest.fixture
@@ -30,3 +31,18 @@ def each_backend(request, project):
     if lacking:
         patch_supervisors(project, NO_SETSID)
     return backend
+
+
+# Each of these takes over about eight seconds. `make test-quick` leaves them out.
+SLOW_MODULES = """
+    bad_input baseline bench bench_history bundle_java_rust bundle_small cache changed dependencies
+    download exec extension facilities faults guides import interactive languages large_runs
+    live_round packages plugin precompiled profile profiles random_edits search show spec
+    spec_properties stress stress_from_samples stress_planted submit
+"""
+
+
+def pytest_itemcollected(item):
+    is_about_examples = item.path.parent.name == "problems"
+    if is_about_examples or item.path.stem.removeprefix("test_") in SLOW_MODULES.split():
+        item.add_marker("slow")

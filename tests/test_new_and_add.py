@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from popzero.editing.add_case import store_case
 from popzero.layouts.native import name_for, typed_name
+from popzero.layouts.pairing import find_cases
 from support import SUM, needs
 
 
@@ -122,9 +123,14 @@ def test_on_a_terminal_it_asks_for_the_input_and_then_the_answer(project, typed,
 
 def test_cases_stored_at_once_keep_their_own_answers(tmp_path):
     (tmp_path / "case_1.in").write_bytes(b"mine\r\n")
-    assert store_case(tmp_path, "case", b"mine\n", b"x") == ("case_1", False)
+
+    def store(input, answer):
+        return store_case(tmp_path, "case", input, answer, cases, ".out")
+
+    cases = find_cases(tmp_path)
+    assert store(b"mine\n", b"x") == ("case_1", False)
     with ThreadPoolExecutor(4) as pool:
-        stored = pool.map(lambda n: store_case(tmp_path, "case", b"%d" % n, b"-%d" % n), range(12))
+        stored = pool.map(lambda n: store(b"%d" % n, b"-%d" % n), range(12))
     for number, (name, is_new) in enumerate(stored):
         assert is_new
         assert (tmp_path / f"{name}.in").read_bytes() == b"%d" % number

@@ -542,3 +542,11 @@ def test_a_case_that_you_add_to_a_package_is_judged_with_it(project):
     project.write({"p/mine.py": SUM})
     assert project.popzero("add", "p", "--answer", 9, stdin="4 5\n").status == 0
     assert project.verdicts("p/mine.py") == {"mine.py": {"secret/1": "AC", "added_1": "AC"}}
+
+
+def test_a_subtask_cannot_need_one_that_has_no_cases(project):
+    table = (
+        "[subtasks]\na = { cases = [], score = 1 }\nb = { cases = ['*'], score = 1, needs = ['a'] }"
+    )
+    project.sum_workspace().write({"cases/sum/problem.toml": table})
+    assert project.popzero("run").refused("'a' has no cases")

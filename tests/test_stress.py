@@ -126,7 +126,9 @@ def test_a_fault_of_the_jury_names_the_program_and_the_seed(files, blame, projec
 def test_beating_the_reference_is_its_fault(project):
     checker = "import sys; a, b = (int(open(f).read()) for f in sys.argv[2:]); exit(3 * (a < b))"
     files = {"check.py": checker, "brute.py": wrong_if("1")}
-    stress(project, files, "--checker", "check.py").refused("jury's data", "reference brute.py")
+    stress(project, files, "--checker", "check.py").refused(
+        "stored answer is wrong", "reference brute.py"
+    )
 
 
 def test_a_compile_error_is_the_solutions_or_the_jurys(project):

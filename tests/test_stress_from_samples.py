@@ -232,3 +232,9 @@ def test_a_planted_bug_is_found_and_shrunk(project, problem):
 def test_a_right_solution_raises_no_alarm(project, problem):
     finished = stress(project, problem, problem.right, "--runs", 250, "--max-size", 12)
     assert (finished.status, finished.json["found"]) == (0, False), finished.out
+
+
+def test_a_search_in_which_every_input_is_rejected_is_an_error(project):
+    files = {"a.py": "print(1)", "brute.py": "print(1)", "valid.py": "exit(1)"}
+    flags = "--spec", "n:1..9?", "--validator", "valid.py", "--runs", 5
+    assert project.write(files).popzero("stress", "a.py", *flags).status == 2

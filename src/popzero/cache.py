@@ -110,7 +110,7 @@ class Cache:
         guard = Guard(stamps_of(_members(path)))
         read = fingerprint.dependencies.files
         if was_saved_since(fingerprint.dependencies, started):
-            # Nobody knows which text was read. It serves this run, and equals no other entry.
+            # It is not known which version was read, so the entry is used only in this run.
             fingerprint = fingerprint._replace(contents=(os.urandom(12).hex(),))
         else:
             members = {

@@ -28,6 +28,7 @@ class Verdict(StrEnum):
 
 _PRECEDENCE = list(Verdict)
 OVER_A_LIMIT = frozenset({Verdict.MLE, Verdict.OLE, Verdict.TLE})
+FAILED_RUNS = (Verdict.WA, Verdict.TLE, Verdict.RE, Verdict.MLE, Verdict.OLE)
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
@@ -47,6 +48,10 @@ class Limits(NamedTuple):
     wall_s: float
     memory_mib: float
     output_mib: float
+
+    def with_time(self, cpu_s: float) -> Self:
+        """A solution that only waits is stopped after twice that time and one more second."""
+        return self._replace(cpu_s=cpu_s, wall_s=2 * cpu_s + 1)
 
 
 class Comparison(NamedTuple):

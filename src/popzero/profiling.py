@@ -34,7 +34,7 @@ def profile_slowest_case(result: SolutionResult, worker: Worker) -> Profile | No
     if not ran:
         return None
     solution, problem = result.solution, result.solution.problem
-    program = worker.build(solution.path, solution.python)
+    program = worker.build_solution(solution._replace(debug=False, local=False))
     if LAUNCHER not in program.command:
         return None
     name = max(ran, key=lambda case: case.cpu_s).case
@@ -42,7 +42,7 @@ def profile_slowest_case(result: SolutionResult, worker: Worker) -> Profile | No
     report = worker.runner.empty_folder("profile") / "lines.json"
     seconds = 2 * problem.limits.cpu_s + 2  # tracing slows it down
     at = program.command.index(LAUNCHER)
-    # The launcher's option for the cached copy goes too, because the report quotes the file.
+    # Also drop the launcher's --text option (the cached copy): the report quotes the real file.
     tracer = "{guest}/profile_lines.py", "{report}", str(seconds)
     traced = program._replace(
         command=(*program.command[:at], *tracer, *program.command[at + 2 :]),
@@ -65,7 +65,8 @@ def _read_times(report: Path) -> dict[tuple[Path, int], float]:
 def _where_it_stuck(report: Path, source: Path) -> tuple[Path, int] | None:
     dump = report.with_name(report.name + ".stuck")
     frames = re.findall(r'File "(.*)", line (\d+)', read_text(dump)) if dump.is_file() else []
-    return next(((source, int(line)) for path, line in frames if path.endswith(source.name)), None)
+    own = (int(line) for path, line in frames if Path(path).name == source.name)
+    return next(((source, line) for line in own), None)
 
 
 def _hottest(times: dict[tuple[Path, int], float]) -> tuple[HotLine, ...]:

@@ -17,7 +17,7 @@ class Points(NamedTuple):
     """What a checker gave for one case."""
 
     amount: float
-    is_share: bool = False  # of what the case is worth, from 0 to 1
+    is_share: bool = False  # the amount is a fraction, from 0 to 1, of what the case is worth
 
 
 class Mark(NamedTuple):
@@ -30,11 +30,11 @@ class Subtask(NamedTuple):
     members: tuple["str | Subtask", ...]  # cases and subtasks, in order
     rule: str = "min"
     full_score: float | None = None  # None if it has no limit
-    worth: Mapping[str, float] = {}  # of each of its own cases
+    worth: Mapping[str, float] = {}  # the points for each of its own cases
     failed_case_score: float = 0
     needs: tuple[str, ...] = ()  # it scores only if these subtasks pass
     stops: bool = False  # nothing after its first failed member counts
-    passes_if: str = "all"  # of its members pass; or "any", or "always"
+    passes_if: str = "all"  # "all" or "any" of its members pass, or "always"
 
     @property
     def cases(self) -> list[str]:
@@ -83,11 +83,11 @@ class ScoreRange(NamedTuple):
 
 
 def scores_of(whole: Subtask, marks: Mapping[str, Mark]) -> dict[str, float]:
-    """By the name of each subtask. A case with no mark was skipped, and counts as failed."""
+    """The score of each subtask, by name. A case with no mark was skipped, and counts as failed."""
     subtasks, failed = {one.name: one for one in whole.with_inner()}, Mark(False)
 
     def passes(member: str | Subtask, asking: tuple[str, ...] = ()) -> bool:
-        """A subtask whose own needs are not met fails too."""
+        """A subtask also fails if a subtask that it needs fails."""
         if isinstance(member, str):
             return marks.get(member, failed).is_accepted
         asking += (member.name,)

@@ -1,4 +1,4 @@
-"""The statistics behind `bench`. Numbers in, numbers out: there is no clock here."""
+"""The statistics behind `bench`. These are pure functions: they measure nothing."""
 
 import functools
 import itertools
@@ -7,11 +7,11 @@ import statistics
 from collections.abc import Sequence
 from typing import NamedTuple
 
-FEWEST_ROUNDS = 6  # with fewer, not even a clean sweep is significant at 95%
+FEWEST_ROUNDS = 6  # with fewer, even winning every round is not significant at 95%
 TIE = 1.05  # a variant is tied unless it is shown to be slower by more than this
-# Stopping when a 95% interval first looks good would keep the intervals that are narrow by luck.
+# Stopping needs more than 95%, or it would often stop at an interval that is narrow by luck.
 STOPPING_LEVEL = 0.999
-_VISIBLE = 1.005  # two copies of a program can differ by less, through their names alone
+_VISIBLE = 1.005  # a smaller difference can come from the file name alone
 _ALIKE = 1.02
 _REPEATABLE = 1.001
 _MOST_EXACT_ROUNDS = 50
@@ -67,7 +67,7 @@ def ratio(samples: Sequence[float], baseline: Sequence[float], level: float = 0.
 
 
 def ratio_of_counts(counts: Sequence[float], baseline: Sequence[float], level: float) -> Ratio:
-    """Counts that repeat need no statistics: the interval is the range of what was seen."""
+    """If the counts are nearly equal in every round, the interval is just their range."""
     found = ratio(counts, baseline, level)
     if len(counts) < 2 or any(max(one) > min(one) * _REPEATABLE for one in (counts, baseline)):
         return found
@@ -82,7 +82,7 @@ def _critical_value(n: int, level: float) -> int:
     if n > _MOST_EXACT_ROUNDS:
         deviation = math.sqrt(n * (n + 1) * (2 * n + 1) / 24)
         return int(statistics.NormalDist(n * (n + 1) / 4, deviation).inv_cdf(tail) - 0.5)
-    ways = [1]  # to get each sum, from the ranks so far
+    ways = [1]  # ways[s] is the number of subsets of the ranks so far that add up to s
     for rank in range(1, n + 1):
         ways = [a + b for a, b in zip(ways + [0] * rank, [0] * rank + ways, strict=True)]
     return sum(total <= tail * 2**n for total in itertools.accumulate(ways)) - 1

@@ -44,7 +44,7 @@ class Watcher:
         self._started_ns = self._ended_ns = time.time_ns()
 
     def saves(self) -> Iterator[set[Path]]:
-        """The files of each save. The first set is empty, and comes once none can be missed."""
+        """The files of each save. The first set is empty, and means that watching has started."""
         is_first = True
         for batch in watchfiles.watch(
             *self._folders, yield_on_timeout=True, rust_timeout=100, ignore_permission_denied=True
@@ -81,7 +81,7 @@ class Watcher:
         return {Path(path) for path in before if before[path] != self._elsewhere.stamps[path]}
 
     def _matters(self, path: Path) -> bool:
-        """Not a log or a report that lands beside the solution, or judging would never stop."""
+        """Whether to judge again. Logs and reports are ignored, or judging would never stop."""
         toolchain = self._catalog.workspace.toolchain
         if any(map(path.is_relative_to, toolchain.cache.candidates)):
             return False
@@ -104,7 +104,7 @@ class Watcher:
         )
 
     def _readers(self, path: Path) -> set[Path]:
-        """The programs that read this file, or that might find it before one that they read."""
+        """The programs that read this file, or that may now find it in place of another."""
         is_users_save = changed_since(stamp_of(str(path)), self._ended_ns)
         return {
             program
@@ -119,7 +119,7 @@ class Watcher:
         }
 
     def _affected(self, path: Path) -> list[Solution]:
-        """Those that read the file; if none does, those of its problem; or else all of them."""
+        """The solutions that read the file, or else those of its problem, or else all."""
         readers, everything = self._readers(path) | {path}, self._solutions
         if using := [one for one in everything if readers & {one.path, *one.problem.programs}]:
             unbuilt = [one for one in everything if one.path not in self._dependencies]
@@ -131,7 +131,7 @@ class Watcher:
 
 
 def _may_read(program: Path, found: Dependencies, path: Path) -> bool:
-    """Nothing can tell what it reads in this folder, and its text holds the file's name."""
+    """Whether the file is in a folder where reads are not tracked, and the source names it."""
     if not any(is_under(str(path), one) for one in (*found.folders, *found.run_folders)):
         return False
     return program.is_file() and os.fsencode(path.name) in files.head(program, 1 << 20)

@@ -152,7 +152,7 @@ def _rank(case: str, timings: Mapping[Solution, Timing]) -> Benchmark:
 def measure_startup(
     solution: Solution, worker: Worker, known: dict[str, Startup]
 ) -> Startup | None:
-    """`known` remembers each runtime's figure. A native executable has no start-up to speak of."""
+    """`known` remembers each runtime's figure. A native executable has almost no start-up time."""
     language = worker.build_solution(solution).language
     if not language.self_test or language.run == ("{binary}",):
         return None

@@ -44,9 +44,9 @@ def wrong_result(result: SolutionResult) -> CaseResult | None:
 def select_cases(
     results: Sequence[SolutionResult], most: int, size_of: Callable[[str], float] = lambda _: 0
 ) -> list[str]:
-    """The few cases that put the most distance between pairs of correct variants.
+    """The few cases on which the correct variants differ the most.
 
-    Where noise alone would choose, `size_of` does, so that the choice is the same each time.
+    Of cases that differ only by noise, the largest is taken, so that the choice is repeatable.
     """
     times: dict[str, dict[Solution, float]] = {}
     for result in results:

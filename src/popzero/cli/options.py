@@ -80,35 +80,56 @@ def generator_command(text: str) -> str:
     return shlex.join([existing(file), *arguments]) if arguments else existing(file)
 
 
-_judging = partial(option, group="judging (these beat problem.toml)")
+def require_modes(options: object, **modes: str) -> None:
+    """Each keyword is an option that means nothing without the option that it names."""
+    for name, mode in modes.items():
+        if getattr(options, name) is not None and not getattr(options, mode):
+            raise UserError(f"--{name.replace('_', '-')} goes with --{mode}; add that too")
+
+
+_judging = partial(option, group="judging (these override problem.toml)")
+output_option = partial(option, group="output")
+_output_flag = partial(flag, group="output")
 
 
 class Judging(NamedTuple):
-    """Each but the first stands in for the key of the same name in problem.toml."""
+    """Each but the first overrides the key of the same name in problem.toml."""
 
     cases: str | None = _judging(
-        "DIR", "take the cases from this folder, problem or contest package"
+        "DIR", "a folder of cases, a problem or a package (default: the solution's own cases)"
     )
-    time_limit: float | None = _judging("SECONDS", "CPU time (2)", values.seconds)
-    memory_limit: float | None = _judging("MIB", "peak memory (1024)", values.mebibytes)
+    time_limit: float | None = _judging(
+        "SECONDS", "CPU time limit in seconds (default: 2)", values.seconds
+    )
+    memory_limit: float | None = _judging(
+        "MIB", "memory limit in MiB (default: 1024)", values.mebibytes
+    )
     compare: str | None = _judging(
-        "MODE", 'lines (the default), tokens, exact, or "kattis FLAG..."', settings.comparison
+        "MODE",
+        'how to compare outputs: lines, tokens, exact or "kattis FLAG..." (default: lines)',
+        settings.comparison,
     )
     tolerance: float | None = _judging(
-        "EPS", "let decimal numbers differ by this absolute or relative error", values.tolerance
+        "EPS",
+        "the absolute or relative error that decimal numbers may have (default: none)",
+        values.tolerance,
     )
     checker: str | None = _judging(
-        "FILE", "called with INPUT OUTPUT ANSWER; exits 0 to accept, 1 to reject", existing
+        "FILE", "a program that gets INPUT OUTPUT ANSWER, and exits with 0 to accept", existing
     )
     interactor: str | None = _judging(
-        "FILE", "called with INPUT, and talks to the solution; exits likewise", existing
+        "FILE",
+        "a program that gets INPUT, talks to the solution, and exits with 0 to accept",
+        existing,
     )
     convention: Convention | None = _judging(
         "NAME",
-        "how those two are called: testlib (the default), kattis or cms",
+        "how a checker or an interactor is called: testlib, kattis or cms (default: testlib)",
         values.one_of(Convention),
     )
-    python: str | None = _judging("NAME", "the interpreter for Python solutions, such as pypy3")
+    python: str | None = _judging(
+        "NAME", "the interpreter for Python solutions, such as pypy3 (default: popzero's own)"
+    )
 
 
 class Shared:
@@ -116,38 +137,43 @@ class Shared:
 
     targets = positional(
         "TARGET",
-        "a problem, problem/variant, a folder to search, a source file or an executable",
+        "a file, a problem, problem/variant, or a folder to search (default: everything here)",
         nargs="*",
     )
-    target = positional("TARGET", "a problem or a source file (the solution saved last)", nargs="?")
-    local = flag("define LOCAL and not ONLINE_JUDGE, and show stderr")
+    target = positional(
+        "TARGET", "a source file or a problem (default: the solution saved last)", nargs="?"
+    )
+    cases = Judging._field_defaults["cases"] | {"group": ""}
+    python = Judging._field_defaults["python"] | {"group": ""}
     case = option(
         "NAME",
-        "only this case, group or pattern, such as 'sample*'; may be repeated",
+        "only this case, group or pattern, such as 'sample*'; you may repeat it",
         action="append",
         default=[],
     )
     exclude = option(
         "GLOB",
-        "leave out the problems, folders or files that match; may be repeated",
+        "leave out the problems, folders or files that match; you may repeat it",
         action="append",
         default=[],
     )
     jobs = option(
         "N",
-        "programs to judge at once (one for each core)",
+        "how many programs to judge at once (default: one for each core)",
         at_least(1),
         short="-j",
         default=core_count(),
     )
-    json = flag("print one JSON document, and nothing else")
-    html = option("FILE", "write a self-contained page", Path)
-    small = flag("drop the libraries' comments, unused parts and #ifdef LOCAL blocks")
-    force = flag("replace output files that exist")
-    language = option("NAME", "start from the template in this language, such as cpp")
+    json = _output_flag("print one JSON document, and nothing else")
+    html = output_option("FILE", "write a report as one HTML page", Path)
+    force = _output_flag("replace output files that exist")
+    small = flag("drop the libraries' comments and unused parts, and #ifdef LOCAL blocks")
+    language = option(
+        "NAME", "the solution's language, such as cpp (default: your first template, or Python)"
+    )
     generator = option(
         "COMMAND",
-        "prints one input; it gets SEED SIZE, or the arguments that you give, "
+        "a program that prints one input; it gets SEED SIZE, or the arguments that you give, "
         'as in "gen.cpp -n {size} {seed}"',
         generator_command,
     )

@@ -13,7 +13,6 @@ from popzero.errors import UserError
 from popzero.judge import testdata
 from popzero.judge.scheduler import Scheduler
 from popzero.languages.toolchain import Toolchain
-from popzero.layouts.pairing import find_cases
 from popzero.model import Case, CaseFiles, InlineCase, Problem
 
 
@@ -67,8 +66,11 @@ def _add_answer(problem: Problem, name: str, answer: bytes) -> bool:
 def _answer_beside(input: Path) -> Path:
     if input.suffix != ".in":
         raise UserError(f"{files.shown(input)} is this input already; write its answer beside it")
-    is_kattis = not _is_in_workspace(input.parent) and any(input.parent.glob("*.ans"))
-    return input.with_suffix(".ans" if is_kattis else ".out")
+    return input.with_suffix(_answer_suffix(input.parent))
+
+
+def _answer_suffix(folder: Path) -> str:
+    return ".ans" if not _is_in_workspace(folder) and any(folder.glob("*.ans")) else ".out"
 
 
 def store_in(problem: Problem, stem: str, input: bytes, answer: bytes | None) -> tuple[str, bool]:
@@ -86,8 +88,7 @@ def store_in(problem: Problem, stem: str, input: bytes, answer: bytes | None) ->
             if paths.answer and answer is not None:
                 files.create(paths.answer, answer)
             return name, True
-    suffix = ".ans" if not _is_in_workspace(place) and any(place.glob("*.ans")) else ".out"
-    return store_case(place, start + stem, input, answer, problem.cases, suffix)
+    return store_case(place, start + stem, input, answer, problem.cases, _answer_suffix(place))
 
 
 def _following(problem: Problem) -> tuple[str, CaseFiles] | None:
@@ -123,13 +124,12 @@ def store_case(
     stem: str,
     input: bytes,
     answer: bytes | None,
-    cases: Sequence[Case] | None = None,
-    suffix: str = ".out",
+    cases: Sequence[Case],
+    suffix: str,
 ) -> tuple[str, bool]:
     """Returns the case's name, and False if a case with this input was there already."""
     folder.mkdir(parents=True, exist_ok=True)
     files.clear_leftovers(folder)
-    cases = find_cases(folder) if cases is None else cases
     if same := _with_input(cases, input):
         return same.name, False
     taken = {case.name.casefold() for case in cases}

@@ -106,7 +106,7 @@ def find_home(workspace: Workspace) -> Home:
 
 
 def _has_siblings(problem: Path) -> bool:
-    """Without a sign of them, the folder above may be anything, and is left alone."""
+    """Whether the folder above seems to hold other problems. If not, nothing is written there."""
     if (problem / "problem.toml").exists():
         return True
     letters = [name for name in os.listdir(problem.parent) if re.fullmatch(r"[A-Za-z]\d?", name)]

@@ -24,7 +24,7 @@ _START_UP_MIB = {"python": 16, "pypy": 80, "java": 48, "javascript": 48}  # roun
 _COMPILED_MIB = 4
 _GUIDE = """\
 # Keys include: time_limit = 2, memory_limit = 256, tolerance = 1e-6, reference = "brute.py".
-# Programs in this folder, each optional; exit 0 accepts, and sys.exit("why") rejects:
+# You may add these programs to this folder. Exit with 0 to accept, or call sys.exit("why"):
 #   check.py INPUT OUTPUT ANSWER   judges an output, when several answers are right
 #   interact.py INPUT              talks to the solution on stdin and stdout
 #   validate.py < INPUT            says whether an input is legal
@@ -65,12 +65,11 @@ def write_problem(
     home: Home, problem: Description, template: Template | None = None
 ) -> Description:
     """Returns it as it was written, with its folders. With a template, it gets a first solution."""
-    if home.is_taken(problem.name):
-        raise UserError(f"the problem {problem.name} exists already; choose another name")
+    is_taken = home.is_taken(problem.name)
     if not template and home.style != "workspace":  # a package needs a folder of its own
         home = home._replace(style="folders", subfolder=home.subfolder or "tests")
-        if home.is_taken(problem.name):
-            raise UserError(f"the problem {problem.name} exists already; choose another name")
+    if is_taken or home.is_taken(problem.name):
+        raise UserError(f"the problem {problem.name} exists already; choose another name")
     if template:
         content = template.filled({"name": problem.name, **problem.stated_settings})
         problem = problem._replace(

@@ -9,7 +9,7 @@ from popzero.languages.sources import files_under
 
 _PYPROJECT = b"""\
 [tool.popzero]
-# Defaults for every problem; a problem.toml or a flag beats them.
+# Defaults for every problem; a problem.toml or a flag overrides them.
 # time_limit = 2.0
 # python = "pypy3"
 # libraries = ["library"]

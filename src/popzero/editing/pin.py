@@ -1,10 +1,10 @@
 """Writing the hashes of generated cases to problem.toml."""
 
 from collections.abc import Callable
+from typing import Any
 
 from popzero import files
-from popzero.config.settings import read_problem_settings
-from popzero.encoding import edited
+from popzero.editing.settings_file import edit_settings
 from popzero.errors import UserError
 from popzero.hashing import file_hash
 from popzero.judge import testdata
@@ -15,9 +15,7 @@ from popzero.model import Case, GeneratorArgs, Problem
 
 def pin(problem: Problem, toolchain: Toolchain, on_case: Callable[[str, list[str]], None]) -> None:
     """`on_case` gets each case's name, and which of "input" and "answer" got a new hash."""
-    import tomlkit
-
-    path = problem.folder / "problem.toml"
+    path = problem.settings_file
     if not problem.generated:
         raise UserError(
             f"{files.shown(path)} has no [[generate]] entry, so there is nothing to pin"
@@ -33,16 +31,10 @@ def pin(problem: Problem, toolchain: Toolchain, on_case: Callable[[str, list[str
                 args.name, [key.partition("_")[0] for key in new if getattr(args, key) != new[key]]
             )
 
-    def add_hashes(text: str) -> str:
-        document = tomlkit.parse(text)
+    def add_hashes(document: Any) -> None:
         entries = document.get("generate", [])
         for entry in entries if isinstance(entries, list) else [entries]:
             args = GeneratorArgs(entry.get("family", ""), entry["size"], entry.get("seed", 1))
             entry.update(hashes.get(args.name, {}))
-        return tomlkit.dumps(document)
 
-    # It is read only now, because the user may have saved it while the generator ran.
-    read_problem_settings(path)
-    before = path.read_bytes()
-    if (after := edited(before, add_hashes)) != before:
-        files.rewrite(path, after)
+    edit_settings(path, add_hashes)

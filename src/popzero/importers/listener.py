@@ -12,7 +12,7 @@ from popzero.layouts.cph import SentProblem, parse_json, read_payload
 def listen(port: int, on_start: Callable[[int], None]) -> Iterator[SentProblem | str]:
     """Yield each problem that arrives, or why a request was refused, until Ctrl-C."""
     events: queue.SimpleQueue[SentProblem | str | None] = queue.SimpleQueue()
-    # An interrupt waits its turn, so that every problem that was acknowledged is saved.
+    # Ctrl-C joins the same queue, so that every problem that was received is saved first.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: events.put(None))
 

@@ -45,7 +45,7 @@ def receive(
 
 
 def name_by(pattern: str, sent: SentProblem, reserved: Collection[str]) -> str:
-    """A part that cannot be told falls back on the next best: the letter on the title, say."""
+    """A part that is not known is replaced by another. For example, the title replaces a letter."""
     url, title = sent.problem.settings["url"], sent.problem.settings["title"]
     judge, _, contest = sent.group.partition(" - ")
     in_url, in_title = _CONTEST_URL.search(url), re.match(r"([A-Z]\d?)(?:\.| -) ", title)

@@ -142,7 +142,7 @@ def _fault(convention: Convention, result: RunResult, request: RunRequest, crash
     if convention is Convention.CMS:
         return f"exited with {result.status}, and a CMS checker must exit with 0"
     if result.status == _TESTLIB_FAIL:
-        return "says that the jury's data is at fault"
+        return "says that the case or its stored answer is wrong"
     if result.status in (42, 43):
         return f'exited with {result.status}; if it is for Kattis, set convention = "kattis"'
     return f"exited with {result.status}, which means nothing in testlib's convention"

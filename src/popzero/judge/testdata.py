@@ -106,9 +106,9 @@ def _watched(problem: Problem) -> Path | None:
 
 
 def generate(problem: Problem, args: GeneratorArgs, worker: Worker, limits: Limits) -> bytes:
-    """One input, with no cache. It comes from the generator, or else from the spec."""
-    if not (generator := problem.programs.generator):
-        return _from_spec(problem, args)
+    """One input from the generator, with no cache."""
+    generator = problem.programs.generator
+    assert generator
     return worker.undisturbed(
         lambda: _run_generator(problem, worker.build(generator), args, worker, limits).read_bytes()
     )

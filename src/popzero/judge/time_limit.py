@@ -42,7 +42,7 @@ def _with_time_limit(problem: Problem, toolchain: Toolchain, jobs: int) -> Probl
     toolchain.cache.write(name, f"{FORMAT} {seconds!r} {solution}\n".encode(errors="replace"))
     limit = max(math.ceil(seconds * rule.multiplier / rule.resolution_s), 1) * rule.resolution_s
     return problem._replace(
-        limits=problem.limits._replace(cpu_s=limit, wall_s=2 * limit + 1),
+        limits=problem.limits.with_time(limit),
         has_default_time=False,
         time_rule=None,
         time_origin=(
@@ -55,9 +55,7 @@ def _with_time_limit(problem: Problem, toolchain: Toolchain, jobs: int) -> Probl
 def _slowest(
     problem: Problem, rule: TimeRule, toolchain: Toolchain, jobs: int
 ) -> tuple[float, str] | None:
-    ample = problem._replace(
-        limits=problem.limits._replace(cpu_s=_LONGEST_S, wall_s=2 * _LONGEST_S)
-    )
+    ample = problem._replace(limits=problem.limits.with_time(_LONGEST_S))
     accepted = [
         Solution(ample, one, one.name, one.name, python=rule.python) for one in rule.solutions
     ]

@@ -39,7 +39,7 @@ _PAST_THE_END = (
 
 
 def judge_failed_run(program: Program, request: RunRequest, result: RunResult) -> Judgement | None:
-    """None if it ended well. An exceeded limit beats a crash, and both beat what was printed."""
+    """None if it ended well. A limit that was exceeded is reported before a crash."""
     if result.succeeded:
         return None
     cause = result.describe(request.limits)

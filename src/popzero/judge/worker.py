@@ -33,8 +33,8 @@ class Worker:
         self.cache = builder.toolchain.cache
         self._in_use: list[Guard] | None = None
 
-    def build(self, path: Path, python: str | None = None) -> Program:
-        return self._used(self.builder.build(path, self.runner, python))
+    def build(self, path: Path) -> Program:
+        return self._used(self.builder.build(path, self.runner))
 
     def build_solution(self, solution: Solution) -> Program:
         options = solution.python, solution.debug, solution.local, solution.commands

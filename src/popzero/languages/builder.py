@@ -21,8 +21,8 @@ from popzero.languages.table import (
     Language,
     Values,
     expand,
-    for_local_use,
     with_commands,
+    with_macros,
 )
 from popzero.languages.toolchain import (
     PYTHON_SCRIPTS,
@@ -142,7 +142,7 @@ class Builder:
         if debug:
             language = language._replace(compile=language.compile + language.debug)
         if local:
-            language = for_local_use(language, self.toolchain.local_macros)
+            language = with_macros(language, self.toolchain.local_macros)
         try:
             return self._compile(path, language, members, runner, python)
         except CompileError:

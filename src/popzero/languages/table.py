@@ -11,19 +11,11 @@ from popzero.files import which
 from popzero.model import Commands
 from popzero.patterns import lazy_pattern
 
-PLACEHOLDERS = {
-    "source": "the file with the entry point",
-    "sources": "every source file, as separate words",
-    "binary": "where the compiler should put the executable",
-    "build": "a folder for whatever else the compiler makes",
-    "main": "the class with the entry point, for Java",
-    "includes": "-I and a folder, for each library folder",
-    "folders": "the source's folder and the library folders, joined as in PATH",
-    "memory": "the memory limit in MiB",
-    "heap": "the memory limit in MiB, less what a virtual machine needs for itself",
-    "python": "the chosen Python interpreter",
-    "guest": "the folder of popzero's own launch scripts",
-}
+# docs/languages.md says what each stands for.
+_PLACEHOLDERS = (
+    *("source", "sources", "binary", "build", "main", "includes", "folders"),
+    *("memory", "heap", "python", "guest"),
+)
 Values = dict[str, str | list[str]]  # for the placeholders
 LAUNCHER = "{guest}/launch.py"
 _PLACEHOLDER = lazy_pattern(r"\{(\w+)\}")
@@ -244,22 +236,26 @@ BASH = Language("bash", (".sh",), run=("bash", "{source}"), variables="BASH_ENV"
 EXECUTABLE = Language("executable", run=("{source}",), crash=BUILT_IN[0].crash)
 
 
-def for_local_use(language: Language, macros: Sequence[str]) -> Language:
+def with_macros(language: Language, macros: Sequence[str]) -> Language:
     """The same, with these macros defined in place of ONLINE_JUDGE."""
 
-    def changed(command: tuple[str, ...]) -> tuple[str, ...]:
-        words: list[str] = []
-        for word in command:
-            if found := re.fullmatch(r"(-D|-define:)ONLINE_JUDGE(=.*)?", word):
-                words += [f"{found[1]}{macro}{found[2] or ''}" for macro in macros]
-            else:
-                words.append(word)
-        return tuple(words)
+    def replaced(word: str) -> list[str]:
+        if found := re.fullmatch(r"(-D|-define:)ONLINE_JUDGE(=.*|)", word):
+            return [found[1] + (one if "=" in one else one + found[2]) for one in macros]
+        return [word]
 
-    compile = changed(language.compile)
-    if is_c(language) and compile == language.compile and not compile[0].endswith("sh"):
-        compile += tuple(f"-D{macro}" for macro in macros)
-    return language._replace(compile=compile, run=changed(language.run))
+    compile, run = (
+        tuple(new for word in command for new in replaced(word))
+        for command in (language.compile, language.run)
+    )
+    if takes_c_flags(language):  # the user's own command may not define ONLINE_JUDGE
+        defined = {word.partition("=")[0] for word in compile}
+        compile += tuple(f"-D{one}" for one in macros if f"-D{one.split('=')[0]}" not in defined)
+    return language._replace(compile=compile, run=run)
+
+
+def takes_c_flags(language: Language) -> bool:
+    return is_c(language) and bool(language.compile) and not language.compile[0].endswith("sh")
 
 
 def is_python(language: Language) -> bool:
@@ -277,8 +273,8 @@ def language_of(path: Path, languages: Sequence[Language]) -> Language | None:
 
 def check_placeholders(command: Sequence[str]) -> None:
     for name in _PLACEHOLDER.findall(" ".join(command)):
-        if name not in PLACEHOLDERS:
-            raise UserError(f"unknown placeholder {{{name}}}; {suggest(name, PLACEHOLDERS)}")
+        if name not in _PLACEHOLDERS:
+            raise UserError(f"unknown placeholder {{{name}}}; {suggest(name, _PLACEHOLDERS)}")
 
 
 def installed(languages: Sequence[Language]) -> list[Language]:

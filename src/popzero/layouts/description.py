@@ -36,7 +36,7 @@ class Description(NamedTuple):
     solutions: Mapping[str, Content] = {}
     extras: Mapping[str, Content] = {}  # `import` copies these too
     warnings: tuple[str, ...] = ()
-    folder: Path = Path()  # holds its own programs, and a problem.toml that beats `settings`
+    folder: Path = Path()  # holds its own programs, and a problem.toml that overrides them
     cases_folder: Path | None = None
     solutions_folder: Path | None = None  # it is searched if no solution is listed
     new_cases: tuple[Path, str] | None = None  # as in `Problem`

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -24,6 +24,7 @@ from popzero.languages.table import Language, language_of
 from popzero.layouts.description import TRANSCRIPT, Description, Pair
 from popzero.layouts.pairing import JUNK, find_cases, natural_order
 from popzero.model import (
+    FAILED_RUNS,
     PROGRAM_NAMES,
     TASK_TYPES,
     Case,
@@ -45,7 +46,6 @@ from popzero.scoring import Subtask
 
 _CHECKER_MEMORY_MIB = 4096
 _CHECKER_OUTPUT_MIB = 1024
-_FAILURES = (Verdict.WA, Verdict.RE, Verdict.TLE, Verdict.MLE, Verdict.OLE)
 _NOT_PROGRAMS = (
     *(".md", ".txt", ".toml", ".in", ".out", ".ans", ".log", ".pdf", ".png", ".gif", ".html"),
     *(".h", ".hpp", ".hh", ".gch", ".o", ".class", ".pyc"),
@@ -70,7 +70,7 @@ class LoadedProblem(NamedTuple):
             target,
             expect.get("required", (Verdict.AC,)),
             self.settings.get("python"),
-            tolerated=_FAILURES if is_only_a_score else expect.get("allowed", ()),
+            tolerated=FAILED_RUNS if is_only_a_score else expect.get("allowed", ()),
             expected_score=expect.get("score"),
         )
 
@@ -90,7 +90,7 @@ class LoadedProblem(NamedTuple):
 
 
 def load_problem(found: Description, workspace: Workspace, flags: Settings) -> LoadedProblem:
-    """Flags beat problem.toml, which beats the layout's own files, which beat the workspace's."""
+    """The order of priority is: flags, problem.toml, the layout's own files, the workspace."""
     file = found.settings_file or found.folder / "problem.toml"
     own = check_problem_settings(shown(found.folder), found.stated_settings)
     written = read_problem_settings(file)
@@ -112,25 +112,14 @@ def load_problem(found: Description, workspace: Workspace, flags: Settings) -> L
     workspace.toolchain.assemblies.update(dict(found.assemblies.values()))
 
     def assemble(_: object) -> Problem:
-        generator, words = _with_arguments(settings.get("generator"), found.folder)
-        named = {**settings, "generator": generator} if words else settings
-        validators = values.list_of(values.text)(
-            [*one] if isinstance(one := settings.get("validator", ()), tuple) else one
-        )
-        named = {key: value for key, value in named.items() if key != "validator"}
-        named |= {"validator": validators[0]} if validators else {}
-        programs = _find_programs(found, named, workspace.toolchain.languages)
-        for role in {"generator", "validator"} - flags.keys() if "spec" in flags else ():
-            programs.pop(role, None)
-        if reference := settings.get("reference"):
-            programs["reference"] = _existing("reference", reference, found)
+        programs, words = _programs(found, settings, flags, workspace.toolchain.languages)
         cpu_s, checker_s = settings["time_limit"], settings["checker_time_limit"]
         groups = settings.get("groups", {})
         problem = Problem(
             found.name,
             found.folder,
             tuple(cases),
-            Limits(cpu_s, 2 * cpu_s + 1, settings["memory_limit"], settings["output_limit"]),
+            Limits(0, 0, settings["memory_limit"], settings["output_limit"]).with_time(cpu_s),
             Limits(checker_s, checker_s, _CHECKER_MEMORY_MIB, _CHECKER_OUTPUT_MIB),
             _grading(settings),
             {name: _grading(layered(stored, group, flags)) for name, group in groups.items()},
@@ -141,14 +130,7 @@ def load_problem(found: Description, workspace: Workspace, flags: Settings) -> L
             url=settings.get("url", ""),
             convention=settings["convention"],
             task=_task_type(settings, programs),
-            programs=Programs(
-                **programs,
-                other_validators=tuple(
-                    _program("validator", name, found)
-                    for name in validators[1:]
-                    if "validator" in programs
-                ),
-            ),
+            programs=programs,
             has_default_time="time_limit" not in {**stated, **flags},
             time_rule=None
             if "time_limit" in {**own, **written, **flags}
@@ -214,8 +196,29 @@ def _is_only_a_module(path: Path) -> bool:
     return not re.search(signs, path.read_text("utf-8-sig", "replace"), re.MULTILINE)
 
 
-def _task_type(settings: Settings, programs: Collection[str]) -> TaskType:
-    selected = [task for task in TASK_TYPES if settings.get(task.name) or task.program in programs]
+def _programs(
+    found: Description, settings: Settings, flags: Settings, languages: Sequence[Language]
+) -> tuple[Programs, tuple[str, ...]]:
+    """The problem's own programs, and the arguments that are written after its generator."""
+    generator, words = _with_arguments(settings.get("generator"), found.folder)
+    named = {role: settings[role] for role in PROGRAM_NAMES if role in settings}
+    validators = named.pop("validator", ())
+    validators = (validators,) if isinstance(validators, str) else validators
+    named |= {"generator": generator} if words else {}
+    named |= {"validator": validators[0]} if validators else {}
+    paths = _find_programs(found, named, languages)
+    for role in {"generator", "validator"} - flags.keys() if "spec" in flags else ():
+        paths.pop(role, None)
+    if reference := settings.get("reference"):
+        paths["reference"] = _existing("reference", reference, found)
+    others = [_program("validator", name, found) for name in validators[1:] if "validator" in paths]
+    return Programs(**paths, other_validators=tuple(others)), words
+
+
+def _task_type(settings: Settings, programs: Programs) -> TaskType:
+    selected = [
+        task for task in TASK_TYPES if settings.get(task.name) or getattr(programs, task.program, 0)
+    ]
     return selected[-1] if selected else TASK_TYPES[0]
 
 

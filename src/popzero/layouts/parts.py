@@ -15,9 +15,10 @@ from popzero.languages.table import language_of
 from popzero.layouts.description import SOLUTIONS, Assembly, Content, Description, Pair, Unsupported
 from popzero.layouts.package import Package
 from popzero.layouts.pairing import pair
+from popzero.model import FAILED_RUNS
 
 ACCEPTED: Mapping[str, object] = {"required": ["AC"]}
-FAILURES = ("WA", "TLE", "RE", "MLE", "OLE")
+FAILURES = tuple(map(str, FAILED_RUNS))
 ANY_VERDICT: Mapping[str, object] = {"required": ["AC", *FAILURES, "CE"]}
 Fill = Callable[[Path], Content]  # it may change a file's text
 Command = tuple[str, Sequence[str], str | None]  # a source, its arguments, and the file it writes

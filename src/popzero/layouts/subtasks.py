@@ -10,13 +10,18 @@ from popzero.scoring import RULES, Subtask
 
 
 def read_subtasks(table: Mapping[str, Settings], cases: Sequence[str]) -> Subtask:
-    """A subtask named `a/b` is inside `a`. The score of the whole is the sum of the outermost."""
+    """A subtask named `a/b` is inside `a`. The total score is the sum of the top-level ones."""
     for name, keys in table.items():
         for needed in set(keys.get("needs", ())) - table.keys():
             raise UserError(
                 f"subtasks: {name}: needs: no subtask '{needed}'; {suggest(needed, table)}"
             )
-    return _subtask("", {"rule": "sum", "cases": ()}, table, cases)
+    whole = _subtask("", {"rule": "sum", "cases": ()}, table, cases)
+    kept = {one.name for one in whole.with_inner()}
+    for one in whole.with_inner():
+        for needed in set(one.needs) - kept:
+            raise UserError(f"subtasks: {one.name}: needs: '{needed}' has no cases")
+    return whole
 
 
 def _subtask(

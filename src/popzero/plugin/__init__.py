@@ -34,7 +34,7 @@ def pytest_collect_file(
         return others
     from popzero.plugin.pytest_items import collect
 
-    # Only ours: pytest's own collector would import the solution, and so run it.
+    # Return only our collector. pytest's own would import the solution, and so run it.
     ours = collect(file_path, parent, root)
     return others if ours is None else ours
 
@@ -51,7 +51,7 @@ def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config: pytest.Config) -> None:
-    """Under xdist pytest-benchmark times nothing, so a comparison would pass whatever happened."""
+    """Under xdist pytest-benchmark times nothing, so a comparison would always pass."""
     names = ("only", "compare", "compare_fail", "save", "autosave", "json")
     asked = [name for name in names if config.getoption(f"benchmark_{name}", None)]
     if (
@@ -78,7 +78,7 @@ def pytest_runtest_makereport(
 
 
 def _workspace_of(folder: Path) -> Path | None:
-    """For a folder under solutions/."""
+    """The workspace that has this folder under its solutions/, if there is one."""
     above = (one.parent for one in folder.parents if one.name == "solutions")
     return next((root for root in above if (root / "cases").is_dir()), None)
 

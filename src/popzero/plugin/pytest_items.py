@@ -42,7 +42,7 @@ class Session:
 
     @cached_property
     def found(self) -> dict[Path, Solution | Skipped]:
-        """By path. It is what `popzero list` shows for the root."""
+        """What `popzero list` shows for the root, by path."""
         found = self.catalog.search(self._root)
         return {one.path: one for one in found}
 
@@ -68,7 +68,7 @@ class Session:
         return self._limited[solution]
 
     def skip_if_stopped(self, solution: Solution, case: Case) -> None:
-        """Skip what `run` would skip, as far as this process has seen."""
+        """Skip the cases that `run` would skip, using only the results of this process."""
         if stop := self.scheduler.stopped_before(self._with_time_limit(solution), case):
             pytest.skip(f"over a limit on {printable(stop.name)}, as expected")
 
@@ -167,7 +167,7 @@ class SolutionFile(pytest.File):
         return self._guarded(JudgeItem.from_parent(self, name=printable(name), test=test), runs)
 
     def _guarded(self, item: pytest.Item, runs: int) -> pytest.Item:
-        """pytest-timeout is the backstop, so it is set above all of the judge's own limits."""
+        """Set pytest-timeout above all of the judge's own limits, so that those apply first."""
         if self.config.pluginmanager.hasplugin("timeout") and isinstance(self.found, Solution):
             problem = self.found.problem
             each_s = problem.limits.wall_s + 3 * problem.checker_limits.wall_s

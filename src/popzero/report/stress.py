@@ -7,7 +7,7 @@ from popzero.model import Verdict
 from popzero.report.failure import explain_case
 from popzero.report.run_json import FORMAT, Document
 from popzero.report.text import Cell, Screen, Tone, count, duration, peak_memory
-from popzero.stress.sources import GuessSource, SpecSource
+from popzero.stress.sources import SpecSource
 from popzero.stress.state import StressState, TestedInput
 
 _INPUT_LINES = 30
@@ -105,7 +105,7 @@ def _has_no_reference(state: StressState) -> bool:
 
 def _needed(state: StressState) -> str:
     """The pattern of the samples that the finding breaks, if any."""
-    if isinstance(state.source, GuessSource) and state.args and state.finding:
+    if state.args and state.finding:
         return state.source.needed_for(state.args, state.finding.input)
     return ""
 
@@ -158,7 +158,7 @@ def _warnings(state: StressState) -> Iterator[str]:
             "seed it from its first argument"
         )
     if state.stopped_forking:
-        yield "a failure in the fork server did not repeat cold, so the search went on without it"
+        yield "a failure did not repeat in a new process, so the search went on without forking"
     if state.ignores_size and not state.found:
         yield (
             f"the input does not grow with the size: it has {count(state.large.length, 'byte')} at "

@@ -48,7 +48,7 @@ def failures(results: Sequence[SolutionResult], rerun: Rerun, screen: Screen) ->
 
 
 def changes(run: Run, screen: Screen) -> list[str]:
-    """Since the baseline. None of these fails the run."""
+    """The changes since the baseline. None of these fails the run."""
     listed = {
         label: [
             f"{one.solution.target} {one.verdict}" for one in run.results if one.change is change

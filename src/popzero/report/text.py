@@ -46,10 +46,10 @@ class Screen(NamedTuple):
         """One line that is never wrapped, so that it can be copied."""
         return self.paint(f"  {label}: ", "dim") + printable(text)
 
-    def table(self, rows: Sequence[Sequence[Cell]], left: int = 1) -> list[str]:
-        """The first `left` columns lean left. Columns that do not fit go in a block below."""
+    def table(self, rows: Sequence[Sequence[Cell]]) -> list[str]:
+        """The first column is left-aligned. Columns that do not fit go below."""
         widths = [min(width, max(self.width // 2 - _GAP, 8)) for width in _widths(rows)]
-        if sum(_widths(rows)) + _GAP * len(widths) <= self.width:
+        if self.fits(rows):
             widths = _widths(rows)
         blocks: list[list[int]] = [[0]]
         for column in range(1, len(widths)):
@@ -60,7 +60,7 @@ class Screen(NamedTuple):
         lines = []
         for block in blocks:
             for row in rows:
-                cells = (self._fit(row[index], widths[index], index < left) for index in block)
+                cells = (self._fit(row[index], widths[index], index == 0) for index in block)
                 lines.append("".join(" " * _GAP + cell for cell in cells).rstrip())
             lines.append("")
         return lines[:-1]
@@ -80,7 +80,7 @@ def _widths(rows: Sequence[Sequence[Cell]]) -> list[int]:
 
 
 def printable(data: str | bytes) -> str:
-    """Escapes what a terminal would obey or hide: control codes, and bytes that are not UTF-8."""
+    """Escape control codes, invisible characters, and bytes that are not UTF-8."""
     text = data.decode(errors="backslashreplace") if isinstance(data, bytes) else data
     if text.isprintable():
         return text
@@ -113,7 +113,7 @@ def duration(seconds: float) -> str:
 
 
 def peak_memory(results: Iterable[CaseResult]) -> str:
-    """The most that any of them took. A run that was too small to measure is shown as a bound."""
+    """The highest peak memory. If it was too small to measure, an upper bound is shown."""
     most = max(results, key=lambda result: result.memory_mib)
     return f"<{math.ceil(most.memory_mib)}M" if most.memory_is_bound else f"{most.memory_mib:.0f}M"
 
@@ -150,7 +150,7 @@ def as_lines(section: Section, screen: Screen) -> list[str]:
 
 
 def as_markdown(section: Section, left: int = 1) -> str:
-    """The first `left` columns lean left. A table with no rows is left out."""
+    """The first `left` columns are left-aligned. A table with no rows is left out."""
     rows = section.without_empty_columns()
     lines = ["| " + " | ".join(_escaped(cell.text) for cell in row) + " |" for row in rows]
     if lines:

@@ -29,7 +29,7 @@ class Expression(NamedTuple):
 
     @property
     def name(self) -> str:
-        """Empty unless the expression is one name alone."""
+        """The name, if the expression is a single name. Otherwise empty."""
         return self.text if self.text in self.names else ""
 
 
@@ -116,7 +116,7 @@ class _Parser:
         if number % 10 ** len(fraction):
             raise scanner.error("expected a whole number here", start)
         if scanner.text[scanner.at : scanner.at + 1].replace("_", "a").isalnum():
-            raise scanner.error("a number cannot go on like this; write 2e5, or 2*n")
+            raise scanner.error("a letter cannot follow a number; write 2e5, or 2*n")
         return int(number // 10 ** len(fraction))
 
 

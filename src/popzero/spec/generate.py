@@ -1,7 +1,7 @@
 """Making an input from a spec, a seed, a size and a shape.
 
-Values are chosen in the order of the input. When an earlier choice leaves no room for a later
-one, the row is made again, or else the whole input is, with more freedom each time.
+Values are chosen in the order of the input. When an earlier choice makes a later one impossible,
+the row is made again. If that fails, the whole input is made again, with wider ranges each time.
 """
 
 from random import Random
@@ -28,7 +28,7 @@ from popzero.spec.grammar import (
 from popzero.spec.shapes import SMALL_VALUES, WIDE_VALUES
 from popzero.spec.sizes import Share, SizeChoice
 
-VERSION = 1  # of what a seed gives; it is part of the key of a cached input
+VERSION = 1  # raise it when a seed gives a different input; it is part of the cache key
 SMALL = 12  # up to this size, an input with no named shape has random counts
 _MOST_BYTES = 200 * 10**6
 _MOST_ATTEMPTS, _MOST_ROW_ATTEMPTS, _MOST_WASTED_STEPS = 120, 30, 200_000
@@ -40,7 +40,7 @@ class TooLarge(ProgramOverLimit):
 
 
 def generate(spec: Spec, seed: int, size: int, shape: str = "") -> bytes:
-    """Each count is at most `size`, or in a worst case exactly that, if its range allows it."""
+    """Each count is at most `size`, and equals it in a worst case, if its range allows that."""
     random, steps = Random(seed), 0
     usual = "random" if size > SMALL else random.choice([SMALL_VALUES, WIDE_VALUES])
     shape = shape or usual
@@ -116,7 +116,7 @@ class _Generator:
         return random.randint(max(low, top - 1 - (top - low) * min(self._attempt, 8) // 8), top)
 
     def _narrowed(self, field: Field, low: int, high: int, count: int = 1) -> tuple[int, int]:
-        """Small values find more bugs, because they are often equal, and a brute force is quick."""
+        """A smaller range. Small values repeat, which finds more bugs, and suit a brute force."""
         assert isinstance(field.domain, Range)
         if not self._is_varied or field.domain.high.names or "parents" in field.rules:
             return low, high
@@ -257,7 +257,7 @@ class _Generator:
                 for share, most in zip(shares, left, strict=True)
             ]
             if min(left, default=0) < 0:
-                raise Impossible(f"{count} rows cannot keep within their sum")
+                raise Impossible(f"{count} rows exceed the limit on their sum")
             if index in (0, 9) and not self._is_varied:
                 self._require_room((self._bytes - start) // (index + 1) * (count - index - 1))
         return rows

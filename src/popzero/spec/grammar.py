@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 
 from popzero.spec.expression import Expression, Names
 
-# By name: a number, a word, a list of those, or for a repeat a list of rows, each of them Values.
+# Each name has a number, a word, or a list of those. A repeat has a list of Values, one per row.
 Values = dict[str, Any]
-KIND = "|"  # in a row, the index of its kind; it may be left out for the first
-Rules = Mapping[str, bool]  # such as `sorted`, each with whether it is marked as a guess
+KIND = "|"  # the key under which a row holds the index of its kind; the default is 0
+Rules = Mapping[str, bool]  # for each rule, such as `sorted`, whether it is marked as a guess
 
 
 class Range(NamedTuple):
-    """A decimal is held as a whole number of its last places, and so are its bounds."""
+    """Decimals and their bounds are stored as whole numbers: with 2 places, 1.25 is 125."""
 
     low: Expression
     high: Expression
@@ -42,7 +42,7 @@ class Letters(NamedTuple):
     length: Expression
     is_guess: bool = False
     length_is_guess: bool = False
-    once: str = ""  # the letters of a `once` rule, which is the field's or else the repeat's
+    once: str = ""  # the letters that must appear once, by a rule of the field or of its repeat
     shortest: int | None = None  # the words of an array may be shorter than `length`
 
     @property
@@ -69,7 +69,7 @@ Domain = Range | Letters | Words
 
 
 class Field(NamedTuple):
-    """One token, or an array of them. The rules of one token in a repeat are for its column."""
+    """One token, or an array. In a repeat, a single token's rules apply to its whole column."""
 
     name: str
     domain: Domain
@@ -103,7 +103,7 @@ class Repeat(NamedTuple):
     rules: Rules = {}
     vertices: Range | None = None  # if the first two fields of each row are an edge
     sums: tuple[Sum, ...] = ()
-    sentinel: tuple[str, ...] = ()  # the line that ends it, if no count in the input does
+    sentinel: tuple[str, ...] = ()  # the line that ends the rows, if the input has no count
 
     @property
     def columns(self) -> list[Field]:
@@ -128,7 +128,7 @@ class Spec(NamedTuple):
     text: str
     block: Block
     counts: frozenset[str]  # the names on which the number of tokens or of letters depends
-    sizes: frozenset[str]  # those, and the numbers that bound others, such as a board's side
+    sizes: frozenset[str]  # the counts, and the numbers that bound others, such as a board's side
     has_guesses: bool
 
     @property
@@ -137,7 +137,7 @@ class Spec(NamedTuple):
         return any(isinstance(domain, Range) and domain.is_guess for domain in domains)
 
     def free_columns(self, repeat: Repeat) -> list[Field]:
-        """Those that nothing else in their rows depends on, and that depend on nothing there."""
+        """The columns that are independent of the other fields in their row."""
         if repeat.sentinel or "distinct" in repeat.rules:
             return []
         inner = all_fields(repeat.kinds[0])

@@ -90,7 +90,7 @@ def _has_both_ways(rules: Collection[str]) -> bool:
 
 
 def fault_in(edges: Sequence[Edge], n: int, rules: Collection[str]) -> tuple[int, str] | None:
-    """The index of the first edge that breaks a rule, and how. For the whole graph, the last."""
+    """The index of the first bad edge, and why. A fault of the whole graph has the last index."""
     groups, seen, joins = DisjointSets(), set(), 0
     is_simple = "multi" not in rules and ("graph" in rules or "tree" in rules)
     for index, (u, v) in enumerate(edges):
@@ -137,7 +137,7 @@ class DisjointSets:
         return item
 
     def join(self, first: int, second: int) -> bool:
-        """The first's root becomes the root of both. False if they were joined already."""
+        """The root of `first` becomes the root of both. False if they were already joined."""
         first, second = self.find(first), self.find(second)
         self._parent[second] = first
         return first != second

@@ -63,8 +63,8 @@ class _Parser:
     def __init__(self, text: str) -> None:
         self.scanner = Scanner(text)
         self.has_guesses = False
-        self._fields: dict[str, Field] = {}  # those that can be named from here
-        self._unmeasured: set[str] = set()  # hidden counts that nothing has shown yet
+        self._fields: dict[str, Field] = {}  # the fields that are in scope
+        self._unmeasured: set[str] = set()  # hidden counts that no array, string or repeat uses yet
         self._unnamed = 0
 
     def block(self, is_top: bool = False) -> Block:
@@ -205,7 +205,7 @@ class _Parser:
             lengths = self._fields.pop(length.name).domain
             assert isinstance(lengths, Range)
             if lengths.names:
-                raise scanner.error("the words of an array take plain lengths, as in {1..9}", start)
+                raise scanner.error("in an array, write lengths as numbers, such as {1..9}", start)
             is_marked = self._mark()
             marks = is_guess or is_marked, lengths.is_guess or is_marked
             return Letters(alphabet, lengths.high, *marks, shortest=max(lengths.low.value({}), 1))
@@ -248,7 +248,7 @@ class _Parser:
         return found
 
     def _bound(self) -> tuple[Expression, int]:
-        """With its decimal places."""
+        """Returns the bound and its number of decimal places."""
         if not (text := self.scanner.take(_DECIMAL)):
             return self._expression(), 0
         digits, _, exponent = text.lower().partition("e-")
@@ -256,7 +256,7 @@ class _Parser:
         return constant(int(digits.replace(".", "")), text), places
 
     def _count(self, fields: list[Field], name: str, closing: str) -> tuple[Expression, bool]:
-        """An expression, or a range, for which a hidden field of this name is added."""
+        """Parse an expression or a range. For a range, add a hidden field called `name`."""
         scanner, start = self.scanner, self.scanner.skip_spaces()
         count = parse_expression(scanner, self._numbers())
         if scanner.sees(r"\.\."):
@@ -272,7 +272,7 @@ class _Parser:
         return self._measure(count, start)
 
     def _measure(self, count: Expression, start: int) -> tuple[Expression, bool]:
-        """With whether the input shows the count here for the first time."""
+        """Returns the count, and whether this is the first use of a hidden count."""
         is_open = count.name in self._unmeasured
         self._unmeasured.discard(count.name)
         return self._known(count, start), is_open
@@ -342,7 +342,7 @@ def _counts(block: Block) -> Iterator[str]:
 
 
 def _bounding_names(block: Block) -> Iterator[str]:
-    """The first numbers of the input that bound later ones from above, and have fixed bounds."""
+    """The top-level numbers that have fixed bounds and are an upper bound of another number."""
     highs = [one.domain.high for one in all_fields(block) if isinstance(one.domain, Range)]
     bounding = {name for high in highs for name in high.names}
     return (one.name for one in fields_of(block) if one.name in bounding and not one.names)

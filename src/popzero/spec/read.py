@@ -151,7 +151,7 @@ class _Reader:
         return value
 
     def _measure(self, count: Expression, found: int, place: Place) -> None:
-        """A count that is not in the input is whatever the input first shows."""
+        """Set a hidden count to the length that is found at its first use."""
         if count.name in self._unmeasured:
             field, values = self._unmeasured.pop(count.name)
             values[field.name] = self._names[field.name] = found
@@ -257,7 +257,7 @@ class _Reader:
         return rows
 
     def _row(self, repeat: Repeat) -> Values:
-        """The first kind that fits. If none does, the one that got furthest explains why."""
+        """Read the first kind that fits. If none does, report the kind that read the most."""
         start, misfits = self.line, []
         for index, kind in enumerate(repeat.kinds):
             try:
@@ -288,7 +288,7 @@ class _Reader:
                     raise Misfit(places[index][""], "the rows must be distinct; this is repeated")
         if repeat.vertices:
             u, v = (field.name for field in repeat.columns[:2])
-            # A rule that allows more holds even when it is a guess.
+            # These two rules allow more inputs, so they apply even when they are guesses.
             rules |= repeat.rules.keys() & {"multi", "directed"}
             if fault := graphs.fault_in(
                 [(row[u], row[v]) for row in rows], repeat.vertex_count(self._names), rules

@@ -10,7 +10,7 @@ from popzero.spec.scanner import Scanner
 FIELD_RULES = ("sorted", "distinct", "perm", "parents", "once")
 GRAPH_RULES = ("tree", "graph", "connected", "directed", "acyclic", "ordered", "multi")
 ROW_RULES = (*FIELD_RULES, *GRAPH_RULES)
-UNSTATED = Range(constant(0), constant(0))  # of a name whose rule will give it a range
+UNSTATED = Range(constant(0), constant(0))  # a placeholder, until a rule gives the name a range
 
 
 class TypedRule(NamedTuple):
@@ -45,7 +45,7 @@ def with_field_rules(
 
 
 def with_row_rules(repeat: Repeat, rules: Sequence[TypedRule], scanner: Scanner, at: int) -> Repeat:
-    """A rule for rows of one token is that token's. So is `sorted`, which is by the first one."""
+    """A field rule moves to the first column, except `distinct` on rows of several tokens."""
     for rule in sorted(rules, key=lambda rule: not rule.vertices):
         columns = repeat.columns
         grids = [field for field in columns if isinstance(field.domain, Letters)]
@@ -75,7 +75,7 @@ def _is_one_token(repeat: Repeat) -> bool:
 def _with_once(field: Field, rule: TypedRule, scanner: Scanner) -> Field:
     domain = field.domain
     if not isinstance(domain, Letters) or field.length or not rule.letters or domain.once:
-        raise scanner.error("once names letters of a string, as in s:[.AB]{n} once A B", rule.at)
+        raise scanner.error("once needs a string and letters, as in s:[.AB]{n} once A B", rule.at)
     alphabet = "".join(dict.fromkeys(domain.alphabet + rule.letters))
     once = "".join(dict.fromkeys(rule.letters))
     if len(once) == len(alphabet):

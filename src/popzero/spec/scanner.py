@@ -21,7 +21,7 @@ class Scanner:
         return re.compile(pattern, re.ASCII).match(self.text, self.skip_spaces())
 
     def take(self, pattern: str) -> str:
-        """The next word if it matches, and otherwise nothing."""
+        """Consume and return the next word if it matches. Otherwise return an empty string."""
         found = self.sees(pattern)
         self.at = found.end() if found else self.at
         return found[0] if found else ""

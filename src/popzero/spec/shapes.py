@@ -154,7 +154,7 @@ def string(length: int, alphabet: str, shape: str, random: Random) -> str:
 
 
 def snake(widths: list[int], alphabet: str) -> list[str]:
-    """Every second row is a wall with a gap, which is on the right and on the left by turns."""
+    """Every second row is a wall with one gap. The gaps alternate between right and left."""
     free, wall = alphabet[0], alphabet[:2][-1]
     rows = []
     for index, width in enumerate(widths):

@@ -21,7 +21,7 @@ from popzero.spec.graphs import DisjointSets
 from popzero.spec.read import Misfit, Strictness, read_input
 
 Path = tuple[str | int, ...]  # the keys that lead from an input's values to one part of them
-_MOST_POSITIONS = 64  # a larger number that counts nothing is only lowered
+_MOST_POSITIONS = 64  # above this, a size that is not a count is lowered like any other number
 
 
 def shrink(
@@ -50,7 +50,7 @@ class _Shrinker:
         self._tried = {hash(input)}
 
     def lower_counts(self, block: Block, path: Path) -> None:
-        """Try to do without halves of what each count counts, then quarters, and so on."""
+        """For each count, try to remove half of its items, then a quarter, and so on."""
         for name in (field.name for field in fields_of(block) if field.name in self._spec.sizes):
             width = self._at((*path, name))
             while width > 0 and (name in self._spec.counts or width <= _MOST_POSITIONS):
@@ -70,7 +70,7 @@ class _Shrinker:
                 index += 1
 
     def lower_numbers(self) -> None:
-        """All at once by rank, then those that are equal together, and then one at a time."""
+        """Lower all numbers together, then each group of equal numbers, then each one alone."""
         paths = [path for path, field in self._tokens(Range) if field.name not in self._spec.counts]
         free = [
             path
@@ -111,7 +111,7 @@ class _Shrinker:
                     self._try({path: string[:at] + first + string[at + 1 :]})
 
     def _lower(self, paths: Sequence[Path]) -> None:
-        """Move towards zero by bisection, and then by the few steps that bisection can miss."""
+        """Try 0, 1, 2 and 3, and then move towards zero by bisection."""
         if self._try(dict.fromkeys(paths, 0)):
             return
         sign, passes = (1 if self._at(paths[0]) > 0 else -1), 0
@@ -163,7 +163,7 @@ class _Shrinker:
 
 
 class _Removal(NamedTuple):
-    """Taking some positions out of all that one name counts or bounds."""
+    """Removes some positions from everything that one name counts or bounds."""
 
     name: str
     span: range  # counted from 0
@@ -202,7 +202,7 @@ class _Removal(NamedTuple):
                 self.apply(repeat.kind_of(row), row, spec)
 
     def _without(self, items: Any) -> Any:
-        """What has n-1 items loses as many as what has n."""
+        """A list of n-1 items loses as many items as a list of n."""
         start = max(min(self.span.start, len(items) - len(self.span)), 0)
         return items[:start] + items[start + len(self.span) :]
 

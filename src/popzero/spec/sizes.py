@@ -35,7 +35,7 @@ def full_size(spec: Spec) -> int:
 
 
 class Share(NamedTuple):
-    """What one row may use of a sum."""
+    """The part of a sum's limit that one row may use."""
 
     term: Expression
     most: int
@@ -50,7 +50,7 @@ class SizeChoice:
         self._unchosen = fields[fields.index(field) :]
 
     def wanted(self, size: int, shape: str) -> int:
-        """For tests, edges and vertices, it depends on the shape."""
+        """The value to aim for. For counts of tests, edges and vertices, the shape changes it."""
         for repeat in repeats_of(self._block):
             if self._name == repeat.rows.name and self._spec.is_of_tests(repeat):
                 few = 1 if shape in SHAPES else _FEW_TESTS
@@ -60,11 +60,11 @@ class SizeChoice:
         return size
 
     def allowed(self, low: int, high: int, shares: Sequence[Share]) -> tuple[int, int]:
-        """It must leave room for what it counts, and keep within its share of each sum."""
+        """Narrow the range to fit the rules of what this size counts, and its share of each sum."""
         for fewest, most in self._room():
             low, high = max(low, fewest), int(min(high, most))
         if low > high:
-            raise Impossible(f"{self._name} must be at least {low}, but its rules allow {high}")
+            raise Impossible(f"{self._name} must be at least {low}, but can be at most {high}")
         for share in shares:
             if self._name in share.term.names:
                 high = self._largest_within(share, range(low, min(high, low + 2**60) + 1))
@@ -82,7 +82,7 @@ class SizeChoice:
         return size
 
     def _room(self) -> Iterator[tuple[int, float]]:
-        """The fewest and the most that there can be of each thing that it counts."""
+        """The limits that graphs and `distinct` rules put on this size, each as (low, high)."""
         counted = [one for one in self._unchosen if one.length and one.length.name == self._name]
         for repeat in repeats_of(self._block):
             if repeat.rows.name == self._name:
@@ -96,7 +96,7 @@ class SizeChoice:
                 yield 0, high - low + 1
 
     def _largest_within(self, share: Share, values: range) -> int:
-        """The later names of a term such as n*m are taken to be as large as this one."""
+        """In a term such as n*m, names not chosen yet are assumed to be as large as this one."""
 
         def term(value: int) -> int:
             names = dict(self._names)
@@ -110,5 +110,5 @@ class SizeChoice:
         return values[max(bisect.bisect_right(values, share.most, key=term) - 1, 0)]
 
     def _knows(self, names: frozenset[str]) -> bool:
-        """An earlier row may have left a value for a name that this row has not chosen yet."""
+        """Whether all these names have values. Values left from an earlier row do not count."""
         return names <= self._names.keys() - {one.name for one in self._unchosen}

@@ -38,7 +38,7 @@ def check_programs(tester: Tester, state: StressState) -> None:
     if reference and (failed := _failed_sample(probe, worker)):
         fault = f"reference {shown(reference)} gets {failed.verdict} on the case {failed.case}"
         if failed.verdict is Verdict.RE:
-            raise UserError(f"{fault}: {failed.message}; mend it, or name another with --against")
+            raise UserError(f"{fault}: {failed.message}; fix it, or name another with --against")
         state.doubts.append(
             f"{fault}; it may be wrong or for another problem, "
             "or there may be several valid answers"
@@ -50,13 +50,13 @@ def check_programs(tester: Tester, state: StressState) -> None:
 
 
 def check_finding(tester: Tester, state: StressState) -> None:
-    """After it: a real bug that the samples miss is rare, and a wrong spec fails nearly always."""
+    """After the search: warn if a sample fails too, or if most inputs fail (a wrong spec)."""
     if not (state.source.may_be_wrong and state.found and state.args) or state.interrupted:
         return
     worker = state.pool.confirmer
     if failed := _failed_sample(tester.solution, worker):
         state.doubts.append(
-            f"it also gets {failed.verdict} on the case {failed.case}; mend that first"
+            f"it also gets {failed.verdict} on the case {failed.case}; fix that first"
         )
         return
     assert state.finding
@@ -80,7 +80,7 @@ def check_finding(tester: Tester, state: StressState) -> None:
 
 
 def _choose_guess(source: GuessSource, tester: Tester, probe: Solution, state: StressState) -> None:
-    """The first guess whose inputs the program reads well, or else the one with fewest faults."""
+    """Use the first guess whose inputs cause no fault, or else the one with the fewest faults."""
     worker, best = state.pool.confirmer, source.guesses[0]
     samples = sorted(testdata.stored_inputs(tester.problem, _MOST_SAMPLE_BYTES).values(), key=len)
     reads_all = not _faults(samples[:2], probe, worker, reads_all=True).inputs
@@ -104,7 +104,7 @@ def _choose_guess(source: GuessSource, tester: Tester, probe: Solution, state: S
             f"the guessed spec is probably wrong: {faults[source.guesses[0]].last}; correct it:\n"
             f"  --spec '{source.spec.text}'"
         )
-    if "unread" in faults[source.guesses[0]].last:
+    if faults[source.guesses[0]].last.endswith("inputs unread"):
         state.doubts.append(f"the spec is probably wrong: {faults[source.guesses[0]].last}")
 
 
@@ -120,7 +120,10 @@ def _faults(inputs: Sequence[bytes], probe: Solution, worker: Worker, reads_all:
 
 
 def _fault_on(input: bytes, probe: Solution, worker: Worker, reads_all: bool) -> str:
-    """Spaces before the last line show whether a buffered reader ever asks for that line."""
+    """What goes wrong on this input, or an empty string.
+
+    To see if a buffered reader needs the last line, many spaces are put before that line.
+    """
     problem, name = probe.problem, shown(probe.path)
     try:
         testdata.prepare_input(problem, Case("probe", InlineCase(input)), worker)
@@ -139,8 +142,8 @@ def _fault_on(input: bytes, probe: Solution, worker: Worker, reads_all: bool) ->
 
 
 def _run(input: bytes, probe: Solution, worker: Worker) -> tuple[bool, int]:
-    """Whether it ended well, and how many bytes it read."""
-    program, runner = worker.build(probe.path, probe.python), worker.runner
+    """Whether the run succeeded, and how many bytes it read."""
+    program, runner = worker.build_solution(probe), worker.runner
     problem = probe.problem._replace(limits=cpu_limits(_PROBE_LIMIT_S))
     result = runner.run(
         request_with_input(

@@ -18,7 +18,10 @@ _BRUTE_FORCE = (r"brute([-_]?force)?|bf", "naive", "slow|stupid")  # the most tr
 def with_reference(
     catalog: Catalog, solution: Solution, against: str | None, is_slowest: bool
 ) -> Solution:
-    """With none, a search finds only crashes and broken limits. An interactor needs none."""
+    """Choose the reference. Without one, a search finds only crashes and exceeded limits.
+
+    An interactive problem needs no reference.
+    """
     problem, target = solution.problem, solution.target
     reference = _resolve(catalog, solution, against) if against else problem.programs.reference
     if not (reference or is_slowest):  # a brute force cannot answer the largest inputs

@@ -63,16 +63,16 @@ def save_finding(state: StressState) -> tuple[str, bool]:
     """Store it as a case. Returns the case's name, and False if it was there already."""
     assert state.finding
     if state.finding.answer is None and state.solution.problem.uses_answers:
-        raise UserError("no reference has answered it; name one with --against TARGET")
+        raise UserError("it has no expected output; name a reference with --against TARGET")
     stem = "slowest" if state.plan.slowest else "stress"
     return store_in(state.solution.problem, stem, state.finding.input, state.finding.answer)
 
 
 def _build(solution: Solution, source: InputSource, worker: Worker) -> Tester | CaseResult:
-    """The tester, or the solution's compile error. Any other program's is a JudgeError."""
+    """The tester, or the solution's compile error. Other compile errors raise JudgeError."""
     problem = solution.problem
     try:
-        worker.build(solution.path, solution.python)
+        worker.build_solution(solution)
     except CompileError as error:
         return compile_failure(CASE_NAME, error)
     for role in ("generator", "validator", "reference", "checker", "interactor"):
@@ -85,7 +85,7 @@ def _build(solution: Solution, source: InputSource, worker: Worker) -> Tester | 
 
 
 def _for_loose_files(catalog: Catalog, target: str) -> Catalog:
-    """A file at the top of a workspace need not name a problem, if it brings its own inputs."""
+    """With --generator or --spec, a file at the top of a workspace needs no problem."""
     workspace, selection = catalog.workspace, catalog.selection
     at_top = workspace.exists and Path(os.path.abspath(target)).parent == workspace.root
     if at_top and os.path.isfile(target) and selection.flags.keys() & {"generator", "spec"}:
@@ -95,7 +95,7 @@ def _for_loose_files(catalog: Catalog, target: str) -> Catalog:
 
 
 def _located(error: JudgeError, state: StressState, cache: Cache) -> JudgeError:
-    """The same error, with a second line that says how to get it again."""
+    """The same error, with a second line that says how to reproduce it."""
     if not state.args or isinstance(error, TooLarge):
         return error
     place = f"in run {state.runs:,} of --seed {state.plan.seed}, on {state.generator_call}"

@@ -16,9 +16,9 @@ from popzero.stress.state import ProgramFailure, StressPlan, StressPool, StressS
 from popzero.stress.tester import Tester, cpu_limits, failure_kind, repeat
 
 SHRINKING_S = 30.0
-_SHORT_LIMIT_S = 0.5  # for the generator and the reference, beyond twice the first round's time
+_SHORT_LIMIT_S = 0.5  # the generator and the reference get this plus twice the first round's time
 _LONG_LIMIT_S = 10.0  # at size 1, and when the user chose the size
-_COLD_ONE_IN = 100  # a fork server keeps one hash seed, which could hide a bug for good
+_COLD_ONE_IN = 100  # a fork server keeps one hash seed, which could hide a bug in every run
 
 RoundResult = TestedInput | JudgeError
 
@@ -40,19 +40,21 @@ def stress_test(tester: Tester, state: StressState) -> None:
         state.pool.stop_forking()
         search.repeat_last_round()
         state.phase, state.args, state.stopped_forking = "searching", None, True
+    if state.invalid and not state.runs:
+        raise JudgeError(f"every input was rejected, so correct the spec: {state.last_invalid}")
     if state.phase == "shrinking":
         assert state.finding and state.args
         shrinker = Shrinker(search.tester_at(args.size), state.finding, state)
         state.cut_short = True
         try:
             state.cut_short = not shrinker.run(args, max(SHRINKING_S, state.plan.budget_s or 0))
-        except KeyboardInterrupt:  # what it has reached is worth one more run
+        except KeyboardInterrupt:  # still confirm the smallest input so far
             state.interrupted = True
         _confirm_smallest(shrinker.failures, tester, state)
 
 
 def _confirm(tester: Tester, args: GeneratorArgs, result: RoundResult, state: StressState) -> bool:
-    """False if the fork server is to blame. It records a failure, or raises a JudgeError."""
+    """Record the failure, or raise its JudgeError. False if it fails only in the fork server."""
     pool = state.pool
     if not isinstance(result, TestedInput):
         again = _run_again(tester, args, result, pool.confirmer) if pool.is_forking else result
@@ -62,7 +64,7 @@ def _confirm(tester: Tester, args: GeneratorArgs, result: RoundResult, state: St
     cold = repeat(tester, result, pool.confirmer)
     forked = not cold.failure and pool.is_forking and repeat(tester, result, pool.searchers.worker)
     if forked and forked.steady:
-        return False  # it depends on the hash seed, say, or on a thread's default stack
+        return False  # it may depend on the hash seed, or on a thread's default stack size
     state.original = state.finding = cold.failure or result
     state.smallest_bytes = len(result.input)
     state.flaky = not cold.steady
@@ -77,7 +79,7 @@ def _run_again(
 ) -> RoundResult:
     if not isinstance(error, ProgramFailure):
         return run_round(tester, args, worker)
-    return tester.test(error.input, worker)  # the generator may not print it twice
+    return tester.test(error.input, worker)  # the generator may not print the same input again
 
 
 def _regenerates(tester: Tester, args: GeneratorArgs, input: bytes, pool: StressPool) -> bool:
@@ -89,7 +91,7 @@ def _regenerates(tester: Tester, args: GeneratorArgs, input: bytes, pool: Stress
 
 
 def _confirm_smallest(failures: list[TestedInput], tester: Tester, state: StressState) -> None:
-    """Take the smallest input that fails cold too."""
+    """Take the smallest input that also fails without the fork server."""
     state.phase = "confirming"
     for candidate in reversed(failures):
         try:
@@ -142,16 +144,16 @@ class Search:
         return (last[0].args, last[1]) if self._is_failure(*last) else None
 
     def repeat_last_round(self) -> None:
-        """Have the last round run again."""
+        """Make the search run its last round again."""
         self._state.rounds -= 1
         self._state.runs -= 1
 
     def tester_at(self, size: int) -> Tester:
-        """Under a guess, a reference may run for ever on an input of any size."""
+        """With a guessed spec even size 1 gets the short limit: the reference may never end."""
         return self._short if size > 1 or self._source.may_be_wrong else self._long
 
     def _run_first_round(self) -> tuple[Round, RoundResult] | None:
-        """Alone, to learn what the programs cost on the smallest input: a JVM's start, say."""
+        """Run it alone, to measure the programs' fixed cost, such as the start of a JVM."""
         started = time.monotonic()
         first = itertools.islice(self._rounds(), 1)
         last = self._pool.searchers.run_until(self._run, first, self._should_stop)
@@ -168,7 +170,7 @@ class Search:
                 yield Round(index, args)
 
     def _is_within_limit(self, args: GeneratorArgs) -> bool:
-        """Wide values can be too slow at a size at which small ones are not."""
+        """Each family has its own size limit, because large values can be slower than small."""
         slower = (SMALL_VALUES, args.family.partition("/")[0])
         return all(args.size <= self._size_limits.get(one, args.size) for one in slower)
 
@@ -182,7 +184,7 @@ class Search:
 
     def _should_stop(self, round: Round, result: RoundResult) -> bool:
         state, size = self._state, round.args.size
-        if not self._is_within_limit(round.args):  # a lone worker would not have started it
+        if not self._is_within_limit(round.args):  # with one worker, it would not have started
             return False
         state.rounds = round.number + 1
         if self._is_too_large(round, result):
@@ -211,5 +213,5 @@ class Search:
         return isinstance(result, ProgramOverLimit) and round.args.size > 1
 
     def _is_invalid(self, result: RoundResult) -> bool:
-        """If the reference fails on an input from a guess, the guess is blamed."""
+        """With a guessed spec, an input on which the reference fails counts as invalid."""
         return self._source.may_be_wrong and isinstance(result, JudgeError)

@@ -1,7 +1,7 @@
 """Making a failing input smaller, knowing nothing of its format.
 
-The passes guess: that a number counts the lines below it, say. The caller's test asks the
-problem's validator, so a wrong guess costs one run and never gives an invalid input.
+The passes make guesses, such as that a number counts the lines below it. The caller's test runs
+the validator, so a wrong guess costs one run and never gives an invalid input.
 """
 
 import re
@@ -11,7 +11,7 @@ from math import isqrt
 from typing import NamedTuple
 
 Line = list[bytes]
-Lines = list[Line]  # edits make new lists, and share the lines that they leave alone
+Lines = list[Line]  # edits make new lists, and share the unchanged lines
 Place = tuple[int, int]  # a token's row and column
 Labels = dict[Place, int]
 
@@ -49,7 +49,7 @@ class SmallestInput:
         self._tried: set[int] = set()
 
     def try_first(self, candidates: Iterable[Lines]) -> bool:
-        """Take the first that is smaller and still fails, if one is."""
+        """Keep the first candidate that is smaller and still fails. False if there is none."""
         for lines in candidates:
             text = b"".join(b" ".join(line) + b"\n" for line in lines)
             if is_smaller(text, self.text) and hash(text) not in self._tried:
@@ -60,7 +60,7 @@ class SmallestInput:
         return False
 
     def cut(self, length: Callable[[], int], without: Callable[[range], Iterable[Lines]]) -> None:
-        """Try to do without spans of something: its halves, then its quarters, and so on."""
+        """Try to remove spans of a sequence: its halves, then its quarters, and so on."""
         width = length()
         while width > 1:
             width, start = (width + 1) // 2, 0
@@ -71,7 +71,7 @@ class SmallestInput:
 
 
 def is_smaller(text: bytes, other: bytes) -> bool:
-    """Shorter, or else earlier in the alphabet. No chain of such steps is endless."""
+    """Shorter, or else earlier in the alphabet. With this order, shrinking always ends."""
     return (len(text), text) < (len(other), other)
 
 
@@ -267,7 +267,7 @@ def _renumbered(lines: Lines) -> Iterator[Lines]:
     top, n = _header(lines), _bound(lines)
     for labels in _guesses(lines):
         first = min(1, *labels.values())
-        used = sorted({first, n - 1 + first, *labels.values()})  # the ends often have a role
+        used = sorted({first, n - 1 + first, *labels.values()})  # always keep the first and last
         ranks = {label: rank for rank, label in enumerate(used, first)}
         packed = {place: ranks[label] for place, label in labels.items()}
         yield rewritten(lines, packed | {(top, 0): len(used)})
@@ -320,7 +320,7 @@ def _bound(lines: Lines) -> int:
 
 
 def lower_together(smallest: SmallestInput) -> None:
-    """A failure often rests on how numbers compare, so that no one of them can move alone."""
+    """Lower several numbers at once, because a failure often depends on how they compare."""
     for rows in (range(1, len(smallest.lines)), *([row] for row in range(len(smallest.lines)))):
         found = dict(numbers_in(smallest.lines, rows))
         ranks = {value: rank for rank, value in enumerate(sorted(set(found.values())))}
@@ -360,7 +360,7 @@ def _lower(smallest: SmallestInput, places: list[Place], value: int) -> None:
     sign = -1 if value < 0 else 1
     passes, fails = 2, abs(value)
     while fails - passes > 1:
-        # Far apart, halve the number of digits: a threshold is seldom near the top.
+        # If the bounds are far apart, use their geometric mean: the threshold is usually small.
         middle = isqrt(passes * fails) if fails > 4 * passes else (passes + fails) // 2
         if try_value(sign * middle):
             fails = middle

@@ -22,7 +22,7 @@ class _OutOfTime(Exception):
 
 
 class Shrinker:
-    """`failures` holds ever smaller inputs that failed in the same way, none of them confirmed."""
+    """`failures` lists inputs that failed in the same way, largest first. None is confirmed."""
 
     def __init__(self, tester: Tester, failure: TestedInput, state: StressState) -> None:
         self._tester = _with_margin(tester) if failure.result.verdict is Verdict.TLE else tester
@@ -35,7 +35,7 @@ class Shrinker:
         """Returns whether it finished in time."""
         has_validator = self._tester.problem.programs.validator is not None
         source, self._budget_s = self._tester.source, budget_s
-        # A spec's own inputs shrink best by their structure. A validator knows more than a spec.
+        # Inputs from a spec are shrunk by that spec. For a generator's, prefer the validator.
         spec = source.spec_of(args) if source.spec or not has_validator else None
         self._search_sizes(args, until=2 / 3 if has_validator or spec else 1)
         try:
@@ -60,7 +60,7 @@ class Shrinker:
             )
             if not is_better or hash(input) in seen:
                 return None
-            # A generator's inputs are nearly always valid, so only a failure is worth the check.
+            # A generator's inputs are nearly always valid, so validate only those that fail.
             failure = self._failure_on(input, worker, validate=False)
             if failure and self._tester.accepts(input, worker):
                 return failure
@@ -94,7 +94,7 @@ class Shrinker:
     ) -> TestedInput | None:
         try:
             tested = self._tester.test(input, worker, validate)
-        except JudgeError:  # most often the validator, refusing a guess
+        except JudgeError:  # usually the validator has rejected an edit
             return None
         return tested if failure_kind(tested.result) == self._kind else None
 

@@ -7,8 +7,9 @@ from typing import NamedTuple, Self
 
 from popzero.hashing import short_hash
 from popzero.model import GeneratorArgs, Problem
+from popzero.spec import generate
 
-SMALL = 12  # most bugs show by this size, and a brute force can still follow
+SMALL = generate.SMALL  # most bugs appear by this size, and a brute force is still fast enough
 DEFAULT_MAX_SIZE = 1000
 _LARGE_ONE_IN = 8
 _ROUNDS_PER_DOUBLING = 50
@@ -25,12 +26,12 @@ def seeded_number(*key: object) -> int:
 
 
 def args_of_round(seed: int, index: int, max_size: int) -> GeneratorArgs:
-    """Small sizes are added one by one. After that a few rounds are large, and ever larger."""
+    """Small sizes are added one by one. Later, a few rounds get large, growing sizes."""
     number = seeded_number("size", seed, index)
     if index % _LARGE_ONE_IN or index < 3 * SMALL or max_size <= SMALL:
         size = 1 + number % min(1 + index // 3, SMALL, max_size)
     else:
-        # Reaching past the largest size gives it a share of its own: many bugs live only there.
+        # The range goes past the largest size, so that size is tried often. Many bugs need it.
         reach = min(SMALL * 2 ** min(index / _ROUNDS_PER_DOUBLING, 64), 1.5 * max_size)
         size = min(round(SMALL * (reach / SMALL) ** (number / 2**31)), max_size)
     return GeneratorArgs("", size, seeded_number("seed", seed, index))
@@ -41,7 +42,7 @@ def smaller_args(found: GeneratorArgs) -> Iterator[GeneratorArgs]:
     size = found.size
     steps = [size >> shift for shift in range(size.bit_length())]
     smaller = sorted({*range(min(size, SMALL + 1)), *steps, *(size - step for step in steps)} - {0})
-    # At the smallest size that can fail, failures are rare: near it, most tries go one step down.
+    # Failures are rare at the smallest size that can fail, so at small sizes try size - 1 most.
     favoured = [size - 1] * 2 if size <= SMALL else []
     repeated = (step for base in itertools.cycle(smaller) for step in (base, *favoured))
     sizes = itertools.chain(smaller * 3, repeated)
@@ -53,7 +54,7 @@ class Extent(NamedTuple):
     """How large an input is. In some problems only a number grows, and not the text."""
 
     length: int = 0  # in bytes
-    number: int = 0  # the largest near its start
+    number: int = 0  # the largest number near the start of the input
 
     def including(self, input: bytes) -> Self:
         numbers = map(int, re.findall(rb"\d{1,18}", input[:256]))

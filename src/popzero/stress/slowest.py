@@ -13,12 +13,12 @@ from popzero.stress.search import used_share, with_long_limits
 from popzero.stress.state import SlowestInput, StressState, TestedInput
 from popzero.stress.tester import Tester, repeat
 
-_MOST_RETIMED, _CLOSE = 3, 0.7  # so many families within this share of the slowest run again
+_MOST_RETIMED, _CLOSE = 3, 0.7  # how many are timed again, and their least share of the top time
 
 
 def find_slowest(tester: Tester, state: StressState) -> None:
     """Fills in `state`. The pool must not fork, because start-up is part of the time."""
-    # Only the winner is worth the reference's time.
+    # To save time, the reference runs only on the slowest input.
     unchecked = tester._replace(problem=tester.problem.with_reference(None))
     slowest = _try_families(unchecked, state)
     state.phase = "confirming"
@@ -37,7 +37,7 @@ def find_slowest(tester: Tester, state: StressState) -> None:
 
 
 def _try_families(tester: Tester, state: StressState) -> dict[str, TestedInput]:
-    """Each family's slowest input. It stops at a failure, because nothing is worse."""
+    """Each family's slowest input. The search stops at the first failure."""
     plan = state.plan
     families, started = state.source.families(), time.monotonic()
     size = state.source.largest_size(plan.max_size, is_slowest=True)
@@ -97,7 +97,7 @@ def _beats(tested: TestedInput, other: TestedInput | None) -> bool:
 def _time_again(
     tester: Tester, slowest: dict[str, TestedInput], worker: Worker, state: StressState
 ) -> None:
-    """The largest of many timings is partly noise, and those had neighbours. These run alone."""
+    """Time the slowest inputs again, one at a time. The first timings were parallel, and noisy."""
     ranked = sorted(slowest, key=lambda family: -slowest[family].result.cpu_s)
     threshold = _CLOSE * slowest[ranked[0]].result.cpu_s
     for family in ranked[:_MOST_RETIMED]:

@@ -24,7 +24,7 @@ _WIDE_ONE_IN = 4
 class InputSource:
     """The problem's generator. Each subclass is another source."""
 
-    spec: Spec | None = None  # if it makes the inputs
+    spec: Spec | None = None  # set if the inputs come from a spec
     guesses: Sequence[Guess] = ()  # the first is in use
     warning = ""
 
@@ -44,6 +44,10 @@ class InputSource:
     def generate(self, args: GeneratorArgs, worker: Worker, limits: Limits) -> bytes:
         return testdata.generate(self._problem, args, worker, limits)
 
+    def needed_for(self, args: GeneratorArgs, input: bytes) -> str:
+        """What the input has and no sample does, if anything."""
+        return ""
+
     def call(self, args: GeneratorArgs) -> str:
         """How a message names the input of these arguments."""
         assert self._problem.programs.generator
@@ -57,7 +61,7 @@ class InputSource:
         return ""
 
     def families(self) -> list[str]:
-        """Those that may be the slowest."""
+        """The families that --slowest tries."""
         return [*dict.fromkeys([*(args.family for args in self._problem.generated), ""])]
 
     def spec_of(self, args: GeneratorArgs) -> Spec | None:
@@ -66,7 +70,7 @@ class InputSource:
 
 
 class SpecSource(InputSource):
-    """Its families are shapes."""
+    """Inputs from a spec. Its families are the spec's shapes."""
 
     spec: Spec
 
@@ -110,7 +114,10 @@ class SpecSource(InputSource):
 
 
 class GuessSource(SpecSource):
-    """After the first rounds, it drops one doubtful pattern at a time. Its family says which."""
+    """Inputs from a guessed spec. Later rounds may ignore one uncertain pattern of the samples.
+
+    The family of such a round is `shape/N`, where N is the index of the loosened spec.
+    """
 
     def __init__(self, problem: Problem, guesses: Sequence[Guess]) -> None:
         super().__init__(problem, parse_spec(guesses[0].spec))
@@ -148,7 +155,6 @@ class GuessSource(SpecSource):
         return parse_spec(self.guesses[0].loosened[int(index)].spec) if index else self.spec
 
     def needed_for(self, args: GeneratorArgs, input: bytes) -> str:
-        """What the input has and no sample does, if anything."""
         index = args.family.partition("/")[2]
         is_loose = index and misfit_of(self.spec, input, Strictness.ALL)
         return self.guesses[0].loosened[int(index)].needs if is_loose else ""
@@ -159,7 +165,7 @@ def input_source(problem: Problem, is_slowest: bool) -> InputSource:
         return InputSource(problem)
     if problem.spec:
         source = SpecSource(problem, *checked_spec(problem))
-        # A guess that was saved as it is stays a guess.
+        # A guess that was saved without changes is still treated as a guess.
         guesses = guesses_for(problem) if source.spec.has_guesses else []
         if same := [guess for guess in guesses if guess.spec == problem.spec]:
             source = GuessSource(problem, same)

@@ -1,4 +1,4 @@
-"""What a search is asked, the workers that do it, and what it has found so far."""
+"""The settings of a search, its workers, and what it has found so far."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -22,7 +22,7 @@ class StressPlan(NamedTuple):
     seed: int
     runs: int | None
     budget_s: float | None
-    max_size: int | None  # None leaves it to the problem
+    max_size: int | None  # None means the problem's default
     against: str | None  # the solution to trust, if not the problem's reference
     slowest: bool
     jobs: int
@@ -92,11 +92,11 @@ class StressState:
     compile_error: CaseResult | None = None
     kept: Path | None = None  # a file that holds the finding's input
     phase: Phase = "searching"
-    share: float = 0.0  # of this phase's allowance
+    share: float = 0.0  # how much of this phase's time or runs is used
     runs: int = 0
-    rounds: int = 0  # the runs, and those left out for their size
-    largest: int = 0  # of the sizes that were judged
-    is_source_chosen: bool = False  # of the rival guesses
+    rounds: int = 0  # the runs, plus the rounds that were too large or invalid
+    largest: int = 0  # the largest size that was judged
+    is_source_chosen: bool = False  # the choice between guessed specs has been made
     invalid: int = 0  # inputs from a guess that the reference or the validator refused
     last_invalid: str = ""
     doubts: list[str] = field(default_factory=list)  # reasons not to trust the result
@@ -111,7 +111,7 @@ class StressState:
     cut_short: bool = False  # shrinking had not finished
     interrupted: bool = False
     small: Extent = field(default_factory=Extent)  # of the inputs of the smallest sizes
-    large: Extent = field(default_factory=Extent)  # and of all the others
+    large: Extent = field(default_factory=Extent)  # of all other inputs
     timings: dict[str, SlowestInput] = field(default_factory=dict)  # each family's slowest
 
     def notify(self) -> None:

@@ -32,7 +32,7 @@ class Tester(NamedTuple):
     """The program under test, and how long the generator and the reference may take."""
 
     problem: Problem
-    solution: Solution  # only its file and its Python are used
+    solution: Solution
     source: InputSource
     limits: Limits = PROGRAM_LIMITS
 
@@ -51,7 +51,7 @@ class Tester(NamedTuple):
         return worker.undisturbed(lambda: self._test(input, worker, validate))
 
     def _test(self, input: bytes, worker: Worker, validate: bool) -> TestedInput:
-        program = worker.build(self.solution.path, self.solution.python)
+        program = worker.build_solution(self.solution)
         case = Case(CASE_NAME, InlineCase(input, label=f"an input from {self.source.name}"))
         try:
             ready = testdata.prepare(self.problem, case, worker, self.limits, validate)
@@ -86,7 +86,7 @@ def failure_kind(result: CaseResult) -> tuple[Verdict, list[str]]:
 
 
 class Repeats(NamedTuple):
-    failure: TestedInput | None  # the last run that failed, by choice in the same way
+    failure: TestedInput | None  # the last run that failed, preferably in the same way
     steady: bool  # every run failed
 
 
@@ -112,7 +112,7 @@ def _is_clear(repeats: list[TestedInput]) -> bool:
 
 
 def _require_one_answer(tester: Tester, repeats: list[TestedInput]) -> None:
-    """When a failure comes and goes, it may be the reference whose answer changes."""
+    """If an input fails only sometimes, check that the reference always gives the same answer."""
     problem = tester.problem
     comparison = problem.grading.comparison
     many_are_right = problem.programs.checker or comparison.absolute or comparison.relative

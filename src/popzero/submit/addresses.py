@@ -1,4 +1,4 @@
-"""Which server a URL means, and whether a secret may travel to it."""
+"""Which server a URL means, and whether it is safe to send a secret to it."""
 
 import ipaddress
 import re
@@ -19,7 +19,7 @@ def parse_url(url: str) -> SplitResult:
     # Browsers and libraries disagree about where a host that holds a backslash ends.
     if parts.scheme not in _PORTS or not re.fullmatch(r"[\w.:-]+", host) or "\\" in parts.netloc:
         shown = re.sub(r"[^/]*@", "", url)
-        raise UserError(f"'{shown}' is not a web address; write it in full, from https:// on")
+        raise UserError(f"'{shown}' is not a web address; write all of it, with https://")
     address = f"[{host}]" if ":" in host else host
     ending = "" if port in (None, _PORTS[parts.scheme]) else f":{port}"
     return parts._replace(netloc=address + ending)
@@ -32,12 +32,12 @@ def origin(url: str) -> str:
 
 
 def base(url: str) -> str:
-    """Its origin and path, ready for a slash and more."""
+    """Its origin and path, with no slash at the end."""
     return origin(url) + parse_url(url).path.rstrip("/")
 
 
 def home(site: str) -> str:
-    """A judge's front page, given that or the address of its API or its login."""
+    """A judge's front page. `site` may also be the address of its API or its login page."""
     return re.sub(r"(?<!/)/(?:api(?:/v4)?|team|public|login)$", "", base(site))
 
 

@@ -1,4 +1,4 @@
-"""HTTP on behalf of one account. It follows no redirect, and sends nothing twice."""
+"""HTTP requests for one account. It never retries, and by default follows no redirect."""
 
 import base64
 import contextlib
@@ -53,7 +53,7 @@ class Connection:
             ) from None
 
     def request(self, method: str, url: str, **body: Any) -> Reply:
-        """Whatever the judge answers. `url` is built on the account's, never on a problem's."""
+        """The reply, with any status. Build `url` from the account's site, not a problem's URL."""
         import httpx
 
         addresses.require_private(url)
@@ -66,7 +66,9 @@ class Connection:
                 for chunk in response.iter_bytes():
                     content += chunk
                     if len(content) > self.largest_reply or time.monotonic() > give_up:
-                        raise ServerError(f"{self._host} sent a reply that does not end")
+                        raise ServerError(
+                            f"{self._host} sent a reply that is too large or too slow"
+                        )
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             raise Refusal(f"cannot reach {self._host}: {self.quote(str(error))}") from None
         except httpx.TimeoutException:
@@ -88,7 +90,7 @@ class Connection:
         if 200 <= reply.status < 300:
             return reply
         if 300 <= reply.status < 400:
-            raise ServerError(f"{self._host} answered with a redirect, which no login follows")
+            raise ServerError(f"{self._host} answered with a redirect; check the site's address")
         said = f"HTTP {reply.status} {self.quote(_message(reply))}".rstrip()
         if reply.status == 401:
             raise self.bad_login(reply)
@@ -105,14 +107,14 @@ class Connection:
 
     @contextlib.contextmanager
     def reading(self) -> Iterator[None]:
-        """Lets a client pick a reply apart as if it had the promised shape."""
+        """Turn the errors from parsing a malformed reply into a ServerError."""
         try:
             yield
         except _MALFORMED:
             raise ServerError(f"{self._host} sent a reply that popzero cannot read") from None
 
     def redact(self, text: str) -> str:
-        """The judge's words without our secrets, should it echo them."""
+        """Hide our secrets in a text from the judge."""
         secret = self.account.secret
         cookies = [one.value for one in self._client.cookies.jar if len(one.value or "") > 7]
         spellings = [quote(secret), quote_plus(secret), json.dumps(secret)[1:-1], secret]
@@ -122,7 +124,7 @@ class Connection:
         return text
 
     def quote(self, text: str) -> str:
-        """The judge's words, made fit for one line of an error."""
+        """A text from the judge as one short line, with no HTML and no secrets."""
         line = " ".join(self.redact(plain_text(self.redact(text))).split())
         return line if len(line) <= _LONGEST_QUOTE else line[:_LONGEST_QUOTE] + "..."
 

@@ -34,7 +34,7 @@ def browse(url: str) -> bool:
 
 @contextlib.contextmanager
 def _silenced() -> Iterator[None]:
-    """Programs started here outlive us, and would hold a pipe from our output open."""
+    """Discard output. A program started here may run on, and would keep our output pipe open."""
     sys.stdout.flush()
     saved = {stream: os.dup(stream) for stream in (1, 2)}
     try:

@@ -49,7 +49,7 @@ def download(url: str, settings: Settings, mebibytes: float) -> Description:
 def _locate(url: str, settings: Settings) -> Destination:
     judges, no_limits = configured(settings), Limits(0, 0, 0, 0)
     destination = destination_of(Problem("", Path(), (), no_limits, no_limits), url, judges)
-    # HackerRank has no API for submitting, so only its own address or the settings can name it.
+    # HackerRank has no API for submitting, so it is recognised by its address or the settings.
     judge = next(one for one in judges if one.name == "hackerrank")
     if destination.judge is not judge and not (judge.url and covers(judge.url, url)):
         return destination
@@ -150,7 +150,7 @@ def _aizu_tests(connection: Connection, url: str, limit: SizeLimit) -> Iterator[
 
 
 def _cases_in(archive: bytes, limit: SizeLimit) -> dict[str, Pair]:
-    """Nothing is unpacked by the archive's own paths, so none of them can lead anywhere."""
+    """The archive is read in memory, so its paths are never used to write files."""
     try:
         with zipfile.ZipFile(io.BytesIO(archive)) as opened:
             members = [one for one in opened.infolist() if not one.is_dir()]

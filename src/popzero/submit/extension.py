@@ -26,7 +26,7 @@ class NotCollected(UserError):
 def submit_by_extension(
     upload: Upload, destination: Destination, port: int, wait_s: float, warn: Callable[[str], None]
 ) -> Iterator[tuple[Receipt, Status | None]]:
-    """Yields once it is collected, and then with each status if there is a handle to follow."""
+    """Yields when the extension has the source. If `handle` is set, it then yields each status."""
     judge, task = destination.judge, codeforces.task_at(destination.url)
     job, receipt = codeforces.job_for(task, upload), Receipt("", "", task.url)
     if not judge.handle:
@@ -57,7 +57,7 @@ def _hand_over(job: Mapping[str, object], port: int, wait_s: float) -> None:
             stack.enter_context(serving(port, None, lambda _: None))
         except PortError:
             if not _is_popzero(port):
-                cause = f"another program, such as the CPH editor plug-in, has port {port}"
+                cause = f"another program, such as the CPH editor plug-in, uses port {port}"
                 raise NotCollected(cause) from None
         jobs.offer(port, job, seconds)
         deadline = time.monotonic() + seconds

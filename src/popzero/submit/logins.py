@@ -1,4 +1,4 @@
-"""The logins that `popzero login` stores. Each is bound to the site that it was checked against."""
+"""The logins that `popzero login` stores. Each is used only for the site where it was checked."""
 
 import json
 import os
@@ -31,7 +31,7 @@ def stored(judge: OnlineJudge) -> list[Account]:
 
 
 def find(judge: OnlineJudge, site: str) -> Account | None:
-    """A login for this very site: ours, or else that of the judge's own client."""
+    """A login for this site: a stored one, or else that of the judge's own client."""
     if fitting := [account for account in stored(judge) if covers(account.site, site)]:
         return max(fitting, key=lambda account: len(home(account.site)))
     return judge.api.own_login(site) if judge.api else None
@@ -43,7 +43,7 @@ def log_in(
     ask: Callable[[], tuple[str, str]],
     visit: Callable[[str, str], None],
 ) -> Account:
-    """Check a login, and store it. `visit` gets an address, and the words that may show it."""
+    """Check a login, and store it. `visit` gets a URL, and a label that is safe to print."""
     assert judge.api
     stored(judge)  # a damaged file should fail before the password is typed
     link = store_path().with_name("login_address.txt")

@@ -9,7 +9,7 @@ from popzero.errors import UserError
 
 
 class ServerError(UserError):
-    """The judge did not answer as its protocol says. It may have acted all the same."""
+    """The judge did not answer as its protocol says. The request may still have had an effect."""
 
 
 class Refusal(ServerError):
@@ -48,7 +48,7 @@ class Account:
 class Upload(NamedTuple):
     file_name: str
     content: bytes
-    language: str  # the judge's name for it; empty lets the judge go by the file's suffix
+    language: str  # the judge's name for it; if empty, the file's suffix decides
     main_class: str = ""
 
     @property
@@ -63,7 +63,7 @@ class Receipt(NamedTuple):
     id: str  # empty until the judge has numbered the submission
     status_url: str
     page: str = ""
-    token: str = ""  # what finds the submission until then
+    token: str = ""  # identifies the submission until it has an id
     why_no_verdict: str = ""  # if it is known that none will come
 
 
@@ -79,4 +79,4 @@ class Status(NamedTuple):
     verdict: str
     facts: tuple[str, ...] = ()  # such as the time that it took
     details: str = ""  # such as the compiler's message
-    receipt: Receipt | None = None  # a better one to poll with from now on
+    receipt: Receipt | None = None  # if set, later polls use this receipt

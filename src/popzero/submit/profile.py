@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
-from popzero.languages.table import Language, is_c, is_python, language_of
+from popzero.languages.table import Language, is_python, language_of, takes_c_flags, with_macros
 from popzero.languages.toolchain import Toolchain
 from popzero.model import Solution
 from popzero.submit.judges import codeforces
@@ -58,27 +58,23 @@ def _is_pypy(name: str | None) -> bool:
 
 
 def _changed(language: Language, judge: OnlineJudge, standard: str) -> Language:
+    language = with_macros(language, judge.macros)
     compile, run = (
-        tuple(new for word in command for new in _replaced(word, judge, standard))
+        tuple(_replaced(word, judge, standard) for word in command)
         for command in (language.compile, language.run)
     )
-    # The user's own command may lack these flags. A shell would not take them.
-    if is_c(language) and compile and not compile[0].endswith("sh"):
-        wanted = [f"-D{one}" for one in judge.macros]
-        if standard and ".cpp" in language.suffixes:
-            wanted.append(f"-std={standard}")
-        compile += tuple(word for word in wanted if word not in compile)
+    is_cpp = takes_c_flags(language) and ".cpp" in language.suffixes
+    if is_cpp and standard and f"-std={standard}" not in compile:
+        compile += (f"-std={standard}",)
     return language._replace(compile=compile, run=run)
 
 
-def _replaced(word: str, judge: OnlineJudge, standard: str) -> list[str]:
+def _replaced(word: str, judge: OnlineJudge, standard: str) -> str:
     """One word of our command, as the judge's command has it."""
-    if macro := re.fullmatch(r"(-D|-define:)ONLINE_JUDGE(=.*|)", word):
-        return [macro[1] + (one if "=" in one else one + macro[2]) for one in judge.macros]
     if standard and re.fullmatch(r"-std=\w+\+\+\w+", word):
-        return [f"-std={standard}"]
+        return f"-std={standard}"
     if judge.rust_edition and word.startswith("--edition="):
-        return [f"--edition={judge.rust_edition}"]
+        return f"--edition={judge.rust_edition}"
     if judge.java_stack and word.startswith("-Xss"):
-        return [f"-Xss{int(judge.java_stack * 1024)}k"]
-    return [word]
+        return f"-Xss{int(judge.java_stack * 1024)}k"
+    return word

@@ -25,7 +25,7 @@ _SINCE = {name: minor for minor, names in _ADDED.items() for name in names.split
 _GENERICS = ("list", "dict", "set", "frozenset", "tuple", "type", "collections.")
 _SCALARS = ("int", "float", "str", "bool")
 
-Feature = tuple[int, str, int]  # the line, what stands there, and the version that it needs
+Feature = tuple[int, str, int]  # the line, the feature's name, and the version that it needs
 
 
 def too_new(source: bytes, version: str) -> list[tuple[int, str, bool]]:

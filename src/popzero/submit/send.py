@@ -1,4 +1,4 @@
-"""One submission, from the login to the verdict. Only asking for its status is repeated."""
+"""One submission, from the login to the verdict. Only status requests are ever repeated."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -50,7 +50,7 @@ def submit(
 def send_upload(
     api: Api, connection: Connection, remote: RemoteProblem, upload: Upload, page: str
 ) -> Receipt:
-    """Its errors say whether anything was submitted."""
+    """Sign in and send the source. Each error says whether anything was submitted."""
     try:
         with connection.reading():
             api.sign_in(connection)

@@ -276,7 +276,7 @@ class Catalog:
         return loaded.solution(path, target)
 
     def _paired(self, path: Path, usual: Path) -> Description | None:
-        """In the current folder, a problem whose cases are in tests/ has always had that name."""
+        """A problem in the current folder is named for its folder of cases, such as `tests`."""
         try:
             found = self._tree.problem_of(path)
         except UserError as error:

@@ -53,7 +53,7 @@ class Found(NamedTuple):
         return Found([one for one in self.solutions if one not in out], skipped)
 
     def without_templates(self, workspace: Workspace, named: Sequence[str]) -> "Found":
-        """But one that the user names, by its file or as its problem's only solution, is kept."""
+        """Leave out untouched templates, unless the user named that file or only that problem."""
         templates, kept = Templates(workspace), set(map(os.path.abspath, named))
         out = [
             one for one in self.solutions if str(one.path) not in kept and templates.made(one.path)
@@ -64,7 +64,7 @@ class Found(NamedTuple):
         return Found([one for one in self.solutions if one not in out], self.skipped + skipped)
 
     def shard(self, index: int, count: int) -> "Found":
-        """Problems are dealt out in turn. The first shard is 1."""
+        """The problems go to the shards in turn. The first shard is 1."""
         problems = group_by(self.solutions, lambda one: one.problem)[index - 1 :: count]
         return self._replace(solutions=[one for group in problems for one in group])
 

@@ -23,7 +23,7 @@ _LONGEST_COMPLAINT = 200
 def draw_answer(
     catalog: Catalog, target: str, case_name: str
 ) -> Drawing | tuple[Solution, CaseResult]:
-    """The drawing, or the solution and its compile error. A whole problem means its reference."""
+    """The drawing, or the solution and its compile error. For a problem, draw its reference."""
     found = catalog.solutions([target])
     _require_drawer(problem := found[0].problem)
     references = [one for one in found if one.path == one.problem.programs.reference]
@@ -46,7 +46,7 @@ def _require_drawer(problem: Problem) -> None:
         )
     if not problem.programs.drawer:
         raise UserError(
-            f"nothing says how to draw {problem.name}; "
+            f"{problem.name} has no program that draws it; "
             f"add {files.shown(problem.folder / 'draw.py')}, as popzero's docs/drawing.md describes"
         )
 
@@ -67,7 +67,7 @@ def _find_case(problem: Problem, name: str) -> Case:
 
 
 def _scene_of(problem: Problem, case: Case, output: bytes, worker: Worker) -> Scene:
-    """What the problem's drawer makes of a solution's output."""
+    """Run the problem's draw.py on a solution's output, and parse the result."""
     drawer = problem.programs.drawer
     assert drawer
     runner, input = worker.runner, testdata.prepare_input(problem, case, worker, validate=False)

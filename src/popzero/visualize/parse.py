@@ -90,7 +90,7 @@ def _moves_of(
     paint: tuple[tuple[Place, str], ...] = (),
     caption: str = "",
 ) -> Iterator[Move]:
-    """An entry is one move for each cell of its path, or else just one."""
+    """An entry gives one move for each cell of its path, or a single move if it has no path."""
     if (piece is None) != (path is None):
         raise UserError("piece and path go together; give both or neither")
     if path is None or (paint and not path):

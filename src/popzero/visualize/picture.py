@@ -22,7 +22,7 @@ MOST_PANELS = 36
 _UNCROPPED = 60  # cells across
 _GIF_SIDE, _PNG_SIDE, _PANEL_SIDE = 560, 800, 168
 _PANEL_GAP = 32
-_MOVE_MS, _FRAME_MS = 480, 40  # a move is this slow unless there are many
+_MOVE_MS, _FRAME_MS = 480, 40  # moves are faster when there are many
 _PLAYING_MS, _START_MS, _END_MS = 10_000, 900, 2600
 BACKGROUND: Color = (15, 23, 42)
 TEXT: Color = (226, 232, 240)
@@ -39,8 +39,8 @@ class Card:
     """What surrounds the board: the title, the verdict, a progress bar and captions."""
 
     def __init__(self, drawing: Drawing, width: int, height: int, note: str) -> None:
-        """`width` and `height` are those of what it holds. `note` goes in small print."""
-        self._unit = unit = max(16, width // 42)  # the size of the text, which the rest follows
+        """`width` and `height` are the size of its content. `note` is written in small text."""
+        self._unit = unit = max(16, width // 42)  # the text size; other sizes depend on it
         self._margin, self._inner = unit * 3 // 2, max(width, _NARROWEST)
         self.corner = self._margin + (self._inner - width) // 2, unit * 4
         self._bar_top = self.corner[1] + height + unit * 5 // 4
@@ -191,7 +191,7 @@ def _palette(scene: Scene, last: Image.Image) -> Image.Image:
     """One palette for all frames, so that colours do not flicker and only changes are stored."""
     colors = [style.color for style in scene.styles.values()] + [p.color for p in scene.pieces]
     shown = [color for _, color in sorted(last.getcolors(math.prod(last.size)) or ())]
-    # The main colours weigh more, but not by their area: edges and letters need theirs too.
+    # Favour the main colours, but not by area, so that edges and text keep their colours.
     pixels = shown + [*colors, TEXT, *shown[-24:]] * (len(shown) // 256 + 1)
     sample = Image.new("RGB", (len(pixels), 1))
     sample.putdata(cast(list[Color], pixels))

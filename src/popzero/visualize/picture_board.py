@@ -11,7 +11,7 @@ from popzero.visualize.scene import RED, Color, Piece, Place, Playback, Scene, W
 Point = tuple[float, float]
 
 _LARGEST_CELL = 112
-_SMALLEST_CLEAR_CELL = 3  # with less, the board may outgrow its usual size
+_SMALLEST_CLEAR_CELL = 3  # the board may grow beyond its usual size to keep cells this large
 _LARGEST_BOARD = 1000
 _SMALLEST_PIECE = 24  # so that one can be found on a huge grid
 _DETAILED_CELL = 10  # from here up, there are lines between cells and labels on them
@@ -50,9 +50,9 @@ class Board:
                     self._paint((row, column), scene.grid[row][column])
 
     def advance(self, until: int) -> None:
-        """Make moves until so many are done."""
+        """Play up to move number `until`."""
         strokes: dict[Piece, list[Place]] = {}
-        batch = len(self.scene.moves) // _TRAIL_COLORS + 1  # a line a move would take seconds
+        batch = len(self.scene.moves) // _TRAIL_COLORS + 1  # one line per move is too slow
         while self.playback.done < until:
             for move, origin in self.playback.advance(min(self.playback.done + batch, until)):
                 if move.paint:
@@ -116,7 +116,7 @@ class Board:
         numbers = {ord(key): number for number, key in enumerate(self.scene.styles)}
         data = "".join(self.window.cut(self.scene)).translate(numbers).encode("latin-1")
         image = Image.frombytes("P", (len(self.window.columns), len(self.window.rows)), data)
-        # A trail one pixel wide stands out only on a pale ground.
+        # A trail one pixel wide is easy to see only on a pale background.
         faint = self.cell < _SMALLEST_CLEAR_CELL and any(move.to for move in self.scene.moves)
         colors = (blend(s.color, WHITE, 0.5 * faint) for s in self.scene.styles.values())
         image.putpalette([part for color in colors for part in color])
@@ -136,7 +136,7 @@ class Board:
             write_label(self._pen, (x, y), style.label, side, ink_on(style.color))
 
     def _draw_trails(self, strokes: dict[Piece, list[Place]]) -> None:
-        """Draw them, and forget them."""
+        """Draw the strokes, and empty the dictionary."""
         while strokes:
             piece, places = strokes.popitem()
             color, points = self.playback.trail_color(piece), self._on_ground(places)
@@ -148,7 +148,7 @@ class Board:
             reach = round(self.cell * 0.16 + 3)
             self._pen.line(points, color, 2 * reach + 1)
             if math.dist(*places[:2]) > 1:
-                reach *= 2  # a dot shows where a leap touched down
+                reach *= 2  # a larger dot shows where a jump landed
             for x, y in points:
                 self._pen.ellipse((x - reach, y - reach, x + reach, y + reach), color)
 

@@ -10,7 +10,7 @@ from popzero.report.text import count
 Place = tuple[int, int]  # row and column, from the top left
 Color = tuple[int, int, int]
 Outline = tuple[tuple[float, float], ...]  # x and y within a cell, each from 0 to 1
-_FADE = 5  # a trail takes at least so many moves to run through its colours
+_FADE = 5  # a trail takes at least this many moves to go through its colours
 _CONTEXT = 6  # cells kept around the action when a large grid is cropped
 RED: Color = (239, 68, 68)
 
@@ -82,13 +82,13 @@ class Scene(NamedTuple):
         )
 
     def moments(self, most: int) -> list[int]:
-        """How many moves are done at each: every number, or a few evenly spread."""
+        """The move numbers to show, from 0: all of them, or about `most`, evenly spread."""
         total = len(self.moves)
         steps = min(total, max(most - 1, 1))
         return [0, *(total * step // steps for step in range(1, steps + 1))]
 
     def needs_filmstrip(self) -> bool:
-        """Whether the last moment alone would hide what happened, as when tiles slide."""
+        """Whether the last frame alone does not show what happened, as when tiles slide."""
         return any(move.piece and not move.piece.trail for move in self.moves)
 
     def window_on(self, most_rows: int, most_columns: int) -> Window:
@@ -110,7 +110,7 @@ class Scene(NamedTuple):
 
 
 class Drawing(NamedTuple):
-    """A scene, with whose answer it shows and how that was judged."""
+    """A scene, with the solution whose answer it shows and the result of judging it."""
 
     solution: Solution
     result: CaseResult
@@ -145,7 +145,7 @@ class Playback:
         self.places: dict[Piece, Place] = {piece: piece.at for piece in scene.pieces}
 
     def advance(self, until: int) -> Iterator[tuple[Move, Place | None]]:
-        """Make moves until so many are done. Yields each, with the place that its piece left."""
+        """Play up to move number `until`. Yields each move, and the place that its piece left."""
         for move in self.scene.moves[self.done : until]:
             origin = None
             if move.piece and move.to:

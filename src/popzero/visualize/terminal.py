@@ -1,4 +1,4 @@
-"""A drawing as lines of text: the frames of an animation, and the still that stays."""
+"""A drawing as lines of text: the frames of an animation, and the final picture."""
 
 import functools
 import math
@@ -31,7 +31,7 @@ _CUBE = (0, 95, 135, 175, 215, 255)  # the levels of a terminal's 256 colours
 class _Glyph(NamedTuple):
     text: str
     color: Color
-    plain: str = ""  # stands in for an empty text when there is no colour
+    plain: str = ""  # replaces an empty text when there is no colour
 
 
 class TextBoard:
@@ -87,7 +87,7 @@ class TextBoard:
             return
         mark = _ARROWS.get((to[0] - origin[0], to[1] - origin[1]), "*")
         if mark == "*" and len(str(len(self.scene.moves))) < self.cell_width:
-            mark = str(self.playback.done - 1)  # after so many moves it stood here
+            mark = str(self.playback.done - 1)  # the number of the move that brought it here
         self._put(self._ground, origin, _Glyph(mark, self.playback.trail_color(piece)))
 
     def _spot(self, place: Place) -> Place:

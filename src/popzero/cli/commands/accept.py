@@ -1,7 +1,7 @@
 """Store a solution's output on a case as another right answer. Check it yourself first.
 
-The stored answer is kept, and from now on either is accepted. A case that has no answer gets none
-this way; use `add` for that.
+The old answer is kept, and from now on both are accepted. To give an answer to a case that has
+none, use `add`.
 
 examples:
   popzero accept
@@ -20,7 +20,7 @@ from popzero.targets.cases import find_case
 class Options(NamedTuple):
     target: str | None = Shared.target
     case: str | None = positional(
-        "CASE", "a case's name or number (the only one that is WA)", nargs="?"
+        "CASE", "a case's name or number (default: the only case that is WA)", nargs="?"
     )
     judging: Judging = Shared.judging
 

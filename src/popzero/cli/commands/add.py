@@ -26,10 +26,12 @@ _END_KEY = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
 
 class Options(NamedTuple):
     problem: str | None = positional(
-        "PROBLEM", "the one that you worked on last, if left out", nargs="?"
+        "PROBLEM", "the problem (default: that of the solution saved last)", nargs="?"
     )
     answer: str | None = option("TEXT", "the expected output", group="exclusive")
-    answer_file: str | None = option("FILE", "a file that holds it", existing, group="exclusive")
+    answer_file: str | None = option(
+        "FILE", "a file that holds the expected output", existing, group="exclusive"
+    )
 
 
 def execute(options: Options, context: Context) -> int:

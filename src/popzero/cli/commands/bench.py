@@ -1,6 +1,7 @@
-"""Compare the timings of correct variants. Every run is checked, and runs one at a time.
+"""Compare the timings of correct solutions. They run one at a time, and every run is judged.
 
 examples:
+  popzero bench a.py b.py
   popzero bench pawn_exit
   popzero bench a.py b.py --cases tests --python python3,pypy3
   popzero bench red_knight --scale --predict 5000 --plot growth.png
@@ -10,7 +11,6 @@ examples:
 """
 
 import re
-import shlex
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -20,7 +20,16 @@ from popzero.bench.rounds import Benchmark
 from popzero.bench.run import BenchPlan, BenchResult, Observer, bench
 from popzero.bench.scale import Scaling
 from popzero.cli import console
-from popzero.cli.options import Context, Judging, Shared, at_least, flag, option
+from popzero.cli.options import (
+    Context,
+    Judging,
+    Shared,
+    at_least,
+    flag,
+    option,
+    output_option,
+    require_modes,
+)
 from popzero.cli.results import exit_status, prepared
 from popzero.config import values
 from popzero.errors import UserError
@@ -38,19 +47,12 @@ def _share(text: str) -> float:
     return float(text.removesuffix("%")) / 100
 
 
-def _flags(text: str) -> tuple[str, ...]:
-    try:
-        return tuple(shlex.split(text))
-    except ValueError:
-        raise UserError(f"a quote is not closed in {text!r}") from None
-
-
 class Options(NamedTuple):
     targets: list[str] = Shared.targets
     case: list[str] = Shared.case
     budget: float | None = option(
         "SECONDS",
-        "start no extra round after this long (default: 20 for each case, and 60 at most)",
+        "how long to measure (default: 20 for each case, and 60 in all)",
         values.seconds,
     )
     metric: str = option(
@@ -58,18 +60,13 @@ class Options(NamedTuple):
     )
     flags: list[tuple[str, ...]] = option(
         "FLAGS",
-        "one variant with these extra compiler flags, as in --flags=-O3; may be repeated",
-        _flags,
+        "compare a build with these extra compiler flags, as in --flags=-O3; you may repeat it",
+        values.words,
         action="append",
         default=[],
     )
     jobs: int = Shared.jobs
-    json: bool = Shared.json
-    markdown: Path | None = option("FILE", "write the tables", Path)
-    plot: Path | None = option("FILE", "write a .png or .svg picture", Path)
-    html: Path | None = Shared.html
-    force: bool = Shared.force
-    scale: bool = flag("fit how each variant's time grows with size", group="growth")
+    scale: bool = flag("measure how each solution's time grows with the size", group="growth")
     family: str | None = _growth(
         "NAME",
         "the generator's family, or the spec's shape (default: that of the largest [[generate]])",
@@ -78,17 +75,24 @@ class Options(NamedTuple):
         "N", "the largest size (default: the largest under [[generate]])", at_least(1)
     )
     predict: int | None = _growth(
-        "SIZE", "the size to predict for (default: 4 times the last)", at_least(1)
+        "SIZE", "predict the time at this size (default: 4 times the largest)", at_least(1)
     )
     generator: str | None = Shared.generator | {"group": "growth"}
     spec: str | None = Shared.spec | {"group": "growth"}
     against: str | None = _history("REV", "compare each solution with itself at this git revision")
-    threshold: float | None = _history("PERCENT", "the slowdown that fails (default: 10)", _share)
+    threshold: float | None = _history(
+        "PERCENT", "fail if it is slower by more than this (default: 10)", _share
+    )
     memory_threshold: float | None = _history(
-        "PERCENT", "the growth of peak memory that fails (default: none fails)", _share
+        "PERCENT", "fail if its memory grew by more than this (default: no check)", _share
     )
     last: int | None = _history("N", "compare one solution at its last N commits", at_least(1))
     judging: Judging = Shared.judging
+    json: bool = Shared.json
+    markdown: Path | None = output_option("FILE", "write the tables in Markdown", Path)
+    plot: Path | None = output_option("FILE", "write a .png or .svg picture", Path)
+    html: Path | None = Shared.html
+    force: bool = Shared.force
 
 
 def execute(options: Options, context: Context) -> int:
@@ -149,11 +153,8 @@ def _check(options: Options) -> None:
         raise UserError(f"{' and '.join(modes)} do not go together; use one at a time")
     if options.scale and options.metric != "time":
         raise UserError("--scale predicts times, so it cannot use --metric instructions")
-    needs = dict.fromkeys(("family", "max_size", "predict", "generator", "spec"), "scale")
-    needs |= dict.fromkeys(("threshold", "memory_threshold"), "against")
-    for name, mode in needs.items():
-        if getattr(options, name) is not None and not getattr(options, mode):
-            raise UserError(f"--{name.replace('_', '-')} goes with --{mode}; add that too")
+    of_scale = dict.fromkeys(("family", "max_size", "predict", "generator", "spec"), "scale")
+    require_modes(options, **of_scale, threshold="against", memory_threshold="against")
     console.require_free(options.html, options.force, "jinja2", "matplotlib")
     if options.plot and options.plot.suffix.lower() not in (".png", ".svg"):
         raise UserError(f"--plot: {options.plot} must end in .png or .svg")

@@ -3,7 +3,7 @@
 It takes Python, C, C++, Java and Rust. A bundle that is too large for the problem's judge is made
 small, as with --small.
 
-A solution that uses no local file comes out byte for byte.
+A solution that uses no local file is printed unchanged.
 
 examples:
   popzero bundle red_knight/fast
@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from popzero.cli import console
-from popzero.cli.options import Context, Shared, flag, option
+from popzero.cli.options import Context, Shared, flag, output_option
 from popzero.errors import UserError
 from popzero.submit import desktop
 from popzero.submit.prepare import bundle_to_paste
@@ -24,11 +24,13 @@ from popzero.submit.prepare import bundle_to_paste
 
 class Options(NamedTuple):
     target: str | None = Shared.target
-    output: Path | None = option("FILE", "write it to this file", Path, short="-o")
-    copy: bool = flag("put it on the clipboard, and do not print it")
+    output: Path | None = output_option(
+        "FILE", "write it to this file (default: stdout)", Path, short="-o"
+    )
+    copy: bool = flag("put it on the clipboard, and do not print it", group="output")
     small: bool = Shared.small
     force: bool = Shared.force
-    python: str | None = option("NAME", "find imports as this interpreter does, such as pypy3")
+    python: str | None = Shared.python
 
 
 def execute(options: Options, context: Context) -> int:

@@ -1,6 +1,6 @@
 """Show how much the caches hold, or clear them. Clearing loses nothing that cannot be made again.
 
-A workspace has a cache of its own, in .popzero/. Loose files share one in your home folder.
+A workspace has a cache of its own, in .popzero/. All other folders share ~/.cache/popzero.
 
 examples:
   popzero cache
@@ -25,7 +25,7 @@ _LABELS = {
 
 
 class Options(NamedTuple):
-    clear: bool = flag("delete all that they hold")
+    clear: bool = flag("delete everything in the caches")
     json: bool = Shared.json
 
 

@@ -20,7 +20,9 @@ from popzero.targets.catalog import Catalog
 
 
 class Options(NamedTuple):
-    shell: str = positional(None, choices=("bash", "zsh", "fish", "powershell"))
+    shell: str = positional(
+        "SHELL", "bash, zsh, fish or powershell", choices=("bash", "zsh", "fish", "powershell")
+    )
 
 
 def execute(options: Options, context: Context) -> int:

@@ -25,14 +25,16 @@ from popzero.targets.cases import find_case
 
 class Options(NamedTuple):
     target: str | None = Shared.target
-    case: str | None = positional("CASE", "a case's name or number, or an input file", nargs="?")
-    debug: bool = flag("add sanitizers and warnings")
-    local: bool = flag("define LOCAL and not ONLINE_JUDGE")
-    debugger: str | None = option(
-        "COMMAND", "gdb or lldb, which imply --debug; pdb; or a tool such as valgrind"
+    case: str | None = positional(
+        "CASE", "a case's name or number, or an input file (default: stdin)", nargs="?"
     )
-    cases: str | None = option("DIR", "take the case from this folder, or problem")
-    python: str | None = option("NAME", "the interpreter for Python solutions, such as pypy3")
+    debug: bool = flag("add checks that find the line of a crash")
+    local: bool = flag("define LOCAL in place of ONLINE_JUDGE")
+    debugger: str | None = option(
+        "COMMAND", "run it under gdb, lldb, pdb, or a tool such as valgrind"
+    )
+    cases: str | None = Shared.cases
+    python: str | None = Shared.python
 
 
 def execute(options: Options, context: Context) -> int:

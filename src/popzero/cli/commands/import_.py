@@ -1,4 +1,4 @@
-"""Bring in a problem from a folder, a zip, a file or a URL. Nothing in it is run.
+"""Copy in a problem from a folder, a zip, a file or a URL. Nothing in it is run.
 
 It reads Kattis and ICPC packages, Polygon packages, Library Checker problems, CMS tasks, CPH's
 .prob files, Competitive Companion's JSON, and cases as oj, HackerRank, AtCoder, USACO and CSES name
@@ -27,10 +27,12 @@ from popzero.layouts.package import LARGEST_MIB
 
 class Options(NamedTuple):
     path: str = positional("PATH", "a folder, .zip, .kpp, .json or .prob, or a problem's URL")
-    name: str | None = option(None, "the problem's name", typed_name)
+    name: str | None = option(
+        None, "the problem's name (default: that of the folder or page)", typed_name
+    )
     size_limit: float = option(
         "MIB",
-        f"refuse what expands past this ({LARGEST_MIB})",
+        f"refuse an archive that unpacks to more than this (default: {LARGEST_MIB})",
         values.mebibytes,
         default=LARGEST_MIB,
     )

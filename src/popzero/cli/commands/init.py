@@ -14,7 +14,7 @@ from popzero.editing.new_workspace import create_workspace
 
 
 class Options(NamedTuple):
-    folder: Path = positional("DIR", "where; no file in it is replaced", Path)
+    folder: Path = positional("DIR", "the folder to use; no file in it is replaced", Path)
     empty: bool = flag("leave out the example problems")
 
 

@@ -15,7 +15,7 @@ from popzero.languages.builder import test_languages
 
 
 class Options(NamedTuple):
-    names: list[str] = positional("NAME", "only these languages", nargs="*")
+    names: list[str] = positional("NAME", "the languages to test (default: all)", nargs="*")
 
 
 def execute(options: Options, context: Context) -> int:

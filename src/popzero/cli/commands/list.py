@@ -8,7 +8,7 @@ examples:
 from typing import NamedTuple
 
 from popzero.cli import console
-from popzero.cli.options import Context, Shared, option
+from popzero.cli.options import Context, Shared
 from popzero.files import relative
 from popzero.layouts.description import Skipped
 from popzero.model import Solution, group_by
@@ -19,7 +19,7 @@ from popzero.report.text import Screen, Tone, count, printable
 class Options(NamedTuple):
     targets: list[str] = Shared.targets
     exclude: list[str] = Shared.exclude
-    cases: str | None = option("DIR", "take the cases from this folder, or problem")
+    cases: str | None = Shared.cases
     json: bool = Shared.json
 
 

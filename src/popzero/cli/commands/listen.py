@@ -35,14 +35,14 @@ from popzero.process.direct import start_detached
 class Options(NamedTuple):
     port: int = option(
         "N",
-        f"the port on localhost ({PORTS[0]}); 0 picks a free one",
+        f"the port to listen on, or 0 for any free one (default: {PORTS[0]})",
         port_number,
         default=PORTS[0],
     )
     language: str | None = Shared.language
     name: str | None = option(
         "PATTERN",
-        "from {judge}, {contest}, {letter} and {title} ({title})",
+        "how to name problems, with {judge}, {contest}, {letter} and {title} (default: {title})",
         name_pattern,
         group="exclusive",
     )

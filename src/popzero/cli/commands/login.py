@@ -28,7 +28,7 @@ _JUDGES = {judge.name: judge for judge in JUDGES if judge.api}
 class Options(NamedTuple):
     judge: str = positional("JUDGE", ", ".join(_JUDGES), values.one_of(_JUDGES))
     url: str | None = positional(
-        "URL", "its site, if not the usual one; DOMjudge needs it", nargs="?"
+        "URL", "the judge's address (default: its usual one; DOMjudge has none)", nargs="?"
     )
     forget: bool = flag("delete the stored login")
 
@@ -67,4 +67,6 @@ def _ask(prompt: str, hidden: bool = False) -> str:
 
 def _visit(url: str, label: str) -> None:
     opened = url.startswith(("https://", "http://")) and desktop.browse(url)
-    console.say(f"{'opened' if opened else 'open'} {label}; log in there, and this goes on")
+    console.say(
+        f"{'opened' if opened else 'open'} {label}; log in there, and popzero will continue"
+    )

@@ -30,18 +30,20 @@ from popzero.layouts.native import typed_name
 from popzero.layouts.search.roles import label_of
 from popzero.targets.catalog import Catalog
 
-_skeleton = partial(flag, group="start one of these for a problem that exists")
+_skeleton = partial(flag, group="add a program to a problem that exists")
 _ADDRESS = values.matching(r"https?://[^\s\x00-\x1f]+", "an address that starts with https://")
 
 
 class Options(NamedTuple):
-    names: list[str] = positional("NAME", "such as two_sum, or a b c d", nargs="*")
+    names: list[str] = positional(
+        "NAME", "one or more names, such as two_sum or a b c d", nargs="*"
+    )
     url: str | None = option(None, "the problem's page, for `submit`", _ADDRESS)
     language: str | None = Shared.language
     checker: bool = _skeleton("a checker, for a problem with several right answers")
     interactor: bool = _skeleton("an interactor, which plays the judge")
     generator: bool = _skeleton("a generator of random inputs")
-    brute: bool = _skeleton("a brute force, which `stress` trusts")
+    brute: bool = _skeleton("a brute force, which `stress` uses as the reference")
 
 
 def execute(options: Options, context: Context) -> int:

@@ -14,7 +14,7 @@ from popzero.editing.pin import pin
 
 
 class Options(NamedTuple):
-    problem: str = positional("PROBLEM")
+    problem: str = positional("PROBLEM", "a problem that has [[generate]] entries")
 
 
 def execute(options: Options, context: Context) -> int:

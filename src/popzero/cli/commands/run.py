@@ -1,7 +1,9 @@
-"""Judge solutions on their cases. With no target, judge the whole workspace, or else all that is
-found in and below the current folder.
+"""Judge solutions on their cases.
+
+With no target, it judges the whole workspace, or else everything in and below the current folder.
 
 examples:
+  popzero run a.py
   popzero run red_knight
   popzero run red_knight/deque --case 'sample*' --watch
   popzero run pawn_exit/naive --profile
@@ -18,7 +20,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 from popzero.cli import console
-from popzero.cli.options import Context, Judging, Shared, flag, option
+from popzero.cli.options import Context, Judging, Shared, flag, option, output_option
 from popzero.cli.results import Progress, Tables, exit_status, explanations, prepared
 from popzero.cli.run_files import Reports, read_baselines
 from popzero.config.workspace import Workspace
@@ -53,32 +55,32 @@ def _shard(text: str) -> tuple[int, int]:
 class Options(NamedTuple):
     targets: list[str] = Shared.targets
     case: list[str] = Shared.case
-    all: bool = flag("go on past a limit that was expected to be exceeded")
-    debug: bool = flag("add sanitizers, and show accepted runs' output too")
-    local: bool = Shared.local
+    watch: bool = flag("judge again whenever you save a file")
+    debug: bool = flag("add checks that find the line of a crash, and show accepted outputs too")
+    local: bool = flag("define LOCAL in place of ONLINE_JUDGE, and show stderr")
     full: bool = flag("show the whole input, output, answer and stderr of each failed case")
-    replay: bool = flag("run an interactive problem's sample dialogues as cases")
-    watch: bool = flag("judge again whenever a file is saved")
-    profile: bool = flag("show Python's hottest lines on the slowest case")
+    replay: bool = flag("use the sample dialogues of an interactive problem as its cases")
+    profile: bool = flag("show which Python lines take the most time on the slowest case")
+    all: bool = flag("do not skip the later cases after an expected TLE, MLE or OLE")
     jobs: int = Shared.jobs
-    json: bool = Shared.json
-    html: Path | None = Shared.html
-    force: bool = Shared.force
-    changed: bool = _many("reuse each stored result that nothing has changed since")
-    baseline: Path | None = _many_with("FILE", "fail only on what got worse since this", Path)
-    save_baseline: Path | None = _many_with("FILE", "record today's verdicts as a baseline", Path)
-    allow_unchecked: bool = _many("an input with no answer fails only on a crash or a limit")
-    exclude: list[str] = Shared.exclude
+    judging: Judging = Shared.judging
+    changed: bool = _many("judge only what has changed, and reuse the other results")
+    baseline: Path | None = _many_with("FILE", "fail only on what is worse than in FILE", Path)
+    save_baseline: Path | None = _many_with("FILE", "record today's verdicts in FILE", Path)
+    allow_unchecked: bool = _many("let an input with no answer pass, if the solution ends normally")
+    exclude: list[str] = Shared.exclude | {"group": "many problems"}
     shard: tuple[int, int] | None = _many_with(
-        "I/N", "only the I-th of N shares of the problems", _shard
+        "I/N", "split the problems into N parts, and judge part I", _shard
     )
     exitfirst: bool = _many("stop at the first failure", short="-x")
     quiet: bool = _many("print only the failures and the summary", short="-q")
     verbose: bool = _many(
-        f"print every table, even of more than {_MOST_TABLES} problems", short="-v"
+        f"print every table, even if there are more than {_MOST_TABLES} problems", short="-v"
     )
-    junit: Path | None = _many_with("FILE", "write a report in JUnit's XML", Path)
-    judging: Judging = Shared.judging
+    json: bool = Shared.json
+    html: Path | None = Shared.html
+    junit: Path | None = output_option("FILE", "write a report in JUnit's XML", Path)
+    force: bool = Shared.force
 
 
 def execute(options: Options, context: Context) -> int:
@@ -248,7 +250,7 @@ def _watch(open_catalog: Callable[[], Catalog], options: Options, context: Conte
             print("\x1b[H\x1b[2J", end="", flush=True)
         try:
             _run(*watcher.select(saved), options, context, watcher.note)
-        except (UserError, OSError) as error:  # the next save may mend it
+        except (UserError, OSError) as error:  # the next save may fix it
             console.fail(explain(error))
         console.show([console.screen().paint("waiting for a save; Ctrl-C ends", "dim")])
     raise KeyboardInterrupt

@@ -29,9 +29,13 @@ _QUICKEST_FRAME_S, _SLOWEST_FRAME_S = 0.09, 0.4
 
 
 class Options(NamedTuple):
-    target: str = positional("TARGET", "problem/variant, a source file, or a problem's reference")
+    target: str = positional(
+        "TARGET", "a source file, problem/variant, or a problem (for its reference)"
+    )
     input: str = positional("CASE", "the name of a case, or an input file")
-    output: Path | None = option("FILE", "write an animated .gif or a still .png", Path, short="-o")
+    output: Path | None = option(
+        "FILE", "write a .gif animation or a .png picture", Path, short="-o", group="output"
+    )
     force: bool = Shared.force
     judging: Judging = Shared.judging
 

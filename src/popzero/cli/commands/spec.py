@@ -16,7 +16,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from popzero.cli import console
-from popzero.cli.options import Context, Judging, Shared, at_least, existing, flag, option
+from popzero.cli.options import (
+    Context,
+    Shared,
+    at_least,
+    existing,
+    flag,
+    option,
+    require_modes,
+)
 from popzero.editing.save_spec import save_spec
 from popzero.encoding import read_as_utf8
 from popzero.errors import UserError
@@ -35,7 +43,7 @@ _SIZE = 10
 
 class Options(NamedTuple):
     target: str | None = Shared.target
-    cases: str | None = Judging._field_defaults["cases"] | {"group": ""}
+    cases: str | None = Shared.cases
     spec: str | None = Shared.spec
     check: list[str] | None = option(
         "FILE",
@@ -46,19 +54,21 @@ class Options(NamedTuple):
     )
     generate: bool = flag("print one input", group="exclusive")
     save: bool = flag("store the spec in problem.toml", group="exclusive")
-    seed: int | None = option("N", "for --generate (default: a random one)", at_least(0))
+    seed: int | None = option(
+        "N", "for --generate: the random seed (default: a new one)", at_least(0)
+    )
     size: int | None = option(
         "N", f"for --generate: the largest count (default: {_SIZE})", at_least(1)
     )
-    shape: str | None = option("NAME", "for --generate: a worst case, such as sorted or path")
+    shape: str | None = option(
+        "NAME", "for --generate: a worst case, such as sorted or path (default: random)"
+    )
     force: bool = flag("let --save replace a stored spec")
     json: bool = Shared.json
 
 
 def execute(options: Options, context: Context) -> int:
-    for name in ("seed", "size", "shape"):
-        if getattr(options, name) is not None and not options.generate:
-            raise UserError(f"--{name} goes with --generate; add that too")
+    require_modes(options, seed="generate", size="generate", shape="generate")
     problem = _problem(options, context)
     text = problem.spec if problem else options.spec
     guesses = guesses_for(problem) if problem and not text else []

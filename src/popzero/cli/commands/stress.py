@@ -1,4 +1,4 @@
-"""Find an input that a solution fails, and shrink it.
+"""Find an input that a solution fails, and make it small.
 
 Inputs come from a generator such as gen.py, or from a spec. With neither, a spec is guessed from
 the samples. A reference such as brute.py answers each input. With none, only crashes and broken
@@ -29,25 +29,29 @@ _BUDGET_S = 20.0
 
 class Options(NamedTuple):
     target: str | None = Shared.target
+    save: bool = flag("store the failing input and its answer as a case")
+    slowest: bool = flag("look for the slowest input at full size, and not for a wrong answer")
+    spec: str | None = Shared.spec
     against: str | None = option(
-        "TARGET", "the solution to trust (the problem's reference, or a neighbour such as brute.py)"
+        "TARGET", "a solution that is right (default: the problem's reference, or brute.py)"
     )
     generator: str | None = Shared.generator
-    spec: str | None = Shared.spec
-    validator: str | None = option("FILE", "exits 0 if an input is valid", existing)
-    runs: int | None = option("N", "stop after this many inputs", at_least(1))
+    validator: str | None = option(
+        "FILE", "a program that reads an input, and exits with 0 if it is valid", existing
+    )
+    runs: int | None = option("N", "stop after this many inputs (default: no limit)", at_least(1))
     budget: float | None = option(
         "SECONDS",
-        f"stop searching after this long ({_BUDGET_S:g}, or no limit with --runs)",
+        f"stop after this long (default: {_BUDGET_S:g}, or no limit with --runs)",
         values.seconds,
     )
-    seed: int | None = option("N", "repeat an earlier search", at_least(0))
-    max_size: int | None = option(
-        "N", "the largest size of an input (the largest in problem.toml, or 1000)", at_least(1)
+    seed: int | None = option(
+        "N", "the random seed, to repeat a search (default: a new one)", at_least(0)
     )
-    save: bool = flag("store the input and its answer as a case")
-    slowest: bool = flag("look for the slowest input at full size instead")
-    no_fork: bool = flag("start every Python program afresh")
+    max_size: int | None = option(
+        "N", "the largest size (default: the largest under [[generate]], or 1000)", at_least(1)
+    )
+    no_fork: bool = flag("start a new Python process for every run, which is slower")
     jobs: int = Shared.jobs
     json: bool = Shared.json
     judging: Judging = Shared.judging

@@ -1,8 +1,8 @@
-"""Bundle a solution, judge the bundle here, and send it to the judge that its problem's url names.
+"""Make one file of a solution, judge that file here, and send it to the problem's online judge.
 
-CSES, Aizu, Kattis and DOMjudge are asked for the verdict. Codeforces takes it through the
-cph-submit browser extension, with --extension. For any other judge the source goes to the
-clipboard and the page opens, and you press submit there.
+For CSES, Aizu, Kattis and DOMjudge, popzero sends it and shows the verdict. For Codeforces, add
+--extension to use the cph-submit browser extension. For any other judge, popzero copies the source
+to the clipboard and opens the page, and you press Submit.
 
 examples:
   popzero submit cses_labyrinth/fast
@@ -38,15 +38,15 @@ from popzero.targets.catalog import Catalog
 
 class Options(NamedTuple):
     target: str | None = Shared.target
-    yes: bool = flag("do not ask first", short="-y")
+    yes: bool = flag("send it without asking", short="-y")
     force: bool = flag("send it even if it fails here, or is too large")
     dry_run: bool = flag("check it and show the plan, but send nothing")
     small: bool = Shared.small
     extension: bool = flag("hand it to the cph-submit extension, for Codeforces")
     port: int | None = option("N", f"the extension's port (default: {PORT})", port_number)
-    url: str | None = option(None, "the problem's page, in place of url in problem.toml")
+    url: str | None = option(None, "the problem's page (default: url in problem.toml)")
     wait: float = option(
-        "SECONDS", "how long to wait for the verdict (180)", values.seconds, default=180.0
+        "SECONDS", "how long to wait for the verdict (default: 180)", values.seconds, default=180.0
     )
     judging: Judging = Shared.judging
 
@@ -77,7 +77,9 @@ def execute(options: Options, context: Context) -> int:
     for warning in submission.warnings:
         console.warn(f"warning: {warning}")
     if status and not options.force:
-        console.warn(f"not fit to send; --force goes on anyway (the bundle is {shown(path)})")
+        console.warn(
+            f"it is not ready to send; add --force to send it anyway (the bundle is {shown(path)})"
+        )
         return status
 
     console.show(["", *report.plan(submission, account, console.screen()), ""])

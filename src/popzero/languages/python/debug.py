@@ -9,7 +9,8 @@ import sys
 
 if __name__ == "__main__":
     folders, source, case = sys.argv[1:]
-    sys.path[:] = [*sys.path[1:], *folders.split(os.pathsep)]
+    home = os.path.dirname(os.path.realpath(source))
+    sys.path[:] = [*sys.path[1:], home, *folders.split(os.pathsep)]
     sys.argv, sys.dont_write_bytecode = [source], True
     debugger = pdb.Pdb(stdin=os.fdopen(os.dup(0)), stdout=sys.stdout)  # it keeps the terminal
     if case:

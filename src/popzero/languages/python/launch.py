@@ -1,4 +1,4 @@
-"""launch.py [OPTION...] FOLDERS FILE [ARG...]: run FILE as `python FILE` would, but for its path.
+"""launch.py [OPTION...] FOLDERS FILE [ARG...]: run FILE like `python FILE`, with another sys.path.
 
 Python searches the script's folder first, so a variant named heapq.py breaks its neighbours.
 Here that folder and the library folders, all in FOLDERS, come last.
@@ -14,7 +14,7 @@ import sys
 
 
 def run_as_main(folders: str, argv: "list[str]", text: str = "") -> None:
-    # FOLDERS cannot hold a name with the separator in it, and knows nothing of links.
+    # Add the script's real folder too: FOLDERS lacks it if it has os.pathsep or FILE is a link.
     sys.path += [os.path.dirname(os.path.realpath(argv[0])), *folders.split(os.pathsep)]
     sys.argv = argv
     sys.dont_write_bytecode = True  # solutions/ holds nothing but solutions
@@ -26,7 +26,7 @@ def run_as_main(folders: str, argv: "list[str]", text: str = "") -> None:
 
 
 def log_reads(log: str) -> None:
-    """Each entry is a letter, a text and a NUL: Read path, Searched folder, or Imported name."""
+    """Each entry is R (file read), S (folder searched) or I (import), then a name and a NUL."""
     fd = os.open(log, os.O_WRONLY | os.O_CREAT | os.O_APPEND | getattr(os, "O_BINARY", 0))
     seen = set()
 

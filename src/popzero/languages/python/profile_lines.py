@@ -59,7 +59,7 @@ class Tracer:
         return path.startswith(self.folders) and "site-packages" not in path
 
     def check_in(self, now: float, spent: float) -> float:
-        """Returns the step's time, less any in which this process was not running."""
+        """Returns the step's time, without the time in which this process was not running."""
         lag_s = now - process_time()
         spent, self.lag_s = max(spent - max(lag_s - self.lag_s, 0), 0), lag_s
         if process_time() > self.limit_s:
@@ -104,7 +104,7 @@ def main(report: str, seconds: str, folders: str, source: str) -> None:
     tracer.calibrate()
     os._exit = save_and_exit
     atexit.register(tracer.save)
-    # One call into C that never returns takes no more steps; this says where it was.
+    # The tracer cannot see a call into C that never returns, so faulthandler records its line.
     stuck = os.open(report + ".stuck", os.O_WRONLY | os.O_CREAT)
     faulthandler.dump_traceback_later(float(seconds), repeat=True, file=stuck)
     threading.settrace(tracer.on_call)

@@ -75,7 +75,7 @@ class Tracer:
         try:
             on_path = last not in sys.builtin_module_names and PathFinder.find_spec(last)
             spec = on_path or find_spec(last)
-        except (ImportError, ValueError):  # __main__, for one
+        except (ImportError, ValueError):  # for example, __main__
             return None
         if spec is None or (spec.origin and not spec.has_location):
             return None
@@ -93,7 +93,7 @@ class Tracer:
 def edit_search_path(tree: ast.Module, file: str) -> bool:
     """Run the lines that only work out a folder and add it to sys.path.
 
-    Returns false if other lines use sys.path or the file's own place, as to read a data file.
+    Returns false if other lines use sys.path or __file__, for example to read a data file.
     """
     scope: dict[str, object] = {"__file__": file, "str": str}
     places, understood = {"__file__"}, set()
@@ -207,7 +207,7 @@ def exported(spec: ModuleSpec | None) -> list[str]:
 
 
 def start_of_code(tree: ast.Module) -> tuple[int, int]:
-    """The line and the byte in it before which only a docstring and __future__ imports stand."""
+    """The line and byte offset where code starts, after the docstring and __future__ imports."""
     last_line = 0
     for index, node in enumerate(tree.body):
         is_docstring = index == 0 and ast.get_docstring(tree) is not None

@@ -1,1 +1,1 @@
-"""Finding problems in a tree of folders that was not made for popzero. `tree` is the entry."""
+"""Finding problems in a tree of folders that was not made for popzero. Start at tree.py."""

@@ -18,8 +18,8 @@ CASE_FOLDER = re.compile(r"(?i)(test|case|sample|example|test[-_]?(case|data))s?
 _NUMBER = re.compile(r"([-_. ]?(sample|test|case|example|added|stress|slowest))?[-_. ]?\d+[a-z]?$")
 
 
-_TOOLS = {"gen", "generator", "brute", "naive", "slow", "check", "checker"}  # gen.out is no answer
-# The names that a case may have whatever its problem is.
+_TOOLS = {"gen", "generator", "brute", "naive", "slow", "check", "checker"}  # these have no cases
+# Case names that do not identify a problem.
 _PLAIN = re.compile(
     r"([-_. ]?(samples?|tests?|case|example|ex|input|added|stress|slowest|big|small|large"
     r"|tiny|max|min|edge|corner|hard|easy|my|custom|random|secret|\d++[a-z]?))+"
@@ -49,7 +49,7 @@ def by_pattern(
 
 
 def near(folder: Folder, stem: str) -> Description | None:
-    """In the source's own folder, or in one of its subfolders."""
+    """Find the source's cases in its own folder, or in a subfolder."""
     if roles.is_generic(stem) or (_PLAIN.fullmatch(stem) and not stem[0].isdigit()):
         return None
     own = [one for one in _children_by_name(folder).get(stem, ()) if _is_for_cases(one)]
@@ -66,7 +66,7 @@ def near(folder: Folder, stem: str) -> Description | None:
 
 
 def far(folder: Folder, stem: str) -> Description | None:
-    """In a folder such as testcases/, somewhere above the source."""
+    """Find the source's cases in a folder such as testcases/, somewhere above it."""
     is_generic = roles.is_generic(stem)
     name, home = (folder.name.casefold(), folder.upward[1:2]) if is_generic else (stem, [folder])
     for above in folder.upward[1:]:
@@ -77,7 +77,7 @@ def far(folder: Folder, stem: str) -> Description | None:
             for one in _folders_named(store, name, home[0])
             if not _belongs_to_another(one, store, name, folder, above)
         ]
-        # A name such as `a` returns in every contest, so only the folder around it can tell.
+        # Every contest has a problem `a`, so the name of the parent folder must match too.
         is_sure = not is_generic and roles.label_of(name) != name
         is_sure = is_sure or any(one.path.parent.name == home[0].name for one in found)
         has_in_and_out = any(map(pairing.is_role_folder, above.folders))
@@ -150,7 +150,7 @@ def _owners(case: str) -> Iterator[str]:
 def _require_one_owner(
     case: str, claims: dict[str, list[str]], folder: Folder, place: Folder
 ) -> None:
-    """a1.in is the case of a1.py, or the first of a.py. If a.py has a2.in too, nobody can tell."""
+    """a1.in may belong to a1.py or to a.py. If a.py also has a2.in, that is an error."""
     short = case.rstrip("0123456789")
     numbered = [one for one in claims.get(short, ()) if one[len(short) :].isdigit()]
     if short != case and numbered:
@@ -180,7 +180,7 @@ def _children_by_name(folder: Folder, depth: int = 1) -> dict[str, list[Folder]]
 
 
 def _folders_named(store: Folder, name: str, home: Folder) -> list[Folder]:
-    """Of several, those whose path is most like that of the sources' folder, `home`."""
+    """The case folders with this name. Of several, those whose path is most like `home`."""
     found = [one for one in _children_by_name(store, 3).get(name, ()) if _is_for_cases(one)]
     if len(found) < 2:
         return found

@@ -32,7 +32,7 @@ class Folder:
         self._texts: dict[str, str] = {}
         self.files: set[str] = set()
         self.folders: set[str] = set()
-        self.links: set[str] = set()  # those of the folders that are links
+        self.links: set[str] = set()  # the subfolders that are links
         self.error: OSError | None = None
         try:
             with os.scandir(path) as scan:
@@ -46,7 +46,7 @@ class Folder:
             if entry.is_dir():
                 self.folders.add(entry.name)
                 self.links.update([entry.name] * entry.is_symlink())
-            elif entry.is_file() or not os.path.exists(entry):  # a broken link must be noticed
+            elif entry.is_file() or not os.path.exists(entry):  # keep a broken link, to report it
                 self.files.add(entry.name)
 
     @classmethod
@@ -67,7 +67,7 @@ class Folder:
 
     @cached_property
     def children(self) -> list["Folder"]:
-        """Not the hidden ones, nor a link to a folder above."""
+        """The subfolders, except hidden ones and links to a folder above."""
         names = [name for name in self.folders if not pairing.JUNK.fullmatch(name)]
         real = os.path.realpath(self.path) if self.links else ""
         return [
@@ -120,7 +120,7 @@ class Folder:
         groups = pairing.group(names)
         if not any(member.is_input for group in groups.values() for member in group):
             return {}
-        # A lone answer with a number has lost its input. Any other is somebody's output.
+        # An answer with no input is a broken case if it has a number, or else a program's output.
         stems = {os.path.splitext(name)[0].casefold() for name in self.sources}
         return {
             case: [member.path for member in group]
@@ -147,7 +147,7 @@ class Folder:
 
     @cached_property
     def holds_cases(self) -> bool:
-        """Here or below."""
+        """Whether there are cases in this folder or below it."""
         below = (one for one in self.children if one.name not in self.links)
         return bool(self.cases) or any(one.holds_cases for one in below)
 
@@ -158,7 +158,7 @@ def _in_order(names: Iterable[str]) -> list[str]:
 
 @cache
 def _shared_by_many() -> set[Path]:
-    """What lies directly in these folders has nothing to do with its neighbours."""
+    """Folders whose subfolders are unrelated, so an upward search stops below them."""
     return {
         Path(os.path.expanduser("~")),
         temporary_folder(),

@@ -18,7 +18,7 @@ _TAKES_FILES = re.compile(
 
 
 def with_programs(found: Description, folder: Folder, stem: str) -> Description:
-    """Unlike those in a folder of cases, a program beside the solutions must look like one."""
+    """Add a checker, interactor or generator from beside the solutions, if it looks like one."""
     if found.folder == folder.path and "problem.toml" in folder.files:
         return found
     if found.folder == folder.path:
@@ -46,9 +46,7 @@ def with_programs(found: Description, folder: Folder, stem: str) -> Description:
         ):
             settings.setdefault(role, str(folder.path / names[0]))
         elif names:
-            found = found.warned(
-                f"{names[0]} is not used as the {role}; --{role} or problem.toml can name it"
-            )
+            found = found.warned(f"{names[0]} is not used as the {role}; to use it, give --{role}")
     return found._replace(settings=settings)
 
 
@@ -58,7 +56,7 @@ def _tools_in(folder: Folder) -> list[str]:
 
 
 def with_named_files(found: Description, folder: Folder, sources: list[str]) -> Description:
-    """Old USACO solutions open gift1.in and gift1.out, the very files that hold their case."""
+    """Old USACO solutions open gift1.in and gift1.out, the same files that hold their case."""
     beside = [pair.input for pair in found.cases.values() if isinstance(pair.input, Path)]
     inputs = {
         path.name for path in beside if path.parent == folder.path and not path.stem.isdigit()
@@ -70,7 +68,7 @@ def with_named_files(found: Description, folder: Folder, sources: list[str]) -> 
     if not (opened := sorted(inputs & quoted)):
         return found
     groups = pairing.group(quoted).values()
-    case = next(group for group in groups if opened[0] in (member.path for member in group))
+    case = next((one for one in groups if opened[0] in (member.path for member in one)), [])
     written = [member.path for member in case if not member.is_input]
     settings = {"input_file": opened[0], "output_file": written[0] if written else None}
     data = quoted.intersection(folder.files).difference(
@@ -84,14 +82,14 @@ def with_named_files(found: Description, folder: Folder, sources: list[str]) -> 
 
 
 def all_open_the_input(found: Description, folder: Folder) -> bool:
-    """Then they solve one problem, whatever their names are."""
+    """Whether all the solutions open the same input file. If so, they solve one problem."""
     solutions = roles.solutions_in(folder)
     names = {with_named_files(found, folder, [one]).settings.get("input_file") for one in solutions}
     return len(names) == 1 and not names & {None, "input.txt", "in.txt"}
 
 
 def case_opened_by(folder: Folder, source: str) -> str:
-    """The name of a case beside the source, if it holds the name of that case's file."""
+    """The case beside the source whose input file the source names. Empty if none."""
     quoted = _QUOTED.findall(folder.text(source)) if folder.cases else []
     names = (name.casefold().removesuffix(".in") for name in quoted if name.endswith(".in"))
     return next((name for name in names if name in folder.cases), "")

@@ -56,12 +56,12 @@ def stem_of(name: str) -> str:
 
 
 def is_generic(stem: str) -> bool:
-    """Such a name says nothing about the problem, so the folder's name must."""
+    """A name such as `main` does not identify a problem, so the folder name is used."""
     return bool(_GENERIC.fullmatch(stem))
 
 
 def is_named_for(folder: Folder, stem: str) -> bool:
-    """As two_sum.py is for TwoSum/."""
+    """Whether the source is named after its folder, as two_sum.py is in TwoSum/."""
     return stem.casefold().translate(_NO_GAPS) == folder.name.casefold().translate(_NO_GAPS)
 
 
@@ -91,7 +91,7 @@ def role_of_stem(stem: str) -> str:
 
 
 def role_of(folder: Folder, name: str) -> str:
-    """The same, by its name or else by its text. Empty for a solution."""
+    """What the source is, by its name or else by its text. Empty for a solution."""
     role = role_by_name(folder, name)
     if role and all(role_by_name(folder, other) for other in folder.sources):
         # The only solution may be a brute force, or have a name such as primality_test.py.
@@ -173,7 +173,7 @@ def is_one_problem(folder: Folder) -> bool:
 
 
 def _is_a_series(stems: set[str], folder: Folder) -> bool:
-    """day_1 and day_2 are, and so are sol_a and sol_b. sol1 and sol2 are two attempts."""
+    """day_1 and day_2 are a series, as are sol_a and sol_b. sol1 and sol2 solve one problem."""
     found = filter(None, (re.fullmatch(r"(.+?)(?:[-_]([a-h])|[-_]?\d+)", stem) for stem in stems))
     starts = [
         one[1]

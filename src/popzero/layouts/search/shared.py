@@ -12,7 +12,7 @@ from popzero.model import CaseFiles
 
 
 def cases_of(folder: Folder, stated: str = "") -> Description | None:
-    """`stated` is the subfolder that some tool's file names."""
+    """`stated` is the subfolder of cases given in another tool's settings, if any."""
     for name in (stated, *USUAL_CASE_FOLDERS):
         if name in folder.folders and _is_shared(folder.child(name), folder):
             return _in_child(folder, folder.child(name))
@@ -47,7 +47,7 @@ def cases_of(folder: Folder, stated: str = "") -> Description | None:
 
 
 def place_of(found: Description) -> str:
-    """For a message."""
+    """Where the cases are, in words for a message."""
     place = found.cases_folder or (found.new_cases[0] if found.new_cases else found.folder)
     return "this folder" if relative(place) == "." else relative(place)
 

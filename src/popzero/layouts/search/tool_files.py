@@ -26,7 +26,7 @@ _LIBRARY_CHECKER = re.compile(r"https?://(?:old\.)?judge\.yosupo\.jp/problem/(\w
 
 
 def from_cph(folder: Folder, source: str) -> Description | None:
-    """CPH names its file for the source's full path, so one that was moved may have several."""
+    """CPH names its file after the source's full path, so a moved source may have several."""
     saved = cph_files(folder).get(source)
     if not saved:
         return None
@@ -48,7 +48,7 @@ def from_cph(folder: Folder, source: str) -> Description | None:
 
 @lru_cache(16)
 def cph_files(folder: Folder) -> dict[str, list[Path]]:
-    """By the name of their source."""
+    """CPH's .prob files, by the name of their source."""
     found: dict[str, list[Path]] = {}
     for place in (folder, *map(folder.child, folder.folders & {".cph"})):
         for match in filter(None, map(_PROB.fullmatch, sorted(place.files))):
@@ -78,7 +78,7 @@ def _atcoder_tasks(contest: Folder) -> dict[Path, tuple[dict[str, str], str]]:
     path, found = contest.path / "contest.acc.json", {}
     document: Any = values.within(relative(path), parse_json, read_settings_text(path).encode())
     if not isinstance(document, dict) or not isinstance(document.get("tasks"), list):
-        raise UserError(f"{relative(path)}: it has no list of tasks; mend it or remove it")
+        raise UserError(f"{relative(path)}: it has no list of tasks; fix it or remove it")
     for task in document["tasks"]:
         match task:
             case {"directory": {"path": str(name), **more}}:

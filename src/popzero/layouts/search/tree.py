@@ -45,7 +45,7 @@ class Tree:
         ]
 
     def read(self, path: Path) -> list[Discovery]:
-        """The problems whose solutions lie in this very folder."""
+        """The problems whose solutions are directly in this folder."""
         folder = self._at(path)
         own = native.problem_of(path)
         if own and (variants := {one.name: one for one in find_variants(path, self._languages)}):
@@ -106,13 +106,13 @@ class Tree:
                     yield from self._walk(folder.child(name), walked)
 
     def _beside_a_workspace(self, root: Folder, walked: list[Folder]) -> Iterator[Discovery]:
-        """A run of the user's own workspace has always meant solutions/ alone."""
+        """The rest of a workspace. In the user's own workspace, only solutions/ is judged."""
         others = [
             one for one in root.children if one.name not in ("solutions", "cases", *root.links)
         ]
         others = [one for one in others if not roles.role_of_folder(one, root)]
         if root.path == self._workspace.root:
-            reason = "it is outside solutions/; name it to judge it"
+            reason = "it is outside solutions/; give its path to judge it"
             yield from (Skipped(one.path, reason) for one in others if one.holds_cases)
             yield from (Skipped(root.path / name, reason) for name in root.sources if root.cases)
         else:
@@ -125,7 +125,7 @@ class Tree:
         if not reason and pairing.JUNK.fullmatch(name):
             reason = "a hidden folder"
         elif not reason and name in folder.links:
-            reason = "a link to a folder; name it to judge it"
+            reason = "a link to a folder; give its path to judge it"
         elif has_variants and not native.cases_for(child.path):
             reason = "a subfolder of a problem"
         return "" if not reason or native.problem_at(child.path, self._languages) else reason
@@ -148,7 +148,7 @@ class Tree:
         return found
 
     def _find_cases(self, folder: Folder, source: str, is_named: bool = False) -> Description:
-        """The rules, from the most certain to the least. A name is given to the result here."""
+        """Try each way to find the cases, the most certain first, and name the problem."""
         stem, role = roles.stem_of(source), "" if is_named else roles.role_by_name(folder, source)
         top, settings = self._project_of(folder)
         patterns = settings.get("cases", ())
@@ -193,7 +193,7 @@ class Tree:
             return _named_for_source(far, folder, source)
         if common and not is_named:
             raise Ambiguous(
-                f"the cases in {shared.place_of(common)} may be those of a neighbour; "
+                f"the cases in {shared.place_of(common)} may belong to another source; "
                 "name the file to judge it, or add a problem.toml if they all solve one problem"
             )
         return _named_for_folder(_required(common), folder)
@@ -232,7 +232,7 @@ class Tree:
         return problems
 
     def _project_of(self, folder: Folder) -> tuple[Path, Settings]:
-        """The nearest settings, which are not this run's if the folder is another project."""
+        """The nearest project's folder and settings. They may differ from those of this run."""
         for above in folder.upward:
             if "pyproject.toml" in above.files:
                 if above.path not in self._settings:
@@ -275,7 +275,7 @@ def _joined(cph: Description | None, files: Description | None) -> Description |
 
 
 def _with_shared_cases(own: Description, folder: Folder) -> Description:
-    """A lone solution's tests/ counts, whatever else names cases for it."""
+    """If the folder holds one problem, add the cases in tests/ to the source's own cases."""
     has_tests = own.cases and not folder.folders.isdisjoint(USUAL_CASE_FOLDERS)
     common = shared.cases_of(folder) if has_tests and roles.is_one_problem(folder) else None
     if not common or not common.cases_folder:

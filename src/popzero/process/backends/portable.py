@@ -1,6 +1,6 @@
 """The supervisor's back end for macOS and any other Unix: sessions, wait4 and psutil.
 
-Nothing here can adopt an orphan. A descendant is known by its session, by its parent, or by a
+These systems have no subreaper. A descendant is recognised by its session, by its parent, or by a
 mark in the environment that it inherited.
 """
 
@@ -150,7 +150,7 @@ def _is_alive(process: psutil.Process) -> bool:
 
 
 def _kill_group(group: int) -> None:
-    # The whole group: a process that keeps forking and exiting outruns any list of ids.
+    # Kill the whole group. A list of ids would miss a process that keeps forking and exiting.
     with contextlib.suppress(OSError):
         os.killpg(group, signal.SIGKILL)
 

@@ -8,6 +8,7 @@ import select
 import signal
 
 from popzero.process.protocol import MIB
+from popzero.process.rlimits import allow_stack, set_limit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ def prepare() -> None:
     signal.set_wakeup_fd(_wakeup_writer, warn_on_full_buffer=False)
     signal.signal(signal.SIGCHLD, lambda *_: None)
     signal.pthread_sigmask(signal.SIG_SETMASK, [])
-    _set_limit(resource.RLIMIT_CORE, 0)
+    set_limit(resource.RLIMIT_CORE, 0)
 
 
 def pause(seconds: float) -> None:
@@ -42,11 +43,8 @@ def pause(seconds: float) -> None:
 def enter(request: RequestMessage) -> None:
     """Take on the folder and the limits that the next child is to inherit."""
     os.chdir(request["cwd"])
-    _set_limit(resource.RLIMIT_FSIZE, int(request["output_mib"] * MIB) + 1)
-    try:  # noqa: SIM105 (contextlib would make the supervisor larger)
-        _set_limit(resource.RLIMIT_STACK, _stack_size(request["memory_mib"]))
-    except ValueError:  # some builds of Python for macOS may not change it
-        pass
+    set_limit(resource.RLIMIT_FSIZE, int(request["output_mib"] * MIB) + 1)
+    allow_stack(request["memory_mib"])
 
 
 def environment_of(request: RequestMessage) -> dict[bytes, bytes]:
@@ -97,18 +95,6 @@ def _fork_and_exec(
         os.waitpid(pid, 0)
         raise OSError(int(failure), os.strerror(int(failure)), argv[0])
     return pid
-
-
-def _stack_size(memory_mib: float) -> int:
-    # Threads take this as their default size too, so a huge finite value would refuse them.
-    return int((memory_mib + 64) * MIB) if memory_mib <= 1024 else resource.RLIM_INFINITY
-
-
-def _set_limit(kind: int, wanted: int) -> None:
-    hard = resource.getrlimit(kind)[1]
-    if hard != resource.RLIM_INFINITY and not 0 <= wanted <= hard:
-        wanted = hard
-    resource.setrlimit(kind, (wanted, hard))
 
 
 class PeakMemory:

@@ -26,7 +26,7 @@ assert sys.platform == "win32"
 CREATE_SUSPENDED = 0x4
 NO_ERROR_DIALOGS = 0x8003
 KILLING_S = 1.0  # then give up on a process that cannot be killed
-# Wine keeps no account of another process's CPU time, so there elapsed time stands in for it.
+# Wine does not report another process's CPU time, so elapsed time is used there.
 UNDER_WINE = hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
 
 _environment = {**os.environ, "PYTHONUTF8": "1"}  # as on a judge, and not the local code page
@@ -187,7 +187,7 @@ class Job:
         _checked(_kernel.AssignProcessToJobObject(self._job, wintypes.HANDLE(self.leader)))
 
     def cpu_s(self) -> float:
-        """Of all its processes, living or dead."""
+        """The CPU time of all its processes, including those that have ended."""
         times = _Accounting()
         _checked(_kernel.QueryInformationJobObject(self._job, _ACCOUNTING, *_buffer(times), None))
         return (int(times.user) + int(times.kernel)) / _TICKS_PER_SECOND
@@ -198,7 +198,7 @@ class Job:
         return list(found.ids[: found.listed])
 
     def leader_peak_bytes(self) -> int:
-        """Known after its exit too. The job's own peak is no use: it counts untouched pages."""
+        """This works after it exits too. The job's own peak would count untouched pages."""
         memory = _Memory()
         _kernel.K32GetProcessMemoryInfo(wintypes.HANDLE(self.leader), *_buffer(memory))
         return int(memory.peak_working_set)

@@ -81,11 +81,11 @@ def _load(text: str, path: str) -> CodeType | None:
 def _run_in_child(
     code: CodeType, folders: str, argv: list[str], streams: tuple[int, int, int]
 ) -> NoReturn:
-    """Do what launch.py does. It never returns, because its callers are the supervisor's code."""
+    """Do what launch.py does. It must not return, or the child would run supervisor code."""
     status = 1
     try:
         _detach(streams)
-        inherited = len(sys.modules)  # a count, because touching their names would copy pages
+        inherited = len(sys.modules)  # only a count: reading the names would copy memory pages
         _open_streams()
         sys.path += [os.path.dirname(os.path.realpath(argv[0])), *folders.split(os.pathsep)]
         sys.argv = argv
@@ -143,7 +143,7 @@ def _run(code: CodeType) -> int:
 def _shut_down(inherited: int) -> bool:
     """The interpreter's last steps, in its order. False if the output could not be flushed.
 
-    Its own version also takes every inherited module apart, which costs more than a whole run.
+    A real shutdown also destroys every inherited module, which takes longer than a whole run.
     """
     if threading := sys.modules.get("threading"):
         threading._shutdown()
@@ -153,7 +153,7 @@ def _shut_down(inherited: int) -> bool:
     while len(sys.modules) > inherited:
         sys.modules.popitem()
     sys.modules.pop("__main__", None)
-    gc.collect()  # files that were left open write what they hold
+    gc.collect()  # this flushes the files that were left open
     _flush()
     return flushed
 

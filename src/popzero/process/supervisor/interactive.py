@@ -17,7 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from popzero.process.protocol import RequestMessage, ResultMessage
 
-GRACE_S = 0.25  # for an interactor that has decided to finish exiting
+GRACE_S = 0.25  # the time that an interactor gets to exit after its verdict
 KEPT_TURNS = 200
 KEPT_BYTES = 512  # of each turn
 
@@ -86,7 +86,7 @@ class _Interaction:
         )
         self.queries.may_close.set()
         if result["exceeded"] not in (None, "wall") and not self.interactor_ends_alone():
-            # The verdict is settled, and it may take minutes to answer a flood of queries.
+            # The verdict is known. Answering the remaining queries could take minutes.
             return result, self.interactor.finish(), interactor_ended_first
         so_far_s = self.interactor.elapsed_s()
         return result, self.interactor.run_to_end(lambda: so_far_s), interactor_ended_first
@@ -112,7 +112,7 @@ class _Interaction:
 
 
 class Relay(threading.Thread):
-    """Copies from one pipe to another. What the reader is not ready for waits here, so that two
+    """Copies from one pipe to another. It buffers what the reader has not read yet, so that two
     programs that both write a lot before they read do not deadlock."""
 
     def __init__(self, speaker: str, transcript: deque[tuple[str, bytearray]], limit: int) -> None:
@@ -144,7 +144,7 @@ class Relay(threading.Thread):
         os.close(self._source)
 
     def _take(self) -> bool:
-        """Read what there is, unless the backlog can move first. False at the end of input."""
+        """Read input, or return early if the backlog can be written. False at the end of input."""
         if self._backlog and not select.select([self._source], [self._sink], [])[0]:
             return True
         data = os.read(self._source, 1 << 16)
@@ -155,7 +155,7 @@ class Relay(threading.Thread):
         return bool(data)
 
     def _record(self, data: bytes) -> None:
-        """One entry for each turn, so that a side that prints on alone pushes nothing out."""
+        """One entry for each turn, so that a long output does not push out the earlier turns."""
         if not self._transcript or self._transcript[-1][0] != self._speaker:
             self._turn = bytearray()
             self._transcript.append((self._speaker, self._turn))
@@ -166,5 +166,5 @@ class Relay(threading.Thread):
             del self._backlog[: os.write(self._sink, self._backlog)]
         except BlockingIOError:
             pass
-        except OSError:  # the reader is gone; the writer must not die of that
+        except OSError:  # the reader is gone; discard the data, so that the writer goes on
             self._backlog.clear()

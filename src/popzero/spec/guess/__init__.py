@@ -13,7 +13,7 @@ from popzero.spec.parse import parse_spec
 from popzero.spec.read import misfit_of, split_lines
 
 _MOST_GUESSES = 4
-_CLOSE = 0.6  # a rival within this cost of the best is shown to the user
+_CLOSE = 0.6  # another guess within this cost of the best is shown to the user
 _MOST_SAMPLES, _MOST_LINES, _MOST_TOKENS = 12, 600, 6000  # but the smallest input is always used
 
 
@@ -21,7 +21,7 @@ class Loosened(NamedTuple):
     """A guess without one pattern that the samples may show by chance."""
 
     spec: str
-    needs: str  # what it allows, and no sample has
+    needs: str  # what it allows that no sample has
 
 
 class Guess(NamedTuple):
@@ -31,7 +31,7 @@ class Guess(NamedTuple):
 
 
 def guess_specs(inputs: Iterable[bytes]) -> list[Guess]:
-    """The best guess and then its rivals, or nothing."""
+    """The guesses, best first. Empty if none fits."""
     used = _smallest(inputs)
     samples = [sample for sample in map(_sample, used) if sample.lines]
     formats = find_formats(samples) if samples else []

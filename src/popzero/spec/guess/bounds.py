@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from popzero.spec.guess.columns import Column, Piece
 
-# So many values must keep to a bound before it is no longer doubtful.
+# A bound is trusted when at least this many values satisfy it.
 _SURE_INDICES, _SURE_NEIGHBOURS, _SURE_VALUES = 3, 4, 12
 _SMALL_SET, _LOOSE_HIGH, _GUESSED_COUNT, _LOOSE_COUNT = 4, 20, 10, 40
 
@@ -20,7 +20,7 @@ class Name(NamedTuple):
 
 
 def count_range(name: str, values: Sequence[int], fewest: int) -> list[Piece]:
-    """`fewest` is the least that makes sense for what it counts."""
+    """`fewest` is the smallest value that makes sense for this count."""
     low = min(*values, max(fewest, 2))
     first = Piece(str(low), str(fewest), f"{name} = {fewest}") if low > fewest else Piece(str(low))
     return [first, Piece(".."), longest(name, most_of(values), max(values)), Piece("?")]
@@ -42,7 +42,7 @@ def most_of(counts: Sequence[int]) -> str:
 def number_range(
     name: str, column: Column, names: Sequence[Name], has_neighbour: bool, indexes: set[int]
 ) -> list[Piece]:
-    """`indexes` has the positions of the counts into which a query such as this might point."""
+    """`indexes` has the positions of the lengths of lists that this number might index."""
     values = [int(token) for token, _ in column]
     low, high = Piece(_lowest(values)), _highest(name, values)
     position = _bounding_position(column, names, indexes) if min(values) >= 0 else None
@@ -71,7 +71,7 @@ def number_range(
 
 
 def _bounding_position(column: Column, names: Sequence[Name], indexes: set[int]) -> int | None:
-    """The first earlier number that no value is above. A list's length is preferred."""
+    """The position of an earlier number that bounds every value. A list's length is preferred."""
     rooms = {at: min(_gaps(column, at)) for at, name in enumerate(names) if name.may_bound}
     fitting = [at for at, room in rooms.items() if room >= 0]
     return min(fitting, key=lambda at: (at not in indexes, rooms[at] > 0, at), default=None)

@@ -11,7 +11,7 @@ from popzero.spec.guess.formats import Numbers, as_number
 from popzero.spec.read import DECIMAL
 
 Column = Sequence[tuple[str, Numbers]]  # each token, with the numbers that came before it
-_SURE_BITS = 6  # a pattern that chance gives more often than 1 time in 2**6 is doubtful
+_SURE_BITS = 6  # a pattern is doubtful if it appears by chance more than 1 time in 2**6
 _FEW_WORDS = 6
 
 
@@ -59,7 +59,7 @@ def decimals(tokens: Sequence[str]) -> Piece:
 
 
 def words_or_none(tokens: Sequence[str]) -> Piece | None:
-    """A few words that repeat are a choice. So are those with a pattern, such as 12:30."""
+    """A list of allowed words, if a few words repeat or all have a pattern such as 12:30."""
     words = sorted(set(tokens))
     is_few = (
         len(words) <= _FEW_WORDS and 2 * len(words) <= len(tokens) and all(map(str.isalpha, words))
@@ -74,7 +74,7 @@ def words_or_none(tokens: Sequence[str]) -> Piece | None:
 
 
 def alphabet(tokens: Sequence[str]) -> Piece:
-    """A few letters are probably all that there are, and many are probably the whole alphabet."""
+    """If few letters are seen, allow only those. If many are seen, allow the whole alphabet."""
     letters = {letter for token in tokens for letter in token if letter.isprintable()} or {"a"}
     shown = ""
     for run, fewest in (

@@ -18,7 +18,7 @@ from popzero.spec.guess.formats import (
 )
 from popzero.spec.read import DECIMAL
 
-MOST_SAVED = 1.5  # by evidence, from the cost of the parts alone
+MOST_SAVED = 1.5  # the most that cost_of_evidence can take off a format's cost
 _TOKEN, _ARRAY, _OPEN_ARRAY, _OPEN_ROWS, _MIXED = 0.5, 0.7, 9.0, 12.0, 4.0
 _ONE_ROW, _EDGES, _USED_AGAIN, _LATER, _FROM_OUTSIDE = 2.5, 0.3, 0.25, 0.03, 2.0
 _UNUSED, _OPEN_END = 2.0, 4.0
@@ -45,7 +45,7 @@ def cost_of(part: Part) -> float:
 
 
 def cost_of_evidence(parts: Sequence[Part], seen: Mapping[Address, list[Seen]]) -> float:
-    """What the samples add: a count that never varies may fit by chance, for example."""
+    """The extra cost from the samples. For example, a constant count may fit by chance."""
     cost, saved, used = 0.0, 0.0, set[tuple[Address, int]]()
     for at, part in all_parts(parts):
         lines, count, is_row = seen.get(at, []), count_of(part), _is_a_row(parts, at)

@@ -1,4 +1,4 @@
-"""Writing a format as a spec, with the ranges and rules that all the samples keep to."""
+"""Writing a format as a spec, with the ranges and rules that all the samples satisfy."""
 
 import itertools
 import re
@@ -32,7 +32,7 @@ def describe(parts: Sequence[Part], samples: Sequence[Sample]) -> list[Piece]:
 
 
 class _Writer:
-    """Its methods take `names`, one for each single token so far, and add their own to it."""
+    """`names` has one entry for each single token so far. The methods append to it."""
 
     def __init__(self, parts: Sequence[Part], samples: Sequence[Sample]) -> None:
         self._parts, self._seen = dict(all_parts(parts)), read_all(parts, samples)
@@ -106,7 +106,7 @@ class _Writer:
     def _grid(
         self, seen: Sequence[Seen], names: list[Name]
     ) -> tuple[str, list[Piece], list[Piece]]:
-        """A hidden width if it needs one, its row, and its rules."""
+        """Returns the `let` of a hidden width if one is needed, the row, and the rules."""
         column = _column(seen, 0, len(names))
         widths, hidden = {len(token) for token, _ in column}, ""
         if (position := columns.length_position(column)) is not None:

@@ -1,6 +1,6 @@
 """Formats: which tokens each line holds, and which earlier number counts what.
 
-A format knows nothing of ranges. Its cost says how unusual it is among contest problems.
+A format has no ranges. Its cost says how unusual it is among contest problems.
 """
 
 import functools
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 Tokens = list[str]
 Numbers = tuple[int | None, ...]  # each single token so far; None if it is not a whole number
-_MOST_NAMES = 8  # that are tried as counts
+_MOST_NAMES = 8  # only this many of the latest numbers are tried as counts
 
 
 class Count(NamedTuple):
@@ -45,21 +45,21 @@ class Kinds(NamedTuple):
 
 
 class RowsFormat(NamedTuple):
-    length: Count | None  # with none, the rows go on to the sentinel or to the end
+    length: Count | None  # if None, the rows continue to the sentinel or to the end
     body: tuple["Part", ...]
     sentinel: tuple[str, ...] = ()
 
 
 Part = LineFormat | Kinds | RowsFormat
-Address = tuple[int, ...]  # of a part: its index, after those of the rows that hold it
+Address = tuple[int, ...]  # the indices of the rows that hold a part, and then the part's own
 
 
 class Seen(NamedTuple):
     """One line of a sample, as a part of a format read it."""
 
     tokens: Tokens
-    numbers: Numbers  # those before it, and its own single tokens
-    group: object  # the lines of one repeat, in one test, have the same
+    numbers: Numbers  # the earlier numbers, and its own single tokens
+    group: object  # the same for all lines of one repeat in one test
     follows_blank: bool = False
 
 
@@ -122,7 +122,7 @@ def _counts_from(usable: tuple[int, ...]) -> list[Count]:
 
 
 def count_of(part: Part) -> Count | None:
-    """That of its array, or of its rows."""
+    """The count of the part's array, or of its rows."""
     if isinstance(part, RowsFormat):
         return part.length
     return part.array if isinstance(part, LineFormat) else None

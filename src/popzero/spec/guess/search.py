@@ -30,13 +30,13 @@ from popzero.spec.guess.formats import (
     read_all,
 )
 
-RIVAL_MARGIN = 2.0  # a format that costs this much more than the best is no rival
+RIVAL_MARGIN = 2.0  # a format that costs this much more than the best is dropped
 _MOST_COST = 36.0
 _MOST_STEPS = 50_000  # about half a second; a deadline would make guesses differ between runs
 _MOST_WAYS, _MOST_WAYS_IN_ROWS = 6, 200
 _AROUND_ARRAY = ((1, 0), (2, 0), (3, 0), (1, 1), (0, 1), (2, 1))  # single tokens before and after
 _MOST_KINDS = 6
-_RARE_COUNT = 3.5  # the cost from which a count is tried only where all samples can check it
+_RARE_COUNT = 3.5  # a count that costs this or more is tried only where all samples can check it
 
 
 class Format(NamedTuple):
@@ -47,7 +47,7 @@ class Format(NamedTuple):
 class _State(NamedTuple):
     parts: tuple[Part, ...]
     cursors: tuple[Cursor, ...]
-    rows: RowsFormat | None = None  # of several lines; `inner` are then in their first rows
+    rows: RowsFormat | None = None  # unfinished rows of several lines; `inner` reads the first row
     inner: tuple[Cursor, ...] = ()
 
     @property
@@ -56,7 +56,7 @@ class _State(NamedTuple):
 
 
 def find_formats(samples: Sequence[Sample]) -> list[Format]:
-    """The best format, and then its rivals."""
+    """The best format, and then those that are almost as good."""
     search, order, found = _Search(samples), itertools.count(), list[Format]()
     queue = [(0.0, 0, _State((), tuple(map(Cursor, samples))))]
     limit = _MOST_COST
@@ -183,7 +183,7 @@ class _Search:
     def _with_array(
         self, cursors: Sequence[Cursor], before: int, after: int
     ) -> Iterator[LineFormat]:
-        """Such as `k a[k]`."""
+        """Lines with single tokens and an array, such as `k a[k]`."""
         numbers = [(*one.numbers, *map(as_number, one.tokens[:before])) for one in cursors[:8]]
         lengths = [len(one.tokens) - before - after for one in cursors[:8]]
         self.steps += 4
@@ -199,7 +199,7 @@ class _Search:
         return counts_from([cursor.numbers for cursor in cursors], self._largest)
 
     def _advance(self, part: Part, cursors: Sequence[Cursor]) -> tuple[Cursor, ...]:
-        """Nothing if it does not fit them all, or reads nothing."""
+        """The cursors after the part. Empty if it does not fit every sample, or reads no line."""
         moved = []
         for cursor in cursors:
             seen: dict[Address, list[Seen]] = {}

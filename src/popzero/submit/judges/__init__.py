@@ -8,11 +8,11 @@ from popzero.model import Problem
 from popzero.submit.connection import Connection
 from popzero.submit.model import Account, Receipt, RemoteProblem, Status, Upload
 
-Visit = Callable[[str, str], None]  # takes the user to a URL, which may hold the given secret
+Visit = Callable[[str, str], None]  # opens a URL for the user; the URL may contain the given secret
 
 
 class Api(NamedTuple):
-    locate: Callable[[SplitResult, Problem], RemoteProblem | None]  # None if the URL names none
+    locate: Callable[[SplitResult, Problem], RemoteProblem | None]  # None if it is no problem's URL
     sign_in: Callable[[Connection], None]  # raises BadLogin
     send: Callable[[Connection, RemoteProblem, Upload], Receipt]
     poll: Callable[[Connection, Receipt], Status]

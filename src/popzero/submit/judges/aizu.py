@@ -27,7 +27,7 @@ _STATUSES = (  # from -1
 
 
 def moved(site: str) -> str:
-    """A login or a setting for the address that Aizu has closed is for its new one."""
+    """Replace Aizu's old, closed address with its new one."""
     return SITE if site == _CLOSED_SITE else site
 
 
@@ -48,7 +48,7 @@ def sign_in(connection: Connection) -> None:
 
 def send(connection: Connection, remote: RemoteProblem, upload: Upload) -> Receipt:
     if upload.text is None:
-        raise Refusal(f"Aizu takes text, and {upload.file_name} is not UTF-8; save it as that")
+        raise Refusal(f"Aizu takes text, and {upload.file_name} is not UTF-8; save it as UTF-8")
     site = connection.account.site
     body = {"problemId": remote.problem, "language": upload.language, "sourceCode": upload.text}
     reply = connection.checked(connection.submit(f"{site}/submissions", json=body))
@@ -77,7 +77,7 @@ def poll(connection: Connection, receipt: Receipt) -> Status:
 def _numbered(
     connection: Connection, receipt: Receipt, recent: list[dict[str, object]]
 ) -> Receipt | None:
-    """Ours is the one with our token."""
+    """Find our submission by its token, and return a receipt with its id."""
     for record in recent:
         if record.get("token") == receipt.token:
             number = identifier(record["judgeId"])

@@ -40,7 +40,7 @@ def task_at(address: str) -> Task:
 
 
 def language_name(number: str) -> str:
-    """What one of its numbers stands for, such as C++17 or pypy. Any other text stays as it is."""
+    """The name of a Codeforces language id, such as C++17 or pypy. Other text is unchanged."""
     names = {str(one): f"C++{year}" for year, one in _STANDARDS.items()}
     return (names | {str(one): name for name, one in _LANGUAGES.items()}).get(number, number)
 
@@ -53,7 +53,9 @@ def job_for(task: Task, upload: Upload) -> dict[str, object]:
     if upload.text is None:
         raise UserError(f"the extension takes text, and {upload.file_name} is not UTF-8")
     if not upload.language.isdecimal():
-        raise UserError(f"Codeforces numbers its languages, so '{upload.language}' is not one")
+        raise UserError(
+            f"Codeforces needs a language's number, such as 89, not '{upload.language}'"
+        )
     return {
         "empty": False,
         "url": task.url,

@@ -33,7 +33,7 @@ def locate(url: SplitResult, problem: Problem) -> RemoteProblem | None:
 
 
 def authorize(connection: Connection, visit: Visit) -> Account:
-    """The user logs in on the site, and so confirms a token that it has just given us."""
+    """Get a new token from the site, and wait until the user confirms it in the browser."""
     url = f"{connection.account.site}/login"
     offer = connection.checked(connection.request("POST", url)).json
     connection.account = replace(connection.account, secret=offer["X-Auth-Token"])
@@ -82,12 +82,12 @@ def poll(connection: Connection, receipt: Receipt) -> Status:
 
 
 def own_login(site: str) -> Account | None:
-    """cses-cli's token, which is for the real site alone."""
+    """The token of cses-cli. It is used only for cses.fi."""
     roaming = os.environ.get("APPDATA") if sys.platform == "win32" else None
     path = Path(roaming or Path.home() / ".config", "cses-cli", "filestorage.json")
     try:
         token = json.loads(path.read_bytes())["token"]
-    except (OSError, ValueError, LookupError, TypeError, RecursionError):  # its format is not ours
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):  # missing or unreadable
         return None
     is_usable = isinstance(token, str) and origin(site) == origin(SITE)
     return Account(SITE, "", token, str(path)) if is_usable else None

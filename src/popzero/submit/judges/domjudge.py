@@ -39,7 +39,7 @@ def locate(url: SplitResult, problem: Problem) -> RemoteProblem | None:
         return None
     name = unquote(url.fragment or page[2] or "") or problem.title or problem.name
     contest = os.environ.get("SUBMITCONTEST", "")
-    # The number in a page's address is the database's, which may be another problem's in the API.
+    # A page's address holds a database id. In the API, that id may belong to another problem.
     title = "" if url.fragment else problem.title
     return RemoteProblem(f"{url.scheme}://{url.netloc}{page[1]}", name, contest, title)
 
@@ -90,7 +90,7 @@ def own_site() -> str | None:
 
 
 def own_login(site: str) -> Account | None:
-    """.netrc names no port, so any but that of https has to come from SUBMITBASEURL."""
+    """.netrc has no ports, so a site that is not https on port 443 must be in SUBMITBASEURL."""
     configured, url, path = own_site(), parse_url(site), Path.home() / ".netrc"
     if configured and covers(configured, site):
         site = configured
@@ -102,7 +102,7 @@ def own_login(site: str) -> Account | None:
         entry = netrc.netrc(path).hosts.get(url.hostname or "")
     except (netrc.NetrcParseError, UnicodeError):  # its text may quote a password
         raise UserError(f"{path}: each entry should be `machine HOST login U password P`") from None
-    # The entry named default is for any host at all, so it is not used.
+    # The `default` entry matches every host, so it is not used.
     is_named = entry and url.hostname != "default"
     return Account(site, entry[0], entry[2] or "", str(path)) if entry and is_named else None
 
@@ -114,7 +114,9 @@ def _contest(contests: Any, remote: RemoteProblem) -> Any:
         fitting = [one for one in contests if one.get("allow_submit", True)]
     if len(fitting) != 1:
         names = ", ".join(str(one.get("shortname") or one["id"]) for one in contests) or "none"
-        cause = f"no contest '{remote.contest}'" if remote.contest else "no single open contest"
+        cause = (
+            f"no contest '{remote.contest}'" if remote.contest else "no open contest, or several"
+        )
         raise Refusal(f"DOMjudge has {cause}; set SUBMITCONTEST (it has: {names})")
     return fitting[0]
 
@@ -133,7 +135,7 @@ def _problem(problems: Any, remote: RemoteProblem) -> str:
     if len(fitting) != 1:
         labels = ", ".join(str(one["label"]) for one in problems) or "none"
         raise Refusal(
-            f"DOMjudge has no single problem '{remote.problem}'; "
+            f"cannot tell which DOMjudge problem is '{remote.problem}'; "
             f"end the url with # and its label (it has: {labels})"
         )
     return str(fitting[0])
@@ -146,7 +148,7 @@ def _language(languages: Any, upload: Upload) -> Any:
     if len(fitting) != 1:
         hint = suggest(upload.language or suffix, (str(one["id"]) for one in languages))
         raise Refusal(
-            f"DOMjudge has no single language for .{suffix}; name one under "
+            f"cannot choose a DOMjudge language for .{suffix}; name one under "
             f"[tool.popzero.judges.domjudge.languages]; {hint}"
         )
     return fitting[0]

@@ -111,7 +111,7 @@ def _cell(row: str, kind: str) -> str:
 
 
 def _read_kattisrc() -> Account | None:
-    """Never one in the current folder, which may have come from a stranger."""
+    """A .kattisrc in the current folder is never read, because it may not be the user's own."""
     paths = [Path("/usr/local/etc/kattisrc"), Path.home() / ".kattisrc"]
     if not (paths := [path for path in paths if path.is_file()]):
         return None

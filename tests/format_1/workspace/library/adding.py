@@ -1,0 +1,2 @@
+def total(words):
+    return sum(map(int, words))
