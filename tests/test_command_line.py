@@ -1,5 +1,7 @@
 """What all commands share: help, errors and completion."""
 
+import os
+import re
 import subprocess
 import sys
 
@@ -7,7 +9,7 @@ import pytest
 
 from popzero import __version__
 from popzero.cli.help import COMMANDS
-from support import REPOSITORY
+from support import REPOSITORY, SUM, sums_in
 
 
 def without_libraries(project, *words):
@@ -49,3 +51,25 @@ def test_completion(project, typed, offered):
     asking = {"_ARGCOMPLETE": "1", "COMP_LINE": line, "COMP_POINT": str(len(line))}
     project.sum_workspace().popzero(env=asking | {"_ARGCOMPLETE_STDOUT_FILENAME": str(reply)})
     assert reply.read_text().split() == [offered]
+
+
+@pytest.mark.parametrize(
+    ("words", "hint"),
+    [
+        ("stress a.py brute.py", "--against brute.py"),
+        ("compare a.py brute.py", "'bench'"),
+        ("fuzz a.py", "'stress'"),
+        ("run a.py -t 1", "'--time-limit'"),
+        ("run a.py tests/1.in", "--case 1"),
+        ("bundle a.py -o pipe --force", "not an ordinary file"),
+    ],
+)
+def test_a_natural_mistake_gets_a_useful_hint(project, words, hint):
+    project.write({"a.py": SUM, "brute.py": SUM} | sums_in("tests"))
+    os.mkfifo(project.root / "pipe")
+    assert project.popzero(*words.split()).refused(hint)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_spells_out_the_word_default(project, command):
+    assert not re.search(r"\([\d.]+\)", project.popzero(command, "--help").out)

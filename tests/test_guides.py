@@ -96,7 +96,7 @@ def test_the_guide_to_packages(project):
 
 def test_the_guide_to_submitting(project):
     server = Kattis("accepted")
-    login = f"printf '{USER}\\n{SECRET}\\n' | popzero login kattis {server.origin}"
+    login = f"printf '%s\\n' '{USER}' '{SECRET}' | popzero login kattis {server.origin}"
     replacements = {"https://open.kattis.com": server.origin, "popzero login kattis": login}
     try:
         Reader(project, replacements).follow("submit.md")

@@ -87,6 +87,8 @@ def require_free(path: Path | None, force: bool, *libraries: str) -> None:
         return
     if path.is_dir():
         raise UserError(f"{path} is a folder; give a file name")
+    if path.exists() and not path.is_file():
+        raise UserError(f"{path} is not an ordinary file; choose another name")
     if path.exists() and not force:
         raise UserError(f"{path} exists; choose another name, or add --force to replace it")
     for library in libraries:

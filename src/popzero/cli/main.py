@@ -18,7 +18,14 @@ _PYTHON = "python" if sys.platform == "win32" else "python3"
 _PACKAGES = {"PIL": "Pillow", "yaml": "PyYAML", "jinja2": "Jinja2"}
 # `popzero list` judged a problem of that name before there was such a command, and still does.
 _NEWER_COMMANDS = ("exec", "list", "accept", "cache", "spec")
-_SYNONYMS = {"test": "run", "judge": "run", "check": "run", "time": "bench", "download": "listen"}
+_SYNONYMS = {
+    **dict.fromkeys(("test", "judge", "check"), "run"),
+    **dict.fromkeys(("time", "compare"), "bench"),
+    **dict.fromkeys(("fuzz", "hack"), "stress"),
+    "download": "listen",
+}
+# What a file that is given as one argument too many was probably meant for.
+_FILE_HINTS = {"add": "; pipe it in with < {}", "stress": "; did you mean --against {}?"}
 
 
 def execute(words: Sequence[str], script: str | None) -> int:
@@ -135,14 +142,16 @@ def _filled(options: Any, values: Mapping[str, object]) -> Any:
 
 def _unknown_word_error(word: str, name: str, prog: str) -> str:
     if not word.startswith("-"):
-        hint = f"; pipe it in with < {word}" if name == "add" and os.path.isfile(word) else ""
+        hint = _FILE_HINTS.get(name, "").format(word) if os.path.isfile(word) else ""
         if f"--{word}" in _build(prog, [name])[1][name].flags:
             hint = f"; did you mean --{word}?"
         return f"{name} takes no argument '{word}'{hint}"
     flag, commands = word.partition("=")[0], _build(prog, list(COMMANDS))[1]
     if owners := [other for other, parser in commands.items() if flag in parser.flags]:
         return f"{name} has no option {flag}; it belongs to {', '.join(owners)}"
-    return f"{name} has no option {flag}; {suggest(flag, commands[name].flags)}"
+    known = [one for one in commands[name].flags if one.startswith("--")]
+    meant = next((one for one in known if one.startswith(f"-{flag}")), flag)
+    return f"{name} has no option {flag}; {suggest(meant, known)}"
 
 
 def _is_a_problem(word: str, home: Path | None) -> bool:

@@ -14,6 +14,7 @@ from popzero.config.settings import Settings
 from popzero.config.workspace import Workspace, is_workspace
 from popzero.errors import BrokenProblem, UserError, suggest
 from popzero.files import relative, shown
+from popzero.languages.table import language_of
 from popzero.layouts import loose, native
 from popzero.layouts.description import Description, LeftOut, Skipped
 from popzero.layouts.load import LoadedProblem, find_variants, load_problem
@@ -149,6 +150,11 @@ class Catalog:
         if workspace.exists and path in (workspace.root, *homes):
             return self.search(workspace.root)
         if os.path.isfile(path) and not workspace.has_problem(target):
+            if path.suffix in (".in", ".ans") and not language_of(path, self._languages):
+                raise UserError(
+                    f"{target} is a case, not a solution; pick it with --case {path.stem}, "
+                    f"or use `popzero exec SOLUTION {target}`"
+                )
             return self._unless_broken(path, lambda: [self._from_file(path, target)])
         if workspace.exists and path.is_dir():
             inside = (path.relative_to(one) for one in homes if path.is_relative_to(one))
