@@ -213,3 +213,9 @@ def test_bundle_knows_the_macros_and_the_size_limit_of_the_problems_judge(projec
     }
     assert len(project.write(files).popzero("bundle", "a/small").out) < 100
     assert "over the limit of 64 KiB" in project.popzero("bundle", "a/large").err
+
+
+@needs("g++")
+def test_bundle_warns_if_a_header_is_missing(project):
+    made = project.write({"a.cpp": '#include "u.h"\nint main() {}'}).popzero("bundle", "a.cpp")
+    assert made.status == 0 and "a.cpp does not compile" in made.err

@@ -28,7 +28,7 @@ def test_testlib_arguments_and_message(project):
     [
         ("exit(0)", "AC", ""),
         ("exit(2)", "WA", "rejected"),
-        ("exit(3)", "JE", "jury"),
+        ("exit(3)", "JE", "stored answer is wrong"),
         ("exit(7)", "JE", "score"),
         ("exit(42)", "JE", 'convention = "kattis"'),
         ("1 / 0", "JE", "crashed: ZeroDivisionError"),

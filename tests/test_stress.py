@@ -159,8 +159,8 @@ def test_nobody_is_blamed_for_a_failure_that_only_the_fork_server_shows(name, pr
     files = {name: program(f"assert not {FORKED}")}
     finished = stress(project, files, "--runs", 2)
     assert finished.status == 0
-    assert "went on without it" in finished.words
-    assert "went on without it" not in stress(project, files, "--runs", 2, "--no-fork").words
+    assert "went on without forking" in finished.words
+    assert "went on without forking" not in stress(project, files, "--runs", 2, "--no-fork").words
 
 
 def test_a_failure_that_the_fork_server_hides_is_still_found(project):

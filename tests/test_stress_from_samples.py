@@ -238,3 +238,12 @@ def test_a_search_in_which_every_input_is_rejected_is_an_error(project):
     files = {"a.py": "print(1)", "brute.py": "print(1)", "valid.py": "exit(1)"}
     flags = "--spec", "n:1..9?", "--validator", "valid.py", "--runs", 5
     assert project.write(files).popzero("stress", "a.py", *flags).status == 2
+
+
+def test_a_rule_that_every_input_followed_is_named(project):
+    samples = {"1.in": "3\n1 4 9\n", "1.out": "9\n", "2.in": "4\n2 3 5 8\n", "2.out": "8\n"}
+    project.write({f"tests/{name}": text for name, text in samples.items()})
+    project.write({"a.py": "input(); print(input().split()[-1])"})
+    project.write({"brute.py": "input(); print(max(map(int, input().split())))"})
+    assert "the guessed rule sorted," in project.popzero("stress", "a.py", "--runs", 3).words
+    assert project.popzero("stress", "a.py", "--spec", "n:3..4").refused("a[n]")

@@ -22,7 +22,8 @@ class Repository:
 
     def commit(self, revision: str) -> str:
         asked = "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}"
-        return self._text(*asked, error=f"git knows no revision '{revision}'")
+        hint = "; commit the solution first" if revision == "HEAD" else ""
+        return self._text(*asked, error=f"git knows no revision '{revision}'{hint}")
 
     def files_at(self, commit: str, places: Iterable[Path]) -> list[Path]:
         return self._paths("ls-tree", "-rz", "--name-only", commit, "--", *self._inside(places))

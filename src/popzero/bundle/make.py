@@ -15,6 +15,7 @@ from popzero.errors import JudgeError, UserError
 from popzero.hashing import short_hash
 from popzero.languages import sources
 from popzero.languages.builder import Builder
+from popzero.languages.program import CompileError
 from popzero.languages.table import Language, is_c, is_python, language_of
 from popzero.languages.toolchain import Toolchain
 from popzero.model import Solution
@@ -48,9 +49,10 @@ def _bundle(
     path = solution.path
     if is_python(language):
         return bundle_python(solution, language, toolchain.libraries, runner, plan)
-    needed = _other_files(path, language, toolchain, runner)
+    needed, warnings = _other_files(path, toolchain, runner)
     if is_c(language):
-        return _bundle_c(path, language, toolchain, plan, needed or [], runner)
+        bundle = _bundle_c(path, language, toolchain, plan, needed or [], runner)
+        return bundle._replace(warnings=(*bundle.warnings, *warnings))
     content, inlined = path.read_bytes(), list[Path]()
     if path.suffix == ".rs":
         text, inlined = bundle_rust(path, plan.is_small)
@@ -66,7 +68,7 @@ def _bundle(
             f"{files.shown(path)} needs {files.shown(missed)}, which cannot be bundled; "
             "move that code into the solution"
         )
-    return Bundle(text.encode() if inlined else content, language, tuple(inlined))
+    return Bundle(text.encode() if inlined else content, language, tuple(inlined), warnings)
 
 
 def _bundle_c(
@@ -99,17 +101,14 @@ def _bundle_c(
 
 
 def _other_files(
-    path: Path, language: Language, toolchain: Toolchain, runner: Runner
-) -> list[Path] | None:
-    """The user's other files that the compiler reads. None if it cannot tell."""
+    path: Path, toolchain: Toolchain, runner: Runner
+) -> tuple[list[Path] | None, tuple[str, ...]]:
+    """The user's other files that the compiler reads, or None if it cannot tell; and warnings."""
     try:
         found = Builder(toolchain).build(path, runner).dependencies
-    except JudgeError:
-        return None
+    except JudgeError as error:
+        return None, (str(error),) if isinstance(error, CompileError) else ()
     if found.folders or found.run_folders:
-        return None
-    return [
-        Path(os.path.normpath(one))
-        for one in found.files
-        if one != str(path) and not one.endswith(".jar")
-    ]
+        return None, ()
+    others = (one for one in found.files if one != str(path) and not one.endswith(".jar"))
+    return [Path(os.path.normpath(one)) for one in others], ()

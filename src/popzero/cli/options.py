@@ -273,4 +273,6 @@ def _cases_folder(name: str | None, workspace: Workspace) -> Path | None:
         return Path(os.path.abspath(name))
     if workspace.has_problem(name):
         return workspace.cases / name
+    if name.lower().endswith((".zip", ".kpp")) and os.path.isfile(name):
+        raise UserError(f"--cases takes a folder; unpack {name}, or use `popzero import {name}`")
     raise UserError(f"--cases: no folder '{name}'; to pick one case, use --case")

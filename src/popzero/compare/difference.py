@@ -80,7 +80,9 @@ def _hint(output: BinaryIO, answer: BinaryIO, start: int, strict: Comparison) ->
         looser.append((any_case, "the letter case differs", "--compare kattis"))
     if strict.mode in ("lines", "tokens") and strict.absolute is None:
         rounded = strict._replace(absolute=1e-6, relative=1e-6)
-        looser.append((rounded, "the way numbers are written differs", "--tolerance 1e-6"))
+        looser.append(
+            (rounded, "the last digits or the form of numbers differ", "--tolerance 1e-6")
+        )
     for comparison, what, flag in looser:
         if _first_unequal_token(output, answer, start, comparison) is None:
             return f"; only {what}, and {flag} would accept it"

@@ -39,6 +39,8 @@ def for_one_folder(problem: Description) -> Description:
         settings["time_rule"] = {**rule, "solutions": timed} if timed else None
     solutions = {new: problem.solutions[old] for old, new in names.items()}
     problem = problem._replace(settings=settings, solutions=solutions)
+    if renamed := [f"{old} to {new}" for old, new in names.items() if old != new]:
+        problem = problem.warned(f"renamed, so that a search finds them: {listed(renamed)}")
     warning = f"solutions of several files are imported only into a workspace: {listed(folders)}"
     return problem.warned(warning) if folders else problem
 

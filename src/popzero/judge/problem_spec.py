@@ -25,7 +25,9 @@ def checked_spec(problem: Problem) -> tuple[Spec, str]:
     for name, input in inputs[:_MOST_CHECKED]:
         if input.strip() and (misfit := misfit_of(spec, input)):
             if wrong_format := misfit_of(spec, input, Strictness.FORMAT):
-                raise UserError(f"{name} does not fit the spec: {wrong_format}")
+                guesses = guesses_for(problem)
+                hint = f"\nthis spec fits the inputs: {guesses[0].spec}" if guesses else ""
+                raise UserError(f"{name} does not fit the spec: {wrong_format}{hint}")
             outside = outside or f"{name} does not fit the spec: {misfit}"
     return spec, outside
 

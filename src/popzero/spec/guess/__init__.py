@@ -29,6 +29,13 @@ class Guess(NamedTuple):
     loosened: tuple[Loosened, ...]
     is_close: bool  # it explains the samples almost as well as the best guess
 
+    @property
+    def fixed_rules(self) -> list[str]:
+        """Those that the samples show so clearly that no looser spec drops them."""
+        specs = self.spec, *(one.spec for one in self.loosened)
+        rules = "sorted", "distinct", "perm"
+        return [rule for rule in rules if all(f" {rule}?" in spec for spec in specs)]
+
 
 def guess_specs(inputs: Iterable[bytes]) -> list[Guess]:
     """The guesses, best first. Empty if none fits."""
