@@ -550,3 +550,10 @@ def test_a_subtask_cannot_need_one_that_has_no_cases(project):
     )
     project.sum_workspace().write({"cases/sum/problem.toml": table})
     assert project.popzero("run").refused("'a' has no cases")
+
+
+def test_a_folder_named_time_limit_requires_a_tle(project):
+    files = {"problem.yaml": "limits: {time_limit: 1}", "submissions/time_limit/a.py": "print(3)"}
+    files |= {"data/secret/1.in": "1 2\n", "data/secret/1.ans": "3\n"}
+    finished = project.write({f"p/{name}": files[name] for name in files}).popzero("run", "p")
+    assert finished.status == 1 and "expects TLE" in finished.words

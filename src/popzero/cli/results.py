@@ -29,7 +29,7 @@ def judge(
 
 
 def prepared(solutions: Sequence[Solution], toolchain: Toolchain, jobs: int) -> list[Solution]:
-    """With the time limits that packages leave to a rule. It says what they do not honour, too."""
+    """Apply each package's rule for its time limit, and print what is not supported in it."""
     if any(one.problem.time_rule for one in solutions):
         from popzero.judge.time_limit import with_time_limits
 

@@ -55,7 +55,7 @@ class ProgramFailure(JudgeError):
 
 
 class StressPool:
-    """The workers of one search. A cold one starts each program afresh, with no fork server."""
+    """The workers of one search. A cold worker has no fork server, and starts new processes."""
 
     def __init__(self, toolchain: Toolchain, jobs: int, fork: bool) -> None:
         self._confirmers, self._cold = Scheduler(toolchain), Scheduler(toolchain, jobs)

@@ -43,6 +43,7 @@ _CURRENT = {
     "partially_accepted": _Rule(score="partial"),
     # No format has these, but real packages do.
     **dict.fromkeys(("runtime_error", "memory_limit_exceeded", "output_limit"), _Rule(_ANY, "RTE")),
+    "time_limit": _Rule(_ANY, "TLE"),
     "slow_accepted": _Rule("AC TLE"),
     "no_output": _Rule(_ANY, "WA"),
     "compiler_error": _Rule("CE", "CE"),
