@@ -33,12 +33,12 @@ def each_backend(request, project):
     return backend
 
 
-# Each of these takes over about eight seconds. `make test-quick` leaves them out.
+# Each of these takes several seconds or more. `make test-quick` leaves them out.
 SLOW_MODULES = """
     bad_input baseline bench bench_history bundle_java_rust bundle_small cache changed dependencies
     download exec extension facilities faults guides import interactive languages large_runs
     live_round packages plugin precompiled profile profiles random_edits search show spec
-    spec_properties stress stress_from_samples stress_planted submit
+    spec_properties stress stress_from_samples stress_planted submit checkers misread_verdicts
 """
 
 
