@@ -1,3 +1,3 @@
 """popzero: a judge harness for competitive programmers."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

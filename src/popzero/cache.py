@@ -34,11 +34,23 @@ from popzero.patterns import lazy_pattern
 
 FORMAT = 1
 # Its folders.
-KINDS = ("build", "headers", "cases", "valid", "results", "stress", "bundles", "limits")
+KINDS = (
+    "build",
+    "headers",
+    "cases",
+    "valid",
+    "results",
+    "stress",
+    "bundles",
+    "limits",
+    "sources",
+    "written",
+)
 DEFAULT_LIMIT_MIB = 2048.0
 _HEADER = b"popzero cache %d\n" % FORMAT
 _MOST_VERSIONS = 32  # of one key: the same source may be built with different headers
 _OWN_PATH = lazy_pattern(rb"__FILE__|\bfile!")  # the compiler puts the folder into the program
+_MOST_TRIES = 3
 _BLOCK = 4096  # the least that a file takes on disk
 
 
@@ -100,14 +112,17 @@ class Cache:
             return entry
         manifest = Path(f"{self.folder}/{key}.manifest")
         path = Path(f"{self.folder}/{key}.{os.urandom(3).hex()}{suffix}")
-        self._make_folder(path.parent)
         started = time.time_ns()
-        try:
-            fingerprint = fingerprinter.take(make(path))
-        except BaseException:
-            files.remove(path)
-            raise
-        guard = Guard(stamps_of(_members(path)))
+        for _ in range(_MOST_TRIES):
+            self._make_folder(path.parent)
+            try:
+                fingerprint = fingerprinter.take(make(path))
+            except BaseException:
+                files.remove(path)
+                raise
+            guard = Guard(stamps_of(_members(path)))
+            if path.exists():  # it is gone if the cache was cleared just now
+                break
         read = fingerprint.dependencies.files
         if was_saved_since(fingerprint.dependencies, started):
             # It is not known which version was read, so the entry is used only in this run.
@@ -217,6 +232,8 @@ def _open(
     if version.roots != roots and not version.is_movable:
         return None
     path, stamps = folder / version.name, {}
+    if not (version.members or path.exists()):
+        return None
     for name, (stamp, digest) in version.members.items():
         member = f"{path}{name}"
         now = stamps[member] = stamp_of(member)

@@ -4,18 +4,19 @@ import contextlib
 import functools
 import os
 import re
+import signal
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from popzero.errors import UserError
 from popzero.hashing import short_hash
 from popzero.patterns import lazy_pattern
 
-_LEFTOVER = lazy_pattern(
-    r"\.?popzero-(?P<machine>[0-9a-f]{6})-(?P<pid>\d{1,9})-\w{8}(\.tmp)?"
-    r"|\.[0-9a-f]{16}\.tmp|popzero-import-\w{8}"  # as the first release named them
-)
+DEEPEST_FOLDER = 100
+_TARGETS = "targets.v1"  # the names that the files in a staging folder are to get
+_LEFTOVER = lazy_pattern(r"\.?popzero-(?P<machine>[0-9a-f]{6})-(?P<pid>\d{1,9})-\w{8}(\.tmp)?")
 
 
 @contextlib.contextmanager
@@ -64,6 +65,13 @@ def which(command: str) -> str | None:
     return shutil.which(command)
 
 
+def require_shallow(folder: Path) -> None:
+    """Call this before walking into a folder."""
+    if len(folder.parts) > DEEPEST_FOLDER:
+        top = shown(Path(*folder.parts[: DEEPEST_FOLDER // 5]))
+        raise UserError(f"{top}: its folders are nested deeper than the limit of {DEEPEST_FOLDER}")
+
+
 def head(path: Path, size: int) -> bytes:
     with path.open("rb") as file:
         return file.read(size)
@@ -95,15 +103,96 @@ def create(target: Path, content: bytes) -> bool:
     """Write a whole file, unless its name is taken: even by another process, a moment ago."""
     with _temporary_beside(target) as temporary:
         temporary.write_bytes(content)
+        return _give_name(temporary, target)
+
+
+def create_together(contents: Mapping[Path, bytes]) -> bool:
+    """Write all these files, or none if a name is taken.
+
+    Each is first written whole beside its place. If this process is killed after one has got its
+    name, `clear_leftovers` gives the others theirs.
+    """
+    if any(map(os.path.lexists, contents)):
+        return False
+    first = next(iter(contents))
+    with _undisturbed(), _temporary_beside(first) as staging:
+        staging.mkdir()
+        for number, content in enumerate(contents.values()):
+            (staging / str(number)).write_bytes(content)
+        names = [os.fsencode(os.path.relpath(path, first.parent)) for path in contents]
+        (staging / _TARGETS).write_bytes(b"\0".join(names))
+        made = []
         try:
-            try:
-                os.link(temporary, target)
-            except OSError:  # the name is taken, or this file system has no hard links
-                target.touch(exist_ok=False)
-                os.replace(temporary, target)
-        except FileExistsError:
-            return False
+            for number, target in enumerate(contents):
+                target.parent.mkdir(parents=True, exist_ok=True)
+                if not _give_name(staging / str(number), target):
+                    return False
+                made.append(target)
+        finally:
+            for path in made if len(made) < len(contents) else ():
+                path.unlink()
     return True
+
+
+def _give_name(temporary: Path, target: Path) -> bool:
+    """False if the name is taken."""
+    try:
+        try:
+            os.link(temporary, target)
+        except OSError:  # the name is taken, or this file system has no hard links
+            target.touch(exist_ok=False)
+            os.replace(temporary, target)
+    except FileExistsError:
+        return False
+    return True
+
+
+def _finish_creating(staging: Path) -> None:
+    """Do the rest of what a killed `create_together` had begun."""
+    names = (staging / _TARGETS).read_bytes().split(b"\0")
+    targets = [staging.parent / os.fsdecode(name) for name in names]
+    first = staging / "0"
+    if not first.exists() or (targets[0].exists() and first.samefile(targets[0])):
+        for number, target in enumerate(targets):
+            if (staging / str(number)).exists() and target.parent.is_dir():
+                _give_name(staging / str(number), target)
+
+
+@contextlib.contextmanager
+def _undisturbed() -> Iterator[None]:
+    """Ctrl-C and a polite kill wait until the block has ended."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(
+        signal.SIG_BLOCK, (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+    )
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+@contextlib.contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keep other popzeros out while this one reads the file and replaces it."""
+    if sys.platform == "win32":  # a folder cannot be locked there
+        import msvcrt
+
+        with open(temporary_folder() / f"popzero-{short_hash(path.resolve())}.lock", "ab") as file:
+            msvcrt.locking(file.fileno(), msvcrt.LK_LOCK, 1)
+            yield
+    else:
+        import fcntl
+
+        folder = path.resolve().parent
+        folder.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            yield
+        finally:
+            os.close(descriptor)
 
 
 def scratch_folder() -> Path:
@@ -127,10 +216,29 @@ def temporary_folder() -> Path:
 def clear_leftovers(*folders: Path) -> None:
     """Remove what a killed popzero left in these folders, and in the system's temporary one."""
     for folder in (temporary_folder(), *folders):
-        with contextlib.suppress(OSError):
-            for name in os.listdir(folder):
-                if (owner := _LEFTOVER.fullmatch(name)) and _is_abandoned(folder / name, owner):
-                    remove(folder / name)
+        _recover(folder)
+
+
+def listing(folder: Path) -> list[os.DirEntry[str]]:
+    """Its entries, after any case that a killed popzero left half stored has been made whole."""
+    entries = list(os.scandir(folder))
+    if any(entry.name.startswith(".popzero-") for entry in entries) and _recover(folder):
+        return list(os.scandir(folder))
+    return entries
+
+
+def _recover(folder: Path) -> bool:
+    """Finish or remove what a killed popzero left here. Returns whether there was anything."""
+    was_left = False
+    with contextlib.suppress(OSError):
+        for name in os.listdir(folder):
+            owner = _LEFTOVER.fullmatch(name)
+            if owner and _is_abandoned(folder / name, owner):
+                if (folder / name / _TARGETS).is_file():
+                    _finish_creating(folder / name)
+                remove(folder / name)
+                was_left = True
+    return was_left
 
 
 @contextlib.contextmanager

@@ -34,6 +34,7 @@ class Dependencies(NamedTuple):
     names: Paths = ()  # a new file of such a name on the search path might be found first
     variables: Paths = ()  # of the environment
     run_folders: Paths = ()  # not compared: a run of what was made may read anything in these
+    reach: int = 0  # not compared: the flags that say what else such a run may use
 
     def moved(self, old: Paths, new: Paths) -> Self:
         """The same, for a project whose folders `old` are now `new`."""

@@ -120,6 +120,10 @@ class Case(NamedTuple):
     name: str
     source: CaseFiles | GeneratorArgs | GeneratorCommand | InlineCase
 
+    @property
+    def lacks_answer(self) -> bool:
+        return isinstance(self.source, CaseFiles | InlineCase) and self.source.answer is None
+
 
 class Programs(NamedTuple):
     """The problem's own programs."""
@@ -197,6 +201,8 @@ class Problem(NamedTuple):
     files_are_optional: bool = False  # a solution may use stdin and stdout in their place
     offers_named_files: bool = True  # to a source that opens files which the problem does not name
     needs_answer: bool = True  # False if its checker can judge with no expected output
+    lacks_checker: bool = False  # its judge has one, so another output may be right too
+    guessed_programs: frozenset[str] = frozenset()  # the roles of those that nobody named
     transcript: Path | bytes | None = None  # the sample dialogues, if it is interactive
     data_files: tuple[Path, ...] = ()  # copied into the folder in which a solution runs
     new_cases: tuple[Path, str] = Path(), ""  # a folder or a .prob, and the start of a name
@@ -266,6 +272,15 @@ class Solution(NamedTuple):
     expected_score: ScoreRange | None = None
     commands: Commands | None = None
 
+    @property
+    def has_stated_verdict(self) -> bool:
+        """False if it may pass, and may also fail in any way."""
+        return bool(self.expected_score) or not {Verdict.AC, *FAILED_RUNS} <= set(self.expected)
+
+    def as_named(self) -> Self:
+        """A package may allow any verdict, but the user who names a solution wants it to pass."""
+        return self if self.has_stated_verdict else self._replace(expected=(Verdict.AC,))
+
     def allows(self, verdict: Verdict) -> bool:
         """Whether one case may end this way."""
         if verdict is Verdict.UNCHECKED:
@@ -319,6 +334,7 @@ class CaseResult(NamedTuple):
     is_reused: bool = False  # it is a stored result
     points: Points | None = None  # if the checker gave any
     instructions: int = 0  # if they were counted
+    is_accepted_output: bool = False  # it is AC only because the user accepted this output
 
 
 class BaselineStatus(StrEnum):
@@ -335,9 +351,13 @@ class SolutionResult(NamedTuple):
     worse: frozenset[str] = frozenset()  # the cases that got worse; then only these count
 
     @property
+    def is_in_baseline(self) -> bool:
+        return self.change not in (None, BaselineStatus.NEW)
+
+    @property
     def unexpected(self) -> list[CaseResult]:
         """The cases that failed in a way that was not expected."""
-        if self.change:
+        if self.is_in_baseline:
             return [case for case in self.cases if case.case in self.worse]
         failed = (case for case in self.cases if case.verdict is not Verdict.AC)
         return [case for case in failed if not self.solution.allows(case.verdict)]
@@ -370,7 +390,7 @@ class SolutionResult(NamedTuple):
 
     @property
     def ok(self) -> bool:
-        if self.change:
+        if self.is_in_baseline:
             return self.change is not BaselineStatus.WORSE
         if self.verdict is Verdict.UNCHECKED and self.cases and not self.unexpected:
             return Verdict.AC in self.solution.expected

@@ -25,6 +25,9 @@ class Mark(NamedTuple):
     points: Points | None = None
 
 
+_FAILED = Mark(False)
+
+
 class Subtask(NamedTuple):
     name: str
     members: tuple["str | Subtask", ...]  # cases and subtasks, in order
@@ -35,6 +38,7 @@ class Subtask(NamedTuple):
     needs: tuple[str, ...] = ()  # it scores only if these subtasks pass
     stops: bool = False  # nothing after its first failed member counts
     passes_if: str = "all"  # "all" or "any" of its members pass, or "always"
+    most_worth: Mapping[str, float] = {}  # only in the whole: each case's points, in any subtask
 
     @property
     def cases(self) -> list[str]:
@@ -44,9 +48,6 @@ class Subtask(NamedTuple):
         yield self
         for member in self.members:
             yield from member.with_inner() if isinstance(member, Subtask) else ()
-
-    def worth_of(self, case: str) -> float:
-        return max(one.worth.get(case, 0) for one in self.with_inner())
 
     def decided_by(self, failed: str) -> set[str]:
         """The cases that can no longer change the score, after this one has scored nothing."""
@@ -84,41 +85,65 @@ class ScoreRange(NamedTuple):
 
 def scores_of(whole: Subtask, marks: Mapping[str, Mark]) -> dict[str, float]:
     """The score of each subtask, by name. A case with no mark was skipped, and counts as failed."""
-    subtasks, failed = {one.name: one for one in whole.with_inner()}, Mark(False)
-
-    def passes(member: str | Subtask, asking: tuple[str, ...] = ()) -> bool:
-        """A subtask also fails if a subtask that it needs fails."""
-        if isinstance(member, str):
-            return marks.get(member, failed).is_accepted
-        asking += (member.name,)
-        if not all(passes(subtasks[name], asking) for name in member.needs if name not in asking):
-            return False
-        results = [passes(one, asking) for one in member.members]
-        if member.passes_if == "any":
-            return any(results[:1] if member.stops else results)
-        return member.passes_if == "always" or all(results)
+    failed, scores = _failed_subtasks(whole, marks), dict[str, float]()
 
     def score_of_case(case: str, subtask: Subtask) -> float:
-        is_accepted, points = marks.get(case, failed)
+        is_accepted, points = marks.get(case, _FAILED)
         if points:
             return points.amount * (subtask.worth[case] if points.is_share else 1)
         return subtask.worth[case] if is_accepted else subtask.failed_case_score
 
     def score(subtask: Subtask, counts: bool) -> float:
-        counts = counts and all(passes(subtasks[name]) for name in subtask.needs)
-        parts, goes_on = [], counts
+        parts, goes_on = [], counts and failed.isdisjoint(subtask.needs)
         for member in subtask.members:
-            own = (
-                score_of_case(member, subtask)
-                if isinstance(member, str)
-                else score(member, goes_on)
-            )
-            parts += [own] * goes_on
-            goes_on &= not subtask.stops or passes(member)
+            if isinstance(member, str):
+                own, has_passed = (
+                    score_of_case(member, subtask),
+                    marks.get(member, _FAILED).is_accepted,
+                )
+            else:
+                own, has_passed = score(member, goes_on), member.name not in failed
+            if goes_on:
+                parts.append(own)
+            if subtask.stops and not has_passed:
+                goes_on = False
         total = RULES[subtask.rule](parts) if parts else 0.0
         scores[subtask.name] = round(total, _ROUNDING)
         return total
 
-    scores: dict[str, float] = {}
     score(whole, True)
     return scores
+
+
+def _failed_subtasks(whole: Subtask, marks: Mapping[str, Mark]) -> set[str]:
+    """A failure spreads to the subtasks that hold or need it, once along each link."""
+    needed_by: dict[str, list[str]] = {}
+    holder_of: dict[str, str] = {}
+    spare: dict[str, float] = {}  # how many more of its members may fail
+    pending = []
+    for subtask in whole.with_inner():
+        name, members = subtask.name, subtask.members
+        if subtask.passes_if == "any" and subtask.stops:
+            members = members[:1]
+        spare[name] = {"all": 0, "any": len(members) - 1, "always": math.inf}[subtask.passes_if]
+        for member in members:
+            if isinstance(member, Subtask):
+                holder_of[member.name] = name
+            elif not marks.get(member, _FAILED).is_accepted:
+                spare[name] -= 1
+        for needed in subtask.needs:
+            needed_by.setdefault(needed, []).append(name)
+        if spare[name] < 0:
+            pending.append(name)
+    failed = set()
+    while pending:
+        name = pending.pop()
+        if name in failed:
+            continue
+        failed.add(name)
+        pending += needed_by.get(name, ())
+        if name in holder_of:
+            spare[holder_of[name]] -= 1
+            if spare[holder_of[name]] < 0:
+                pending.append(holder_of[name])
+    return failed

@@ -8,7 +8,6 @@ from pathlib import Path
 import watchfiles
 
 from popzero import files
-from popzero.config.template import UNTOUCHED
 from popzero.fingerprint import (
     Dependencies,
     Guard,
@@ -20,6 +19,7 @@ from popzero.fingerprint import (
 )
 from popzero.languages.program import Program
 from popzero.languages.table import language_of
+from popzero.layouts.skipped import Reason
 from popzero.model import Solution
 from popzero.targets.catalog import Catalog
 from popzero.targets.found import Found
@@ -38,7 +38,7 @@ class Watcher:
         self._catalog = open_catalog()
         self._solutions, skipped = select(self._catalog)
         self._folders = _folders(self._catalog, self._solutions, everything)
-        self._folders |= {one.path.parent for one in skipped if one.reason == UNTOUCHED}
+        self._folders |= {one.path.parent for one in skipped if one.reason is Reason.UNTOUCHED}
         self._dependencies: dict[Path, Dependencies] = {}  # of each program, when it last built
         self._elsewhere = Guard()  # their files outside the watched folders, which are polled
         self._started_ns = self._ended_ns = time.time_ns()

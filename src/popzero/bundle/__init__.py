@@ -13,7 +13,7 @@ class Bundle(NamedTuple):
     inlined: tuple[Path, ...] = ()
     warnings: tuple[str, ...] = ()  # about what it needs and does not hold
     left_in: tuple[Path, ...] = ()  # the folders of the libraries that the judge has
-    is_incomplete: bool = False  # it is sure to need a file that only this machine has
+    faults: tuple[str, ...] = ()  # why it would not do elsewhere what the source does here
 
 
 class BundlePlan(NamedTuple):

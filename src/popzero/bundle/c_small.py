@@ -1,13 +1,21 @@
 """Making C and C++ smaller without changing what it does."""
 
+import itertools
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from typing import NamedTuple
 
 from popzero.bundle import is_notice
-from popzero.bundle.c_source import NEXT_BRANCH, OPENS_BRANCH, TOKEN, Directive, directives_of
+from popzero.languages.c_source import NEXT_BRANCH, OPENS_BRANCH, TOKEN, Directive, directives_of
 
 _TERM = re.compile(r"(!?)\s*(?:defined\s*\(\s*(\w+)\s*\)|defined\s+(\w+)|(\w+))")
 _SPLICE_IN_A_TOKEN = re.compile(rb"\S\\\r?\n\S")
+
+
+class _Cut(NamedTuple):
+    start: int
+    end: int
+    replacement: bytes = b""
 
 
 def compact(text: bytes) -> bytes:
@@ -37,28 +45,54 @@ def compact(text: bytes) -> bytes:
 
 
 def without_dead_branches(
-    text: bytes, defined: Collection[str], undefined: Collection[str]
+    text: bytes,
+    defined: Collection[str],
+    undefined: Collection[str],
+    only_if: Callable[[bytes], object] = lambda dead: True,
 ) -> bytes:
-    """Settle each #ifdef of a macro that is known to be defined, or not, on the judge."""
-    while (settled := _settle_first(text, defined, undefined)) is not None:
-        text = settled
-    return text
+    """Settle each condition on macros that are known to be defined, or not, on the judge.
+
+    `only_if` gets the text that a condition would lose.
+    """
+    cuts: list[_Cut] = []
+    for lines in _conditions(directives_of(text)):
+        own = _cuts_to_settle(lines, defined, undefined)
+        if any(only_if(text[cut.start : cut.end]) for cut in own):
+            cuts += own
+    pieces, done = [], 0
+    for start, end, replacement in sorted(cuts):
+        if start >= done:  # otherwise it lies in a branch that is gone
+            pieces += [text[done:start], replacement]
+            done = end
+    return b"".join([*pieces, text[done:]])
 
 
-def _settle_first(
-    text: bytes, defined: Collection[str], undefined: Collection[str]
-) -> bytes | None:
-    directives = directives_of(text)
-    for index, line in enumerate(directives):
-        if (is_true := _truth_of(line, defined, undefined)) is None:
-            continue
-        rest = list(_rest_of_condition(directives[index + 1 :]))
-        if [one.name for one in rest] in (["endif"], ["else", "endif"]):
-            opening, closing = (line, rest[0]) if is_true else (rest[0], rest[-1])
-            branch = text[opening.end : closing.start].strip(b"\r\n")
-            ending = b"\n" if branch.rstrip().endswith(b"\\") else b""
-            return text[: line.start] + branch + ending + text[rest[-1].end :]
-    return None
+def _conditions(directives: list[Directive]) -> Iterator[list[Directive]]:
+    """Each #if, with its own #elif, #else and #endif."""
+    opened: list[list[Directive]] = []
+    for line in directives:
+        if line.name in OPENS_BRANCH:
+            opened.append([line])
+        elif opened and line.name in NEXT_BRANCH:
+            opened[-1].append(line)
+        elif opened and line.name == "endif":
+            yield [*opened.pop(), line]
+
+
+def _cuts_to_settle(
+    lines: list[Directive], defined: Collection[str], undefined: Collection[str]
+) -> list[_Cut]:
+    first, last = lines[0], lines[-1]
+    for line, following in itertools.pairwise(lines):
+        is_taken = line.name == "else" or _truth_of(line, defined, undefined)
+        if is_taken:
+            return [_Cut(first.start, line.end), _Cut(following.start, last.end)]
+        if is_taken is None and line is first:
+            return []
+        if is_taken is None:
+            opening = f"#{line.name.removeprefix('el')} {line.argument}"
+            return [_Cut(first.start, line.end, opening.encode())]
+    return [_Cut(first.start, last.end)]
 
 
 def _truth_of(line: Directive, defined: Collection[str], undefined: Collection[str]) -> bool | None:
@@ -76,18 +110,8 @@ def _truth_of(line: Directive, defined: Collection[str], undefined: Collection[s
         return False if False in terms else None if None in terms else True
 
     starts = {"if": "", "ifdef": "defined ", "ifndef": "!defined "}
-    if line.name not in starts or re.search(r"[(?,]", _TERM.sub("", line.argument)):
+    kind = line.name.removeprefix("el")
+    if kind not in starts or re.search(r"[(?,]", _TERM.sub("", line.argument)):
         return None
-    choices = [all_of(one) for one in (starts[line.name] + line.argument).split("||")]
+    choices = [all_of(one) for one in (starts[kind] + line.argument).split("||")]
     return True if True in choices else None if None in choices else False
-
-
-def _rest_of_condition(later: list[Directive]) -> Iterator[Directive]:
-    """The #elif, #else and #endif that belong to the #if just before these."""
-    depth = 0
-    for line in later:
-        if not depth and line.name in (*NEXT_BRANCH, "endif"):
-            yield line
-        depth += (line.name in OPENS_BRANCH) - (line.name == "endif")
-        if depth < 0:
-            return

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from popzero.bundle.c_source import TOKEN, directives_of, guard_of, without_comments
+from popzero.languages.c_source import TOKEN, directives_of, guard_of, without_comments
 
 _WORD = re.compile(rb"[A-Za-z_]\w*")
 _DECLARED = re.compile(rb"([A-Za-z_]\w*)\s*(?:final\s*)?(?:[(={;\[]|:(?!:))")
@@ -27,41 +27,36 @@ _WORKS_UNNAMED = re.compile(
       | \b(struct|class|union)\s+[\w:]+[\s*&]+(?!final\b)\w+\s*[;=(\[{]  # or `struct Type name`""",
     re.VERBOSE,
 )
+# The language and its library find these by the types of their arguments.
+_CALLED_UNNAMED = {b"begin", b"end", b"get", b"swap", b"iter_swap"}
 _STEERS_THE_STANDARD_HEADERS = re.compile(r"NDEBUG|_(GLIBCXX|LIBCPP|USE)_\w+|_\w+_SOURCE")
 
 
-def unused_includes(
-    texts: Mapping[Path, bytes], includes: Mapping[Path, set[Path]]
-) -> dict[Path, bytes]:
-    """Each unused header, with the lines that take its place. The first text is the solution."""
-    used = _named_by_used_code(texts)
-    while more := {path for path, inner in includes.items() if inner & used} - used:
-        used |= more
-
-    def system_includes(path: Path, above: frozenset[Path]) -> set[str]:
-        """The solution may rely on the standard headers that this one brought."""
-        local = {f"<{one.name}>" for one in includes[path]}
-        names = {one.argument for one in directives_of(texts[path]) if one.name == "include"}
-        own = {f"#include {name}" for name in names - local if re.fullmatch(r"<[a-z_]+>", name)}
-        return own.union(*(system_includes(one, above | {path}) for one in includes[path] - above))
-
-    return {
-        path: "\n".join(sorted(system_includes(path, frozenset()))).encode()
-        for path in texts.keys() - used
-    }
-
-
-def _named_by_used_code(texts: Mapping[Path, bytes]) -> set[Path]:
+def unused_headers(texts: Mapping[Path, bytes]) -> set[Path]:
+    """The first text is the solution."""
     declared = {path: _declared_in(text) for path, text in texts.items()}
-    used, words = set[Path](), set[bytes]()
-    found = {next(iter(texts)), *(path for path, names in declared.items() if names is None)}
-    while found:
-        used |= found
-        for path in found:
+    pending = [next(iter(texts))]
+    declarers: dict[bytes, list[Path]] = {}
+    for path, names in declared.items():
+        if names is None or names & _CALLED_UNNAMED:
+            pending.append(path)
+        for name in names or ():
+            declarers.setdefault(name, []).append(path)
+    unused = set(texts)
+    while pending:
+        path = pending.pop()
+        if path in unused:
+            unused.remove(path)
             code = re.sub(rb"(?m)^[ \t]*#[ \t]*include.*", b"", without_comments(texts[path]))
-            words.update(_WORD.findall(code))
-        found = {path for path, names in declared.items() if names and names & words} - used
-    return used
+            for word in _WORD.findall(code):
+                pending += declarers.pop(word, ())
+    return unused
+
+
+def only_directives(text: bytes) -> bytes:
+    """What stays of an unused header, because the solution may rely on what it includes."""
+    code = without_comments(text)
+    return b"".join(code[line.start : line.end] + b"\n" for line in directives_of(text))
 
 
 def _declared_in(text: bytes) -> set[bytes] | None:

@@ -2,21 +2,23 @@
 
 import os
 import re
+from functools import partial
 from pathlib import Path
 
 from popzero import files
 from popzero.bundle import Bundle, BundlePlan
 from popzero.bundle.c import bundle_c
-from popzero.bundle.c_source import without_comments
 from popzero.bundle.java import bundle_java
+from popzero.bundle.local_files import needed_files
 from popzero.bundle.python import bundle_python
 from popzero.bundle.rust import bundle_rust
 from popzero.errors import JudgeError, UserError
 from popzero.hashing import short_hash
 from popzero.languages import sources
 from popzero.languages.builder import Builder
+from popzero.languages.c_source import without_comments
 from popzero.languages.program import CompileError
-from popzero.languages.table import Language, is_c, is_python, language_of
+from popzero.languages.table import BUILT_IN, Language, is_c, is_python, language_of
 from popzero.languages.toolchain import Toolchain
 from popzero.model import Solution
 from popzero.process.runner import Runner
@@ -32,15 +34,24 @@ def make_bundle(solution: Solution, toolchain: Toolchain, plan: BundlePlan) -> B
     local = (macro.partition("=")[0] for macro in toolchain.local_macros)
     plan = plan._replace(undefined=tuple({*plan.undefined, *local} - {*plan.defined}))
     with Runner() as runner:
-        bundle = _bundle(solution, language, toolchain, plan, runner)
+        bundle = _checked_bundle(solution, language, toolchain, plan, runner)
         if plan.is_small or not plan.size_limit or len(bundle.content) <= plan.size_limit:
             return bundle
-        small = _bundle(solution, language, toolchain, plan._replace(is_small=True), runner)
+        small = _checked_bundle(solution, language, toolchain, plan._replace(is_small=True), runner)
     if small.content == bundle.content:
         return bundle
     sizes = f"from {len(bundle.content):,} to {len(small.content):,} bytes"
     note = f"it was too large, so comments and unused parts of its libraries were dropped: {sizes}"
     return small._replace(warnings=(*small.warnings, note))
+
+
+def _checked_bundle(
+    solution: Solution, language: Language, toolchain: Toolchain, plan: BundlePlan, runner: Runner
+) -> Bundle:
+    bundle = _bundle(solution, language, toolchain, plan, runner)
+    needed = needed_files(bundle, solution.path, plan)
+    faults = [f"it opens {path}, which the judge does not have" for path in needed]
+    return bundle._replace(faults=(*bundle.faults, *faults))
 
 
 def _bundle(
@@ -51,7 +62,7 @@ def _bundle(
         return bundle_python(solution, language, toolchain.libraries, runner, plan)
     needed, warnings = _other_files(path, toolchain, runner)
     if is_c(language):
-        bundle = _bundle_c(path, language, toolchain, plan, needed or [], runner)
+        bundle = _bundle_c(path, language, toolchain, plan, needed, runner)
         return bundle._replace(warnings=(*bundle.warnings, *warnings))
     content, inlined = path.read_bytes(), list[Path]()
     if path.suffix == ".rs":
@@ -76,28 +87,40 @@ def _bundle_c(
     language: Language,
     toolchain: Toolchain,
     plan: BundlePlan,
-    needed: list[Path],
+    needed: list[Path] | None,
     runner: Runner,
 ) -> Bundle:
-    whole = bundle_c(path, language, toolchain.libraries, plan._replace(is_small=False))
+    def builds(bundle: Bundle, chain: Toolchain) -> bool:
+        trial = chain.cache.write(
+            f"bundles/{short_hash(bundle.content)}/{path.name}", bundle.content
+        )
+        try:
+            Builder(chain._replace(libraries=bundle.left_in)).build(trial, runner)
+        except JudgeError:
+            return False
+        return True
+
+    compiled = None
+    if needed is not None and not any(file.suffix == ".gch" for file in needed):
+        compiled = {file.resolve() for file in needed}
+    make = partial(bundle_c, path, language, toolchain.libraries)
+    bundle = whole = make(plan._replace(is_small=False), compiled)
+    if plan.is_small:
+        bundle = make(plan, compiled)
+    # Names alone cannot prove a header unused.
+    if set(bundle.inlined) != set(whole.inlined) and not builds(bundle, toolchain):
+        bundle = make(plan, compiled, drops_unused=False)
     provided = [folder.resolve() / name for folder in whole.left_in for name in plan.provided]
     missed = [
-        f"the compiler also reads {files.shown(one)}, which is not in the bundle"
-        for one in needed
-        if one.resolve() not in whole.inlined
-        and not any(map(one.resolve().is_relative_to, provided))
+        f"the compiler also reads {files.shown(file)}, which is not in the bundle"
+        for file in sorted(set(map(Path.resolve, needed or ())).difference(whole.inlined))
+        if not any(map(file.is_relative_to, provided))
     ]
-    bundle = bundle_c(path, language, toolchain.libraries, plan) if plan.is_small else whole
-    if set(bundle.inlined) != set(whole.inlined):  # names alone cannot prove a header unused
-        place = f"bundles/{short_hash(bundle.content)}/{path.name}"
-        trial = toolchain.cache.write(place, bundle.content)
-        try:
-            Builder(toolchain._replace(libraries=bundle.left_in)).build(trial, runner)
-        except JudgeError:
-            bundle = bundle_c(path, language, toolchain.libraries, plan, drops_unused=False)
     # A flag such as -include also makes the compiler read a file, but the source may not need it.
-    is_incomplete = bool(missed and bundle.warnings)
-    return bundle._replace(warnings=(*bundle.warnings, *missed), is_incomplete=is_incomplete)
+    if missed and (bundle.warnings or not builds(bundle, toolchain._replace(languages=BUILT_IN))):
+        faults = (*bundle.warnings, *missed, "include that file by its plain name")
+        return bundle._replace(warnings=(), faults=("; ".join(faults),))
+    return bundle._replace(warnings=(*bundle.warnings, *missed))
 
 
 def _other_files(

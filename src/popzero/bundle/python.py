@@ -4,6 +4,7 @@ So Python itself keeps the namespaces apart, and runs each module when it is fir
 Where plain code does the same, `python_plain` writes that instead.
 """
 
+import os
 import re
 import sys
 from collections.abc import Sequence
@@ -16,7 +17,7 @@ from popzero.bundle.python_plain import plain_program
 from popzero.bundle.python_small import smaller
 from popzero.errors import UserError
 from popzero.files import shown
-from popzero.languages import sources
+from popzero.languages import python_source, sources
 from popzero.languages.dependencies import is_interpreter, trace_imports
 from popzero.languages.table import Language
 from popzero.languages.toolchain import find_python
@@ -90,15 +91,53 @@ def bundle_python(
         for name in found["outside"]
         if name not in (*sys.stdlib_module_names, *plan.provided, "__main__")
     )
+    added = [*found["folders"], *map(os.path.realpath, libraries)]
+    written = _source(path) if modules or found["folders"] else ""
+    source = _without_folders(written, added)
     if modules:
-        source = _source(path)
-        texts = {one.file: _source(one.path) if one.path else "" for one in modules}
+        texts = {module.file: _source(module.path) if module.path else "" for module in modules}
+        texts = {file: _without_folders(text, added) for file, text in texts.items()}
         texts = smaller(texts, source) if plan.is_small else texts
-        modules = [one for one in modules if one.file in texts]
+        modules = [module for module in modules if module.file in texts]
         program = plain_program(source, texts) or _assemble(source, texts, *found["start"])
         content = program.encode()
-    inlined = tuple(one.path for one in modules if one.path)
-    return Bundle(content, language, inlined, warnings, tuple(left_in))
+    elif source != written:
+        content = source.encode()
+    inlined = tuple(module.path for module in modules if module.path)
+    faults = _hidden_imports(found, path, libraries, plan)
+    return Bundle(content, language, inlined, warnings, tuple(left_in), faults)
+
+
+def _hidden_imports(
+    found: dict[str, Any], path: Path, libraries: Sequence[Path], plan: BundlePlan
+) -> tuple[str, ...]:
+    """Why the bundle may lack a local module."""
+    folders = [path.parent, *libraries, *map(Path, found["folders"])]
+    modules = (
+        file
+        for folder in folders
+        for pattern in ("*.py", "*/*.py")
+        for file in folder.glob(pattern)
+    )
+    if found["computed"] and any(module != path for module in modules):
+        file, line = found["computed"][0]
+        return (f"{shown(Path(file))}:{line} picks a module as it runs; import that by its name",)
+    missing = [
+        name for name in found["missing"] if name not in (*sys.stdlib_module_names, *plan.provided)
+    ]
+    if missing and not found["is_complete"]:
+        return (f"the module {missing[0]} is not found; list its folder under `libraries`",)
+    return ()
+
+
+def _without_folders(text: str, folders: Sequence[str]) -> str:
+    """The bundle holds what it needs of the folders that were added to sys.path."""
+
+    def changed(word: str) -> str:
+        path = os.path.expanduser(word) if word.startswith("~/") else word
+        return "." if os.path.isabs(path) and os.path.realpath(path) in folders else word
+
+    return python_source.with_strings_changed(text, changed) if folders else text
 
 
 def literal(text: str) -> str:

@@ -2,17 +2,20 @@
 
 import ast
 import io
+import itertools
 import re
 import tokenize
 import warnings
+from collections import Counter
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from popzero.bundle import is_notice
 
 _READS_DOCSTRINGS = re.compile(
     r"__doc__(?!\s*=[^=])|\b(getdoc|help|getsource\w*)\(|\b(doctest|pydoc)\b"
 )
-_READS_EVERY_NAME = re.compile(r"import\s+\*|\b(dir|vars)\(\w|__all__(?!\s*=)")
+_READS_EVERY_NAME = re.compile(r"import\s+\*|\b(dir|vars)\(\w|__all__(?!\s*=)|__(init_)?subclass")
 
 
 def parsed(text: str) -> ast.Module | None:
@@ -29,14 +32,9 @@ def smaller(modules: Mapping[str, str], solution: str) -> dict[str, str]:
     bare = {file: _stripped(text, keeps_docstrings=False) for file, text in modules.items()}
     if any(map(_READS_DOCSTRINGS.search, (solution, *bare.values()))):
         bare = {file: _stripped(text, keeps_docstrings=True) for file, text in modules.items()}
-    if any(map(_READS_EVERY_NAME.search, (solution, *bare.values()))):
+    if "getattr" in solution or any(map(_READS_EVERY_NAME.search, (solution, *bare.values()))):
         return bare
-    while unused := next(_unused_exports(bare, solution), None):
-        package, line, file = unused
-        lines = bare[package].split("\n")
-        del lines[line.lineno - 1 : line.end_lineno], bare[file]
-        bare[package] = "\n".join(lines)
-    return bare
+    return _without_unused_exports(bare, solution)
 
 
 def _stripped(text: str, keeps_docstrings: bool) -> str:
@@ -81,27 +79,62 @@ def _bodies_with_docstrings(tree: ast.Module) -> Iterator[list[ast.stmt]]:
                 yield node.body
 
 
-def _unused_exports(
-    modules: Mapping[str, str], solution: str
-) -> Iterator[tuple[str, ast.stmt, str]]:
-    """A package's `from .tree import Tree`, where nothing else mentions tree or Tree."""
-    for package, text in modules.items():
-        tree = parsed(text) if package.endswith("/__init__.py") else None
-        body = tree.body if tree else []
-        for line in body:
-            if not (isinstance(line, ast.ImportFrom) and line.level == 1 and line.module):
-                continue
+class _Export(NamedTuple):
+    """A package's `from .tree import Tree`, of a module that only defines things."""
+
+    package: str
+    line: ast.ImportFrom
+    file: str
+
+
+def _without_unused_exports(modules: Mapping[str, str], solution: str) -> dict[str, str]:
+    """An export is used if used code mentions its module or one of its names."""
+    unused: dict[str, list[_Export]] = {}  # by file
+    files_by_name: dict[str, list[str]] = {}
+    code = dict(modules)
+    for package in modules:
+        exports, code[package] = _exports_of(package, modules)
+        for export in exports:
+            unused.setdefault(export.file, []).append(export)
+            for name in (
+                export.line.module,
+                *(alias.asname or alias.name for alias in export.line.names),
+            ):
+                files_by_name.setdefault(str(name), []).append(export.file)
+    pending = [solution, *(text for file, text in code.items() if file not in unused)]
+    while pending:
+        for word in re.findall(r"\w+", pending.pop()):
+            pending += [
+                code[file] for file in files_by_name.pop(word, ()) if unused.pop(file, None)
+            ]
+    dropped: dict[str, set[int]] = {}
+    for export in itertools.chain.from_iterable(unused.values()):
+        rows = range(export.line.lineno - 1, export.line.end_lineno or export.line.lineno)
+        dropped.setdefault(export.package, set()).update(rows)
+    kept = {file: text for file, text in modules.items() if file not in unused}
+    for package, rows_to_drop in dropped.items():
+        lines = enumerate(kept[package].split("\n"))
+        kept[package] = "\n".join(line for row, line in lines if row not in rows_to_drop)
+    return kept
+
+
+def _exports_of(package: str, modules: Mapping[str, str]) -> tuple[list[_Export], str]:
+    """Those that could be dropped, and the rest of the file's code."""
+    tree = parsed(modules[package]) if package.endswith("/__init__.py") else None
+    if not tree:
+        return [], modules[package]
+    statements_on = Counter(row for line in tree.body for row in {line.lineno, line.end_lineno})
+    exports, rest = [], []
+    for line in tree.body:
+        if isinstance(line, ast.ImportFrom) and line.level == 1 and line.module:
             file = f"{package.removesuffix('__init__.py')}{line.module}.py"
-            if file not in modules or not _only_defines(parsed(modules[file])):
+            stands_alone = statements_on[line.lineno] == statements_on[line.end_lineno] == 1
+            if stands_alone and file in modules and _only_defines(parsed(modules[file])):
+                exports.append(_Export(package, line, file))
                 continue
-            rest = [one for one in body if one is not line]
-            if any(one.lineno == line.end_lineno or one.end_lineno == line.lineno for one in rest):
-                continue
-            users = [solution, *(ast.unparse(one) for one in rest if not _only_lists(one))]
-            users += [modules[name] for name in modules.keys() - {package, file}]
-            names = "|".join([line.module, *(one.asname or one.name for one in line.names)])
-            if not any(re.search(rf"\b({names})\b", user) for user in users):
-                yield package, line, file
+        if not _only_lists(line):
+            rest.append(ast.unparse(line))
+    return exports, "\n".join(rest)
 
 
 def _only_lists(statement: ast.stmt) -> bool:

@@ -16,6 +16,7 @@ from typing import Self, TextIO
 
 from popzero import files
 from popzero.errors import UserError
+from popzero.report.ci_log import inert
 from popzero.report.text import Screen, clip, printable
 
 _PIPE_WIDTH = 120
@@ -45,7 +46,7 @@ def screen(stream: TextIO | None = None) -> Screen:
 
 
 def show(lines: Iterable[str]) -> None:
-    sys.stdout.write("".join(f"{line}\n" for line in lines))
+    sys.stdout.write("".join(f"{inert(line)}\n" for line in lines))
     sys.stdout.flush()
 
 
@@ -60,7 +61,7 @@ def show_json(document: object) -> None:
 
 
 def warn(message: str) -> None:
-    sys.stderr.write("".join(f"{printable(line)}\n" for line in message.split("\n")))
+    sys.stderr.write("".join(f"{inert(printable(line))}\n" for line in message.split("\n")))
 
 
 warn_once = functools.cache(warn)
@@ -72,6 +73,15 @@ def fail(message: str, as_json: bool = False) -> None:
         from popzero.report.run_json import error_document
 
         show_json(error_document(message))
+
+
+def can_ask() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty())
+
+
+def confirmed(question: str) -> bool:
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
 def quote(word: str) -> str:

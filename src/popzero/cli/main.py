@@ -45,6 +45,8 @@ def execute(words: Sequence[str], script: str | None) -> int:
         return 141
     except (UserError, OSError) as error:
         message = explain(error).replace("`popzero ", f"`{prog} ")
+    except RecursionError:
+        message = "something that popzero read is nested too deeply"
     except ModuleNotFoundError as error:
         module = (error.name or "").partition(".")[0]
         package = _PACKAGES.get(module, module)

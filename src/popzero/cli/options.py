@@ -188,10 +188,7 @@ class Context(NamedTuple):
     home: Path | None  # the folder of judge.py, which is the workspace when no other is found
 
     def workspace(self) -> Workspace:
-        workspace = open_workspace(Path.cwd(), self.home)
-        for warning in workspace.warnings:
-            warn_once(f"warning: {warning}")
-        return workspace
+        return open_workspace(Path.cwd(), self.home)
 
     def catalog(
         self, case_patterns: Sequence[str] = (), cases: str | None = None, **flags: object

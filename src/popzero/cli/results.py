@@ -10,6 +10,7 @@ from popzero.judge.scheduler import Scheduler, core_count
 from popzero.languages.toolchain import Toolchain
 from popzero.layouts.description import Description
 from popzero.model import CaseResult, Problem, Solution, SolutionResult, Verdict
+from popzero.report.run import Run
 from popzero.report.text import count
 from popzero.report.verdict_table import Rerun, close_calls, closing_line, verdict_table
 
@@ -24,7 +25,7 @@ def judge(
     with console.Live() as live:
         results = scheduler.judge(solutions, Tables(solutions, live).add)
     console.show(explanations(results, rerun))
-    console.show(closing_line(results, time.perf_counter() - started, console.screen()))
+    console.show(closing_line(Run(results, time.perf_counter() - started), console.screen()))
     return results
 
 

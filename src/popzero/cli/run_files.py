@@ -1,6 +1,7 @@
 """The files that `run` reads and writes on request: baselines, reports, and GitHub's summary."""
 
 import os
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -8,6 +9,7 @@ from popzero import files
 from popzero.cli import console
 from popzero.config.workspace import Workspace
 from popzero.errors import UserError
+from popzero.report.ci_log import is_on_github
 from popzero.report.run import Run
 from popzero.report.verdict_table import Rerun
 
@@ -34,7 +36,7 @@ class Reports(NamedTuple):
             from popzero.report.junit import junit_report
 
             console.save(self.junit, junit_report(run), self._may_replace_junit())
-        if os.environ.get("GITHUB_ACTIONS") == "true":
+        if is_on_github():
             _tell_github(run, as_json)
 
     def _may_replace_junit(self) -> bool:
@@ -72,7 +74,7 @@ def _tell_github(run: Run, as_json: bool) -> None:
     from popzero.report import github
 
     for line in github.annotations(run):
-        (console.warn if as_json else console.say)(line)
+        print(line, file=sys.stderr if as_json else sys.stdout)
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):
         with open(path, "a", encoding="utf-8") as file:
             file.write(github.step_summary(run))

@@ -13,6 +13,8 @@ MODES = ("lines", "tokens", "exact", "kattis")
 _KATTIS_SWITCHES = ("case_sensitive", "space_change_sensitive")
 _KATTIS_TOLERANCES = ("float_tolerance", "float_absolute_tolerance", "float_relative_tolerance")
 
+_COARSE = 1e-12  # doubles are exact enough for a tolerance of at least this
+
 _INTEGER = lazy_pattern(rb"[+-]?\d+")
 _DECIMAL = lazy_pattern(rb"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?")
 _HEXADECIMAL = lazy_pattern(rb"(?i)[+-]?0x(?:[\da-f]+(?:\.[\da-f]*)?|\.[\da-f]+)(?:p[+-]?\d+)?")
@@ -57,7 +59,7 @@ def first_mismatch(found: list[bytes], expected: list[bytes], comparison: Compar
     """The index of the first pair of tokens that do not match."""
     differs = list(map(operator.ne, found, expected))
     places: Iterable[int] = compress(count(), differs)
-    if comparison.absolute or comparison.relative:
+    if max(comparison.absolute or 0, comparison.relative or 0) >= _COARSE:
         got, wanted = list(compress(found, differs)), list(compress(expected, differs))
         places = compress(places, _in_doubt(got, wanted, comparison))
     return next((at for at in places if not are_close(found[at], expected[at], comparison)), None)
@@ -94,11 +96,22 @@ def are_close(found: bytes, expected: bytes, comparison: Comparison) -> bool:
     got, wanted = _number(found, kattis), _number(expected, kattis)
     if got is None or wanted is None:
         return False
-    error = abs(got - wanted)
-    if not kattis:
-        # An error of exactly the tolerance passes, though binary floats may round it up.
-        error -= math.ulp(wanted) if absolute else 0
-    return error <= (absolute or 0) or error <= (relative or 0) * abs(wanted)
+    error, allowed = abs(got - wanted), max(absolute or 0, (relative or 0) * abs(wanted))
+    # Kattis's own validator uses doubles, and so its comparison does too.
+    if kattis or abs(error - allowed) > 4 * math.ulp(max(abs(got), abs(wanted))):
+        return error <= allowed
+    return _are_close_as_decimals(found, expected, comparison)
+
+
+def _are_close_as_decimals(found: bytes, expected: bytes, comparison: Comparison) -> bool:
+    """For when the rounding of doubles would decide."""
+    import decimal
+
+    with decimal.localcontext(decimal.Context(prec=len(found) + len(expected) + 400, traps=[])):
+        got, wanted = decimal.Decimal(found.decode()), decimal.Decimal(expected.decode())
+        absolute = decimal.Decimal(repr(comparison.absolute or 0))
+        relative = decimal.Decimal(repr(comparison.relative or 0))
+        return abs(got - wanted) <= max(absolute, relative * abs(wanted))
 
 
 def distance(found: bytes, expected: bytes) -> float | None:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -219,6 +219,7 @@ _JUDGE: dict[str, values.Reader[Any]] = {
 _WORKSPACE = _SHARED | {
     "judges": values.table_of(values.table(_JUDGE)),
     "cases": values.list_of(_case_pattern),
+    "exclude": values.list_of(values.text),
     "local_macros": values.list_of(values.matching(r"\w+(=.*)?", "a macro such as LOCAL")),
     "debug_is_local": values.boolean,
     "precompile": values.boolean,
@@ -240,18 +241,16 @@ def check_problem_settings(place: str, written: Settings) -> Settings:
     return values.within(place, values.table(_PROBLEM), written)
 
 
-def read_workspace_settings(
-    path: Path, user_file: Path | None = None
-) -> tuple[Settings, tuple[str, ...]]:
-    """The settings, and warnings. A file that has none of ours is not parsed, and may be broken."""
+def read_workspace_settings(path: Path, user_file: Path | None = None) -> Settings:
+    """A file that has none of ours is not parsed, and may be broken."""
     text = read_settings_text(path) if os.path.lexists(path) else ""
+    _refuse_misspelled_tables(path, text)
     is_ours = re.search(r"\btool\W{0,20}(popzero|\]|=)", text)
     tools = parse_toml(text, shown(path)).get("tool", {}) if is_ours else {}
     ours = tools.get("popzero", {}) if isinstance(tools, dict) else {}
     defaults = _read_user_settings(user_file) if user_file and os.path.lexists(user_file) else {}
     merged = _merged(defaults, ours) if isinstance(ours, dict) else ours
-    settings = values.within(f"{shown(path)}: [tool.popzero]", values.table(_WORKSPACE), merged)
-    return settings, tuple(_misspelled_tables(path, text))
+    return values.within(f"{shown(path)}: [tool.popzero]", values.table(_WORKSPACE), merged)
 
 
 def _read_user_settings(path: Path) -> dict[str, Any]:
@@ -289,7 +288,8 @@ def layered(*layers: Settings) -> Settings:
     return merged
 
 
-def _misspelled_tables(path: Path, text: str) -> Iterator[str]:
+def _refuse_misspelled_tables(path: Path, text: str) -> None:
+    """Ignoring one would judge with other limits than those that the user wrote."""
     for header in re.findall(r"(?m)^[ \t]*\[\[?([^\]\n]{1,200})\]", text):
         parts = [part.strip(" \t\"'") for part in header.split(".")]
         at = next((at for at, part in enumerate(parts[:2]) if re.fullmatch(_OUR_NAME, part)), None)
@@ -299,4 +299,4 @@ def _misspelled_tables(path: Path, text: str) -> Iterator[str]:
             and (at == 0 or "too" in parts[0].lower())
         ):
             right = ".".join(["tool", "popzero", *parts[at + 1 :]])
-            yield f"{shown(path)}: [{header}] is ignored; popzero reads [{right}]"
+            raise UserError(f"{shown(path)}: [{header}] is misspelled; popzero reads [{right}]")

@@ -12,7 +12,6 @@ from popzero.files import head, shown
 from popzero.languages.table import Language, language_of
 from popzero.patterns import lazy_pattern
 
-UNTOUCHED = "an untouched template"
 _BUILT_IN = Path(__file__).parent / "templates"
 _PLACEHOLDER = lazy_pattern(rb"\$\((name|title|url|time_limit|memory_limit)\)")
 _LARGEST = 1 << 20

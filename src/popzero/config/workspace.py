@@ -21,7 +21,6 @@ class Workspace(NamedTuple):
     exists: bool
     settings: Settings
     toolchain: Toolchain
-    warnings: tuple[str, ...]  # about its settings
     settings_folder: Path  # the paths in its settings start here
 
     @property
@@ -65,7 +64,7 @@ def open_workspace(start: Path, fallback: Path | None = None) -> Workspace:
     if not find_root(start):  # loose files take the settings of the project that they are in
         nearby = (folder / "pyproject.toml" for folder in (start, *start.parents))
         file = next(filter(os.path.isfile, nearby), file)
-    settings, warnings = _settings_in(file)
+    settings = _settings_in(file)
     libraries = [file.parent / os.path.expanduser(name) for name in settings.get("libraries", ())]
     for folder in libraries:
         if not folder.is_dir():
@@ -86,15 +85,15 @@ def open_workspace(start: Path, fallback: Path | None = None) -> Workspace:
         headers=Cache(places[-1], limit_mib=cache.limit_mib) if precompiles else None,
         assemblies={},
     )
-    return Workspace(root or start, root is not None, settings, toolchain, warnings, file.parent)
+    return Workspace(root or start, root is not None, settings, toolchain, file.parent)
 
 
 def languages_in(file: Path) -> Sequence[Language]:
     """As they would be if this were the project's settings file."""
-    return tuple(_settings_in(file)[0].get("languages", BUILT_IN))
+    return tuple(_settings_in(file).get("languages", BUILT_IN))
 
 
-def _settings_in(file: Path) -> tuple[Settings, tuple[str, ...]]:
+def _settings_in(file: Path) -> Settings:
     return read_workspace_settings(file, user_folder("XDG_CONFIG_HOME", ".config") / "config.toml")
 
 

@@ -37,12 +37,12 @@ def add_case(
         input = ready.input.read_bytes()
         answer = ready.answer.read_bytes() if ready.answer else None
     name, is_new = store_in(problem, "added", input, answer)
-    is_written = answer is not None and (is_new or _add_answer(problem, name, answer))
+    is_written = answer is not None and (is_new or add_answer(problem, name, answer))
     author = problem.programs.reference if given is None else None
     return AddedCase(name, is_new, is_written, author)
 
 
-def _add_answer(problem: Problem, name: str, answer: bytes) -> bool:
+def add_answer(problem: Problem, name: str, answer: bytes) -> bool:
     """A stored case may be given the answer that it lacks, but its answer is never replaced."""
     stored = next((case.source for case in problem.cases if case.name == name), None)
     if isinstance(stored, InlineCase) and problem.new_cases[0].suffix == ".prob":
@@ -84,9 +84,7 @@ def store_in(problem: Problem, stem: str, input: bytes, answer: bytes | None) ->
         return add_test(place, input, answer), True
     if following := _following(problem):
         name, paths = following
-        if files.create(paths.input, input):
-            if paths.answer and answer is not None:
-                files.create(paths.answer, answer)
+        if _create(paths, input, answer):
             return name, True
     return store_case(place, start + stem, input, answer, problem.cases, _answer_suffix(place))
 
@@ -135,15 +133,16 @@ def store_case(
     taken = {case.name.casefold() for case in cases}
     for number in itertools.count(1):
         name = f"{stem}_{number}"
-        if name.casefold() not in taken and files.create(folder / f"{name}.in", input):
+        paths = CaseFiles(folder / f"{name}.in", folder / f"{name}{suffix}")
+        if name.casefold() not in taken and _create(paths, input, answer):
             break
-    try:
-        if answer is not None:
-            files.create(folder / f"{name}{suffix}", answer)
-    except BaseException:
-        files.remove(folder / f"{name}.in")
-        raise
     return name, True
+
+
+def _create(paths: CaseFiles, input: bytes, answer: bytes | None) -> bool:
+    if paths.answer and answer is not None:
+        return files.create_together({paths.input: input, paths.answer: answer})
+    return files.create_together({paths.input: input})
 
 
 def _with_input(cases: Sequence[Case], input: bytes) -> Case | None:

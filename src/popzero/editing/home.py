@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from popzero.config.workspace import Workspace
 from popzero.layouts.description import Description
-from popzero.layouts.search import roles
+from popzero.layouts.search import names
 from popzero.layouts.search.tree import Tree
 
 _MOST_LOOKED_AT = 200  # folders, to learn the style
@@ -121,6 +121,6 @@ def _like(problem: Description, home: Home, folder: Path) -> Home:
     return home._replace(
         style="flat" if prefix else "folders",
         subfolder="" if place == folder else place.name if place.parent == folder else "tests",
-        stem=stem if roles.is_generic(stem.casefold()) else "main",
+        stem=stem if names.is_generic(stem.casefold()) else "main",
         answer_suffix=".ans" if any(place.glob("*.ans")) else ".out",
     )

@@ -110,7 +110,6 @@ def _write_folders(home: Home, place: Place, problem: Description) -> None:
 
 
 def _write_flat(home: Home, place: Place, problem: Description) -> None:
-    """The source comes last, because it is what makes the problem exist."""
     ((name, source),) = problem.solutions.items()
     contents: dict[Path, Content] = {}
     if home.style == "cph":
@@ -130,8 +129,12 @@ def _write_flat(home: Home, place: Place, problem: Description) -> None:
     contents[place.solutions / name] = source
     for path in filter(os.path.lexists, contents):
         raise UserError(f"{shown(path)} exists already, and is kept; nothing was written")
-    for path, content in contents.items():
-        files.create(path, content.read_bytes() if isinstance(content, Path) else content)
+    texts = {
+        path: content.read_bytes() if isinstance(content, Path) else content
+        for path, content in contents.items()
+    }
+    if not files.create_together(texts):
+        raise UserError(f"the problem {problem.name} was made meanwhile; nothing was written")
 
 
 def _case_files(problem: Description, home: Home, prefix: str = "") -> dict[str, Content]:

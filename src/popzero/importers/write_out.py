@@ -4,7 +4,7 @@ from pathlib import Path
 
 from popzero.layouts.description import SOLUTIONS, Description
 from popzero.layouts.parts import listed
-from popzero.layouts.search.roles import role_of_stem, stem_of
+from popzero.layouts.roles import role_in_name
 
 
 def written_out(problem: Description) -> Description:
@@ -22,7 +22,7 @@ def for_one_folder(problem: Description) -> Description:
     folders = sorted({name.partition("/")[0] for name in problem.solutions if "/" in name})
     names = {
         name: f"submission_{Path(name).stem}_itself{Path(name).suffix}"
-        if role_of_stem(stem_of(name))
+        if role_in_name(name)
         else name
         for name in problem.solutions
         if "/" not in name
@@ -59,9 +59,10 @@ def _with_assemblies_as_files(problem: Description) -> Description:
         else:
             solutions |= {path.partition("/")[2]: content for path, content in contents.items()}
     left_out: dict[str, list[str]] = {}
-    for path, reason in problem.left_out.items():
-        left_out.setdefault(reason, []).append(path.relative_to(problem.folder).as_posix())
-    warnings = (f"solutions left out, {why}: {listed(paths)}" for why, paths in left_out.items())
+    for skipped in problem.left_out:
+        path = skipped.path.relative_to(problem.folder).as_posix()
+        left_out.setdefault(skipped.explanation, []).append(path)
+    warnings = (f"left out: {listed(paths)}: {why}" for why, paths in left_out.items())
     return problem._replace(extras=extras, solutions=solutions, assemblies={}).warned(*warnings)
 
 

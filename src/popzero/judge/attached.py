@@ -1,42 +1,104 @@
 """Running a solution as the user would by hand: on their own streams, with no limits or verdict."""
 
 import os
+import re
 import shlex
 import shutil
+import stat
+import sys
 from pathlib import Path
+from typing import NamedTuple
 
+from popzero import files
 from popzero.config import values
 from popzero.errors import UserError
+from popzero.fingerprint import stamp_of, stamps_of
+from popzero.hashing import short_hash
 from popzero.judge import testdata
-from popzero.judge.worker import Worker, request_with_input
+from popzero.judge.worker import Worker, request_with_input, with_files_of
 from popzero.languages.program import Program
+from popzero.languages.reach import quoted_in
+from popzero.languages.sources import source_text
 from popzero.languages.table import LAUNCHER
 from popzero.languages.toolchain import PYTHON_SCRIPTS
-from popzero.model import Case, CaseFiles, Solution
+from popzero.model import Case, CaseFiles, Problem, Solution
 from popzero.process.direct import run_attached
+from popzero.process.runner import Runner, RunRequest
+
+_OUTPUT_NAME = re.compile(r"(?i).*\.(out|ans)|out(put)?\.txt")
+
+
+class Ended(NamedTuple):
+    status: int
+    kept_elsewhere: list[Path]  # files that it wrote, and whose names are taken in this folder
 
 
 def exec_solution(
     solution: Solution, program: Program, case: Case | None, debugger: str | None, worker: Worker
-) -> int:
-    """On a case, it runs in an empty folder with that case's files. Otherwise it runs here."""
-    problem, runner = solution.problem, worker.runner
-    request = program.request(runner, "solution", problem.limits)._replace(cwd=Path.cwd())
+) -> Ended:
+    """It runs in an empty folder, as under `run`, so that it cannot overwrite a case."""
+    problem, runner = with_files_of(program, solution.problem), worker.runner
     if case:
         input = testdata.prepare_input(problem, case, worker, validate=False)
         input = testdata.cleaned(CaseFiles(input, None), problem.grading, worker).input
+        files.copy(input, input := runner.path("given.in"))
         request = request_with_input(program, "solution", problem, input, runner)
-    elif "OUTPUT_PATH" in program.file_names:
-        output = runner.write_file("output")
-        request = request._replace(environment={"OUTPUT_PATH": str(output)}, output_file=output)
+    else:
+        request = _on_the_users_input(problem, program, runner, is_debugged=bool(debugger))
+    given = stamps_of(map(str, request.cwd.rglob("*")))
     argv, stdin = list(request.argv), request.stdin
     if debugger:
         argv, stdin = _under(debugger, program, argv, stdin)
-    status = run_attached(argv, request.cwd, stdin, request.environment, problem.limits.memory_mib)
-    if request.output_file and request.output_file.is_file():
-        with request.output_file.open("rb") as written, open(os.dup(1), "wb") as stdout:
-            shutil.copyfileobj(written, stdout)
-    return status
+    writable = runner.scratch if request.is_confined else None
+    memory_mib = problem.limits.memory_mib
+    status = run_attached(argv, request.cwd, stdin, request.environment, memory_mib, writable)
+    written = [
+        path
+        for path in sorted(request.cwd.rglob("*"))
+        if path.is_file() and given.get(str(path)) != stamp_of(str(path))
+    ]
+    return Ended(status, _hand_over(written, request, worker))
+
+
+def _on_the_users_input(
+    problem: Problem, program: Program, runner: Runner, is_debugged: bool
+) -> RunRequest:
+    """It gets copies of the files here that it names. What is piped in replaces its input file."""
+    is_typed = os.isatty(0) or is_debugged
+    is_a_file = stat.S_ISREG(os.fstat(0).st_mode)
+    named = [name for name in _names_in(program) if os.path.isfile(name)]
+    is_needed = problem.input_file and not (is_typed and problem.input_file in named)
+    input = runner.write_file("given.in")
+    if (is_needed or is_a_file) and not is_debugged:
+        with input.open("wb") as copy:
+            shutil.copyfileobj(sys.stdin.buffer, copy)
+    request = request_with_input(program, "solution", problem, input, runner)
+    for name in named:
+        if name != problem.input_file or not input.stat().st_size:
+            (request.cwd / name).parent.mkdir(parents=True, exist_ok=True)
+            files.copy(Path(name), request.cwd / name)
+    return request if is_needed or is_a_file else request._replace(stdin=None)
+
+
+def _names_in(program: Program) -> list[str]:
+    """The words in its source that may be paths inside the current folder."""
+    words = quoted_in(source_text(program.path)).union(program.file_names)
+    return sorted(word for word in words if not os.path.isabs(word) and ".." not in word)
+
+
+def _hand_over(written: list[Path], request: RunRequest, worker: Worker) -> list[Path]:
+    """Print its output file, and keep the others. Returns those that had to go elsewhere."""
+    outputs = [path for path in written if _OUTPUT_NAME.fullmatch(path.name)]
+    output = request.output_file or (outputs[0] if len(written) == len(outputs) == 1 else None)
+    elsewhere = []
+    for path in written:
+        name = path.relative_to(request.cwd)
+        if path == output:
+            with path.open("rb") as file, open(os.dup(1), "wb") as stdout:
+                shutil.copyfileobj(file, stdout)
+        elif not files.create(Path.cwd() / name, content := path.read_bytes()):
+            elsewhere.append(worker.cache.write(f"written/{short_hash(content)}/{name}", content))
+    return elsewhere
 
 
 def _under(

@@ -14,7 +14,7 @@ from popzero.judge.points import cms_judgement, kattis_judgement, testlib_judgem
 from popzero.judge.tasks import Judgement, Task
 from popzero.judge.worker import Worker
 from popzero.languages.program import STDERR_TAIL, Program, last_line, stderr_of
-from popzero.model import Convention, Problem, Verdict
+from popzero.model import CaseFiles, Convention, Problem, Verdict
 from popzero.process.runner import RunRequest, RunResult
 
 ACCEPTS = {Convention.TESTLIB: 0, Convention.KATTIS: 42, Convention.CMS: 0}
@@ -22,6 +22,15 @@ _REJECTS = {Convention.TESTLIB: (1, 2, 4, 8), Convention.KATTIS: (43,), Conventi
 _TESTLIB_FAIL = 3
 _TESTLIB_POINTS = 7
 _LONGEST_MESSAGE = 1000
+_NONSENSE = b"?? this is no answer ??\n"
+_MOST_TRIALS = 4
+_TRIAL_S = 2
+_STATUSES = {
+    Convention.TESTLIB: "its exit status must be 0 to accept and 1 to reject, whatever it prints",
+    Convention.KATTIS: "its exit status must be 42 to accept and 43 to reject",
+    Convention.CMS: "it must print 1 to accept and 0 to reject, with the exit status 0",
+}
+_SAYS_WRONG = re.compile(rb"(?im)^\W*(WA|wrong( answer)?|incorrect|rejected)\b.*")
 _FEEDBACK = "feedback"
 # testlib exits with n for _pc(n), so 0 for no points; and a wrapper script may lose any status.
 _TESTLIB_REJECTION = re.compile(rb"(?m)^(partially correct|wrong answer|wrong output format)\b.*")
@@ -37,19 +46,82 @@ def run_checker(task: Task, path: Path, output: Path) -> Judgement:
         request = checker.request(task, output)
         judgement = checker.judgement(task, request, task.worker.runner.run(request))
         if judgement.points and task.problem.convention is Convention.TESTLIB and not task.worth:
-            return _against_the_answer(judgement, checker, task)
-        return judgement
+            judgement = _against_the_answer(judgement, checker, task)
+        return if_believed(judgement, checker, task)
     except UserError as error:
         return Judgement(Verdict.JE, str(error))
 
 
 def _against_the_answer(judgement: Judgement, checker: "Checker", task: Task) -> Judgement:
     """Nothing states the full points of this case, so they are what the expected output gets."""
-    if not (task.files.answer and judgement.points and judgement.verdict is Verdict.AC):
+    if not (task.files.answer and judgement.points):
         return judgement
     request = checker.request(task, task.files.answer)
     full = checker.judgement(task, request, task.worker.runner.run(request)).points
+    if full and judgement.points.amount == full.amount:  # even if both are zero
+        return judgement._replace(verdict=Verdict.AC)
     return with_points(judgement.points, full.amount if full else math.inf, judgement.message)
+
+
+def if_believed(judgement: Judgement, checker: "Checker", task: Task) -> Judgement:
+    """A program that popzero picked up by its name may accept only if it can also say no."""
+    problem = task.problem
+    if judgement.verdict is not Verdict.AC or checker.role not in problem.guessed_programs:
+        return judgement
+    if problem.task.name == "multi_pass":  # a trial would disturb the files of the next pass
+        return judgement
+    key = problem.folder, checker.program.digest
+    accepted = task.worker.trials.get(key, lambda: _wrongly_accepted(checker, task))
+    if not accepted:
+        return judgement
+    statuses = _STATUSES[problem.convention]
+    return Judgement(
+        Verdict.JE,
+        f"{checker.role} {files.shown(checker.program.path)} accepts {accepted}, so it cannot be "
+        f"believed; {statuses}. If it is right as it is, name it with --{checker.role}",
+    )
+
+
+def _wrongly_accepted(checker: "Checker", task: Task) -> str:
+    """Empty if it refuses what cannot be right. One case may allow anything, so a few are tried."""
+    stored = [case.source for case in task.problem.cases if isinstance(case.source, CaseFiles)]
+    accepted = ""
+    for case in dict.fromkeys([task.files, *stored[:_MOST_TRIALS]]):
+        accepted = _trial(checker, task._replace(files=case))
+        if not accepted:
+            break
+    return accepted
+
+
+def _trial(checker: "Checker", task: Task) -> str:
+    def verdict_for(text: bytes) -> Verdict:
+        runner = task.worker.runner
+        output = runner.write_file("trial.out", text)
+        request = checker.request(task, output)
+        if checker.role == "interactor":
+            request = checker.request(task, runner.write_file("trial.log"))._replace(stdin=output)
+        request = request._replace(limits=request.limits.with_time(_TRIAL_S))
+        return checker.judgement(task, request, runner.run(request)).verdict
+
+    answer = files.head(task.files.answer, 1 << 24) if task.files.answer else b""
+    if checker.role == "interactor" or not answer.strip():  # saying nothing may then be right
+        accepts_both = verdict_for(_NONSENSE) is verdict_for(b"") is Verdict.AC
+        return "nonsense" if accepts_both else ""
+    if verdict_for(b"") is Verdict.AC:
+        return "an empty output"
+    if verdict_for(_with_other_tokens(answer)) is not Verdict.AC:
+        return ""
+    # Other numbers may be right. But a scorer takes them all, and only crashes on nonsense.
+    return "" if verdict_for(_NONSENSE) is Verdict.WA else "an output with every token changed"
+
+
+def _with_other_tokens(answer: bytes) -> bytes:
+    """It keeps the answer's shape, so that a checker can read it."""
+
+    def other(token: re.Match[bytes]) -> bytes:
+        return b"-987654321" if re.fullmatch(rb"[-+\d.eE]+", token[0]) else b"?" * len(token[0])
+
+    return re.sub(rb"\S+", other, answer)
 
 
 def feedback_folder(task: Task) -> Path:
@@ -102,7 +174,11 @@ class Checker(NamedTuple):
         if result.exceeded is None and result.status in _REJECTS[convention] and not crashed:
             return Judgement(Verdict.WA, message or f"the {self.role} rejected it")
         fault = f"{name} {_fault(convention, result, request, crashed)}"
-        return Judgement(Verdict.JE, joined(fault, last_line(stderr) if crashed else message))
+        if crashed:
+            return Judgement(
+                Verdict.JE, joined(fault, self.program.crash_site(stderr), last_line(stderr))
+            )
+        return Judgement(Verdict.JE, joined(fault, message))
 
     def _stated_in_words(self, request: RunRequest, accepts: bool, name: str) -> Judgement | None:
         """What it printed, where that means more than its exit status."""
@@ -122,6 +198,9 @@ class Checker(NamedTuple):
                 f"{name} printed {_one_line(printed)} and exited with 0, as a CMS checker "
                 'does to reject; if it is one, set convention = "cms"',
             )
+        if accepts and (line := _SAYS_WRONG.match(printed) or _SAYS_WRONG.match(said)):
+            fault = f"{name} said {_one_line(line[0])!r}, but exited with 0"
+            return Judgement(Verdict.JE, f"{fault}; {_STATUSES[Convention.TESTLIB]}")
         return None
 
 

@@ -111,7 +111,7 @@ def judge_prepared(
         return CaseResult(name, Verdict.UNCHECKED, message=message)
     try:
         grading = problem.grading_of(name)
-        worth = problem.subtasks.worth_of(name) if problem.subtasks else 0
+        worth = problem.subtasks.most_worth.get(name, 0) if problem.subtasks else 0
         given = testdata.cleaned(ready, grading, worker)
         task = Task(problem, program, given, grading, worker, worth)
         ended = importlib.import_module(f"popzero.judge.tasks.{problem.task.name}").run(task)
@@ -149,6 +149,7 @@ def _result(
         run.memory_is_bound,
         _hashes(task.files.input, ended.output) if judgement.verdict is Verdict.UNCHECKED else (),
         points=judgement.points,
+        is_accepted_output=judgement.is_accepted_output,
     )
 
 

@@ -70,6 +70,7 @@ class Scheduler:
         self._jobs, self._stop, self._fork = jobs, stop, fork
         self.builder = Builder(toolchain)
         self._ready_cases: Once[tuple[CaseFiles, Guard]] = Once()
+        self._trials: Once[str] = Once()
         self._skipped: dict[Solution, dict[str, Case]] = {}  # each with the case that stopped it
         self._workers: list[Worker] = []
         self._threads: list[threading.Thread] = []
@@ -239,5 +240,6 @@ class Scheduler:
 
     def _worker(self, index: int) -> Worker:
         if index == len(self._workers):
-            self._workers.append(Worker(Runner(self._fork), self.builder, self._ready_cases))
+            runner = Runner(self._fork)
+            self._workers.append(Worker(runner, self.builder, self._ready_cases, self._trials))
         return self._workers[index]

@@ -8,15 +8,15 @@ no lock, and a line that is cut short or altered is never used.
 
 import json
 import os
-import re
 from collections.abc import Callable
 
-from popzero import __version__, files
+from popzero import __version__
 from popzero.fingerprint import Dependencies, Guard, stamps_of
 from popzero.hashing import short_hash
 from popzero.judge.testdata import CASES_AND_NOTES, INLINE_INPUT, variables_named_in
 from popzero.judge.worker import Worker
 from popzero.languages.program import Program
+from popzero.languages.reach import Reach
 from popzero.model import (
     CaseFiles,
     CaseResult,
@@ -30,11 +30,6 @@ from popzero.once import Once
 from popzero.scoring import Points
 
 FORMAT = 1
-# A path that goes up. The builder has followed those that are imported.
-_LEAVES_ITS_FOLDER = re.compile(
-    rb"""(?<!require\()(?<!from )(?<!import )["' ]/?\.\.[/"']|}/\.\./|\)/\.\./"""
-    rb"|parent\.parent|parents\[|dirname\(.*dirname\("
-)
 _DECODER = json.JSONDecoder(object_hook=lambda found: found["bytes"].encode("latin-1"))
 _Stored = tuple[str, dict[str, str]]  # the file's name, and its results by the key of their case
 
@@ -81,7 +76,7 @@ class ResultStore:
             # Nothing can tell what a checker reads, and its data is most likely in this folder.
             judges and self._contents((str(problem.folder),), CASES_AND_NOTES, worker),
             (problem.limits, problem.checker_limits, problem.convention, problem.task),
-            (problem.subtasks, problem.most_passes),
+            (problem.subtasks, problem.most_passes, sorted(problem.guessed_programs)),
             (problem.input_file, problem.output_file, problem.files_are_optional),
             (problem.has_default_time, problem.missing_program is None, solution.debug),
             (problem.needs_answer, problem.offers_named_files, solution.local, solution.keeps_all),
@@ -98,11 +93,7 @@ class ResultStore:
     def _identity(self, program: Program, worker: Worker) -> object:
         folders = program.dependencies.run_folders
         values = [(name, os.environ.get(name)) for name in variables_named_in(program)]
-        if (
-            folders
-            and program.path.is_file()
-            and _LEAVES_ITS_FOLDER.search(files.head(program.path, 1 << 20))
-        ):
+        if Reach.OUTSIDE in program.reach:
             return os.urandom(12)  # it may read anything, so no stored result is its own
         return program.digest, values, folders and self._contents(folders, "", worker)
 

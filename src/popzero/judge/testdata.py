@@ -15,6 +15,7 @@ from popzero.fingerprint import Dependencies, Guard, stamps_of
 from popzero.hashing import file_hash, short_hash
 from popzero.judge.worker import PROGRAM_LIMITS, Worker, output_of, request_with_input
 from popzero.languages.program import Program
+from popzero.languages.reach import Reach
 from popzero.languages.table import LAUNCHER
 from popzero.model import (
     Case,
@@ -127,7 +128,7 @@ def _run_generator(
     words = args.words(problem.generator_words)
     request = program.request(worker.runner, "generator", limits, words)
     name = " ".join(["generator", files.shown(program.path), *words])
-    return _clean_output(output_of(request, worker.runner, name), problem)
+    return _clean_output(output_of(program, request, worker.runner, name), problem)
 
 
 def stored_inputs(problem: Problem, most_bytes: int) -> dict[str, bytes]:
@@ -187,7 +188,7 @@ def _input_by_command(problem: Problem, command: GeneratorCommand, worker: Worke
         request = program.request(worker.runner, "generator", PROGRAM_LIMITS, command.arguments)
         request = request._replace(output_file=request.cwd / command.file if command.file else None)
         name = " ".join(["generator", files.shown(program.path), *command.arguments])
-        return _clean_output(output_of(request, worker.runner, name), problem)
+        return _clean_output(output_of(program, request, worker.runner, name), problem)
 
     key = command.arguments, command.file, problem.grading.comparison
     stem = _stem(problem, command.name)
@@ -215,7 +216,7 @@ def _answer(
             program, "reference", problem._replace(limits=limits), given, runner
         )
         name = f"reference {files.shown(reference)}"
-        return _clean_output(output_of(request, runner, name), problem)
+        return _clean_output(output_of(program, request, runner, name), problem)
 
     if isinstance(source, InlineCase):
         return run(worker.build(reference))
@@ -278,8 +279,17 @@ def _cached(
             variables=variables_named_in(program),
         )
 
+    if not _is_tracked(program):
+        key = key, worker.builder.run_id
     name = stem + short_hash(key, program.digest)[: 12 if suffix else None]
     return worker.cache.get(name, suffix, make, roots, worker.builder.fingerprinter).path
+
+
+def _is_tracked(program: Program) -> bool:
+    """Whether every file that it can read is watched. If not, it runs again each time."""
+    if _logs_reads(program):
+        return Reach.UNSEEN not in program.reach
+    return Reach.OUTSIDE not in program.reach
 
 
 def _logs_reads(program: Program) -> bool:

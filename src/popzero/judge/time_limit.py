@@ -61,6 +61,10 @@ def _slowest(
     ]
     with Scheduler(toolchain, jobs, at_any_limit) as scheduler:
         results = scheduler.judge(accepted)
+    for result in results:
+        for case in result.cases:
+            if case.verdict is Verdict.JE:  # a limit from the other times would be too low
+                return None
     times = [
         (case.cpu_s, result.solution.name)
         for result in results

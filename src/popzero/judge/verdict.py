@@ -8,8 +8,10 @@ from popzero import files
 from popzero.compare.difference import compare
 from popzero.errors import joined
 from popzero.files import shown
+from popzero.judge.other_answers import accepted_outputs
 from popzero.judge.tasks import Judgement, Task
 from popzero.languages.program import Program, last_line, stderr_of
+from popzero.languages.reach import Reach
 from popzero.languages.sources import is_function_only
 from popzero.model import PROGRAM_NAMES, Difference, FailureDetails, Problem, Verdict
 from popzero.patterns import lazy_pattern
@@ -24,6 +26,11 @@ _LIMIT_VERDICTS = {
 _FRAME = lazy_pattern(r"(?m)^ +#\d+ 0x\w+ in (.*?):(\d+)(?::\d+)?$")
 _CHECK = lazy_pattern(
     r"(?s)\nError: (.*?)\.?\n\n|(Assertion [^\n]* failed)|what\(\): +([^\n]*)|Sanitizer: ([\w-]+)"
+)
+_ACCEPTED_BY_THE_USER = "it differs from the stored answer, and is an output that you accepted"
+_NO_CHECKER = (
+    "it differs from the stored answer, but the problem's checker is not here to decide; "
+    "add it, or give --checker"
 )
 CLOSE_TO_A_LIMIT = 0.8
 FUNCTION_ONLY = (
@@ -79,19 +86,15 @@ def judge_output(task: Task, output: Path) -> Judgement:
         return run_checker(task, checker, output)
     assert answer
     difference = _compare(output, answer, task)
-    if difference and task.problem.other_answers.is_dir():
-        from popzero.judge.other_answers import accepted_outputs
-
-        if any(
-            not _compare(output, other, task)
-            for other in accepted_outputs(task.problem, task.files)
-        ):
-            return Judgement(Verdict.AC)
-    return (
-        Judgement(Verdict.WA, difference.message, difference)
-        if difference
-        else Judgement(Verdict.AC)
-    )
+    if not difference:
+        return Judgement(Verdict.AC)
+    if task.problem.other_answers.is_dir():
+        for other in accepted_outputs(task.problem, task.files):
+            if not _compare(output, other, task):
+                return Judgement(Verdict.AC, _ACCEPTED_BY_THE_USER, is_accepted_output=True)
+    if task.problem.lacks_checker:
+        return Judgement(Verdict.JE, f"{_NO_CHECKER} ({difference.message})", difference)
+    return Judgement(Verdict.WA, difference.message, difference)
 
 
 def _compare(output: Path, answer: Path, task: Task) -> Difference | None:
@@ -112,6 +115,8 @@ def advise(
         return f"if this is not a solution, it belongs in {shown(problem.folder)}"
     if advice := function_only_advice(program.path):
         return advice
+    if Reach.CASES in program.reach and verdict in (Verdict.WA, Verdict.RE):
+        return "it may name a case's file by its path, and cannot write there; use stdin and stdout"
     if b"RecursionError" in details.stderr:
         return "Python stops at a depth of 1,000: call sys.setrecursionlimit, or use a stack"
     if verdict is Verdict.RE:
@@ -127,6 +132,8 @@ def function_only_advice(path: Path) -> str:
 
 
 def _after_a_crash(stderr: bytes, run: RunResult, problem: Problem, program: Program) -> str:
+    if b"Error: Main method" in stderr or b"load main class" in stderr:
+        return "it needs `public static void main(String[] args)`"
     if re.search(_PAST_THE_END, stderr):
         if problem.input_file:
             return f"stdin is empty in this problem: read from {problem.input_file}"

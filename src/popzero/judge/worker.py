@@ -27,9 +27,14 @@ class Worker:
     """It has a supervisor of its own, and shares the built programs and cases with the others."""
 
     def __init__(
-        self, runner: Runner, builder: Builder, ready_cases: Once[tuple[CaseFiles, Guard]]
+        self,
+        runner: Runner,
+        builder: Builder,
+        ready_cases: Once[tuple[CaseFiles, Guard]],
+        trials: Once[str],
     ) -> None:
         self.runner, self.builder, self.ready_cases = runner, builder, ready_cases
+        self.trials = trials  # what each checker wrongly accepts
         self.cache = builder.toolchain.cache
         self._in_use: list[Guard] | None = None
 
@@ -106,11 +111,14 @@ def with_files_of(program: Program, problem: Problem) -> Problem:
     return problem
 
 
-def output_of(request: RunRequest, runner: Runner, name: str) -> Path:
+def output_of(program: Program, request: RunRequest, runner: Runner, name: str) -> Path:
     """Run one of the problem's own programs. The file lasts until the next run in that role."""
     result = runner.run(request)
     if not result.succeeded:
-        cause = joined(result.describe(request.limits), last_line(stderr_of(request)))
+        stderr = stderr_of(request)
+        cause = joined(result.describe(request.limits), last_line(stderr))
+        if site := program.crash_site(stderr):
+            cause += f" (at {site})"
         raise (ProgramOverLimit if result.exceeded else JudgeError)(f"{name} failed: {cause}")
     if not request.output.is_file():
         raise JudgeError(f"{name} wrote no {request.output.name}")

@@ -15,12 +15,14 @@ from popzero.fingerprint import Dependencies, Fingerprinter, Guard, Paths, is_un
 from popzero.hashing import file_hash, short_hash
 from popzero.languages import sources
 from popzero.languages.program import CompileError, Program, last_line, sizes, stderr_of
+from popzero.languages.reach import reach_of
 from popzero.languages.table import (
     EXECUTABLE,
     LAUNCHER,
     Language,
     Values,
     expand,
+    is_c,
     with_commands,
     with_macros,
 )
@@ -41,6 +43,7 @@ from popzero.patterns import lazy_pattern
 from popzero.process.runner import Runner, RunRequest
 
 _COPY = "source.py"
+_MARK = ".building"
 _OWN = lazy_pattern(r"\{(?!python\})")  # a command that starts the program itself, and no tool
 _BINARY = "main.exe" if sys.platform == "win32" else "main"
 
@@ -51,6 +54,7 @@ class Builder:
     def __init__(self, toolchain: Toolchain) -> None:
         self.toolchain = toolchain
         self.fingerprinter = Fingerprinter()
+        self.run_id = os.urandom(8).hex()  # in a cache's key, it keeps the entry to this run
         self.built: dict[Hashable, Program] = {}
         self._programs: Once[Program] = Once()
         self._facts: Once[str] = Once()
@@ -167,17 +171,20 @@ class Builder:
             from popzero.languages.compiler import build_into
             from popzero.languages.dependencies import Source
 
-            folder.mkdir(parents=True)
             source = Source(language, members, roots, values | _places(folder))
-            try:
-                found = build_into(path, source, runner, self.toolchain)
-            except CompileError:
-                if folder.is_dir():
-                    raise
-                return make(folder)  # the cache was cleared while the compiler ran
-            if has_copy:
-                files.copy(members[0], folder / _COPY)
-            return found
+            while True:  # until the cache is not cleared while the compiler runs
+                folder.mkdir(parents=True, exist_ok=True)
+                (folder / _MARK).touch()
+                try:
+                    found = build_into(path, source, runner, self.toolchain)
+                    if has_copy:
+                        files.copy(members[0], folder / _COPY)
+                except (JudgeError, OSError):
+                    if (folder / _MARK).exists():
+                        raise
+                if (folder / _MARK).exists():
+                    (folder / _MARK).unlink()
+                    return found
 
         settings = self._hash_of_settings(language, values, runner)
         texts = [(member.name, file_hash(member)) for member in members]
@@ -194,7 +201,8 @@ class Builder:
         variables = [os.environ.get(name) for name in dependencies.variables]
         digest = short_hash(settings, entry.fingerprint.contents, variables)
         values |= _places(entry.path if language.compile or has_copy else members[0].parent)
-        names = sources.file_names_in(members[0]) if language is not EXECUTABLE else ()
+        binary = entry.path / _BINARY if is_c(language) else None
+        names = sources.file_names_in(members[0], binary) if language is not EXECUTABLE else ()
         return Program(
             path, language, command, values, digest, dependencies, guard, file_names=names
         )
@@ -215,7 +223,8 @@ class Builder:
             if not (folder / "run").is_file():
                 raise JudgeError(f"{files.shown(path)}: its build script made no file named run")
             (folder / "run").chmod(0o755)
-            return Dependencies(tuple(map(str, members)), folders=(str(path),))
+            paths = tuple(map(str, members))
+            return Dependencies(paths, folders=(str(path),), reach=int(reach_of(paths)))
 
         members, variables = sources.files_under(path), variables_of(EXECUTABLE)
         texts = [(file.relative_to(path).as_posix(), file_hash(file)) for file in members]

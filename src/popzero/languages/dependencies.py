@@ -17,6 +17,7 @@ from popzero.files import shown
 from popzero.fingerprint import Dependencies, Paths, is_under
 from popzero.languages import sources
 from popzero.languages.program import last_line
+from popzero.languages.reach import reach_of
 from popzero.languages.table import BUILT_IN, Language, Values, expand, is_c, is_python
 from popzero.languages.toolchain import PYTHON_SCRIPTS, is_wrapper, locate, run_tool, variables_of
 from popzero.process.runner import Runner
@@ -103,8 +104,10 @@ def find_dependencies(
     tools = {expand(command, values)[0] for command in (language.compile, language.run) if command}
     user, system = _split([path for path in named if path not in tools], roots)
     read = (*map(str, own), *found.files, *user)
+    read = _unique(path for path in read if not is_under(path, str(values["build"])))
     return found._replace(
-        files=_unique(path for path in read if not is_under(path, str(values["build"]))),
+        files=read,
+        reach=int(reach_of(read)),
         system_files=_unique([*found.system_files, *system]),
     )
 

@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 from popzero import files
 from popzero.errors import JudgeError
 from popzero.fingerprint import Dependencies, Guard
+from popzero.languages.reach import Reach
 from popzero.languages.table import LAUNCHER, Language, Values, expand
 from popzero.languages.toolchain import PYTHON_SCRIPTS
 from popzero.model import Limits
@@ -19,6 +20,9 @@ STDERR_TAIL = 4096
 WARNINGS = "compiler-warnings.txt"  # in the build's folder
 _SCRIPTS = re.escape(os.fsencode(PYTHON_SCRIPTS))
 _LAUNCHER_FRAME = lazy_pattern(rb'  File "%s[\\/]\w+\.py", line .*\n(?:    .*\n)*' % _SCRIPTS)
+_FRAME = lazy_pattern(r"""([^/\\\s("]+)(?:", line |:)(\d+)""")
+_SUMMARY = lazy_pattern(r"SUMMARY: \w+Sanitizer|Error: (Main method|Could not find or load main)")
+_SOLVING = ("solution", "reference")  # the roles of programs that were written for a judge
 _REFUSED_HEAP_MIB = 16  # the JVM does not start with less
 _MACHINE_MIB = 56  # what the JVM uses besides its heap
 
@@ -54,22 +58,47 @@ class Program(NamedTuple):
         stdin: Path | None = None,
     ) -> RunRequest:
         """Its folder and streams are named for its role, so a checker spares the solution's."""
+        command, values = self.command, {**self.values, **sizes(limits)}
+        is_confined = role in _SOLVING and Reach.CASES in self.reach
+        if is_confined and LAUNCHER in command:
+            command = self._with_option("--alone={imports}")
+            values["imports"] = os.pathsep.join(self.dependencies.search_path)
         return RunRequest(
-            [*expand(self.command, {**self.values, **sizes(limits)}), *map(str, arguments)],
+            [*expand(command, values), *map(str, arguments)],
             limits,
             cwd=runner.empty_folder(role),
             stdout=runner.path(f"{role}.out"),
             stderr=runner.path(f"{role}.err"),
             stdin=stdin,
+            is_confined=is_confined,
         )
+
+    @property
+    def reach(self) -> Reach:
+        return Reach(self.dependencies.reach)
 
     def logging_reads(self, log: Path) -> Self:
         """If it is in Python, it will list in `log` what it reads."""
         if LAUNCHER not in self.command:
             return self
-        after = self.command.index(LAUNCHER) + 1
-        command = (*self.command[:after], "--reads={reads}", *self.command[after:])
+        command = self._with_option("--reads={reads}")
         return self._replace(command=command, values=self.values | {"reads": str(log)})
+
+    def _with_option(self, option: str) -> tuple[str, ...]:
+        after = self.command.index(LAUNCHER) + 1
+        return (*self.command[:after], option, *self.command[after:])
+
+    def crash_site(self, stderr: bytes) -> str:
+        """The innermost line of its own files in a stack trace, as `path:line`. Empty if none."""
+        own = {os.path.basename(path): Path(path) for path in self.dependencies.files}
+        own[self.path.name] = self.path
+        frames = _FRAME.findall(os.fsdecode(stderr))
+        if b"most recent call last" in stderr:
+            frames.reverse()
+        for name, line in frames:
+            if name in own:
+                return f"{files.shown(own[name])}:{line}"
+        return ""
 
     def warnings(self) -> bytes:
         """What its compiler said."""
@@ -97,13 +126,13 @@ def stderr_of(request: RunRequest) -> bytes:
 def last_line(stderr: bytes) -> str:
     """The line most likely to say what went wrong."""
     lines = stderr.decode(errors="backslashreplace").strip().splitlines()
-    summaries = [line for line in lines if re.match(r"SUMMARY: \w+Sanitizer", line)]
+    summaries = [line for line in lines if _SUMMARY.match(line)]
     telling = summaries or [
         line
         for line in lines
-        if line.strip() and not re.match(r"\s+at |Node\.js v|note: run", line)
+        if line.strip() and not re.match(r"\s+at |\s+\.\.\. \d+ more|Node\.js v|note: run", line)
     ]
-    return telling[-1].strip()[:300] if telling else ""
+    return telling[-1].partition(", please define")[0].strip()[:300] if telling else ""
 
 
 def _says(pattern: str, stderr: bytes) -> bool:

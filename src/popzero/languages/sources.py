@@ -10,6 +10,7 @@ from popzero.errors import JudgeError
 from popzero.files import head, shown
 from popzero.languages.table import BASH, EXECUTABLE, Language, language_of
 
+_LONGEST_SOURCE = 1 << 20
 _ENTRY_NAMES = ("__main__", "main", "Main")
 
 
@@ -34,6 +35,14 @@ def identify(path: Path, languages: Sequence[Language]) -> tuple[Language, list[
         f"{shown(path)}: not executable, and no language has this suffix; "
         "add one under [tool.popzero.languages] in pyproject.toml"
     )
+
+
+def source_text(path: Path) -> str:
+    """The start of a source, to search it. It is empty if the file cannot be read."""
+    try:
+        return head(path, _LONGEST_SOURCE).decode("utf-8-sig", "replace")
+    except OSError:
+        return ""
 
 
 def is_executable(path: Path) -> bool:
@@ -104,7 +113,7 @@ def imported_by(path: Path, language: Language, folders: Sequence[Path]) -> Iter
                     yield from (file for file in inside if file.suffix in language.suffixes)
 
 
-def file_names_in(path: Path) -> tuple[str, ...]:
+def file_names_in(path: Path, binary: Path | None = None) -> tuple[str, ...]:
     """Quoted names such as gift1.in and output.txt, and HackerRank's OUTPUT_PATH."""
     text = head(path, 1 << 20)
     if not re.search(rb"(?i)\.(out|txt)[\"']|OUTPUT_PATH", text):
@@ -112,14 +121,16 @@ def file_names_in(path: Path) -> tuple[str, ...]:
     text = re.sub(rb"(?m)^[ \t]*(//|#(?!\w)).*", b"", text)
     if re.search(rb"exists\w*\(|is_?file\(|if\s*\(\s*(fopen|ifstream)|try\s*:\s*.*open\(", text):
         # It uses files only if they are there, and on a judge they are not.
-        return ("OUTPUT_PATH",) * (b"OUTPUT_PATH" in text)
+        return ("OUTPUT_PATH",) if b"OUTPUT_PATH" in text else ()
     names = re.findall(rb"(?i)[\"']([\w-]+\.(?:inp?|out|txt)|OUTPUT_PATH)[\"']", text)
     # Many templates join the name and the suffix: setIO("gift1"), or TASK ".out".
     stems = re.findall(
         rb"(?i)(?:io\w*\(|file\w*\(|(?:task|name|file)\w*[ =]+)[\"']([\w-]+)[\"']", text
     )
-    suffixes = re.findall(rb"(?i)[\"'](\.(?:inp?|out))[\"']", text)
+    suffixes = re.findall(rb"(?i)[\"'](?:\{\w*\}|%s)?(\.(?:inp?|out))[\"']", text)
     names += [stem + suffix for stem in stems for suffix in suffixes]
+    if suffixes and binary and binary.is_file():  # there the macros have done their work
+        names += re.findall(rb"(?i)(?<![\w-])([\w-]++\.(?:inp?|out))\0", head(binary, 1 << 24))
     return tuple(dict.fromkeys(name.decode() for name in names))
 
 

@@ -67,6 +67,10 @@ def find_python(name: str | None, runner: Runner) -> str:
     """The interpreter itself, because a shim such as pyenv's adds 50 ms to every run."""
     if name is None:
         return sys.executable
+    if "," in name and not files.which(name):
+        raise JudgeError(
+            f"'{name}' names several interpreters; pick one, or compare them with `bench`"
+        )
     row = BUILT_IN[1] if "pypy" in name else BUILT_IN[0]
     probe = [locate(name, row), "-c", "import sys; sys.stdout.write(sys.executable)"]
     result, text = run_tool(probe, Path.cwd(), runner)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from popzero.errors import UserError
-from popzero.layouts.description import Assembly, Description, Pair, Unsupported, one_line
+from popzero.layouts.description import Assembly, Description, Pair, one_line
 from popzero.layouts.package import Package
 from popzero.layouts.parts import (
     ACCEPTED,
@@ -19,6 +19,7 @@ from popzero.layouts.parts import (
     with_submissions,
     with_testlib_program,
 )
+from popzero.layouts.skipped import LeftOut, Reason, Unsupported
 from popzero.layouts.yaml_file import Config, load_yaml
 
 _CHECKERS = ("check/checker", "cor/correttore")
@@ -68,8 +69,10 @@ def _cases(package: Package, config: Config) -> dict[str, Pair]:
     """They count from 0, as their files do."""
     found = (re.fullmatch(r"input/input(\d{1,6})\.txt", path) for path in package.files)
     numbers = sorted((one[1] for one in found if one), key=int)
-    if not numbers or len(numbers) < config.number("n_input", 0):
-        raise Unsupported("its input/ lacks cases; make them with CMS's cmsMake")
+    if numbers and len(numbers) < config.number("n_input", 0):
+        raise Unsupported("its input/ lacks cases; make them with cmsMake")
+    if not numbers:
+        raise LeftOut(Reason.CASES_NOT_STORED, "its input/ lacks cases; make them with cmsMake")
     return {
         one: Pair(
             package.files[f"input/input{one}.txt"], package.files.get(f"output/output{one}.txt")

@@ -170,8 +170,6 @@ def _describe(package: Package, payload: object) -> Description:
     if source in sources_in(package):
         problem = problem._replace(solutions={source: package.files[source]})
     if checker := payload.get("customCheckerPath"):
-        problem = problem.warned(
-            f"CPH's checker {checker} is left out, so only the stored answers are accepted; "
-            "rewrite it as check.py"
-        )
+        cause = f"CPH's checker {checker} is left out until you rewrite it as check.py"
+        problem = problem.without_its_checker(cause)
     return problem

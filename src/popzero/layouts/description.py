@@ -5,12 +5,11 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from popzero.config.settings import Settings
-from popzero.errors import UserError, explain
+from popzero.layouts.skipped import Skipped
 
 Content = bytes | Path  # the bytes themselves, or a file that holds them
 
 
-NO_CASES = "no cases"  # a reason for leaving a source out
 TRANSCRIPT = "transcript.md"
 SOLUTIONS = "solutions"  # the start of the name of a solution's assembly
 
@@ -43,10 +42,12 @@ class Description(NamedTuple):
     settings_file: Path | None = None  # in place of the problem.toml in `folder`
     project: Settings | None = None  # in place of [tool.popzero], if it is in another project
     finds_programs: bool = True  # whether a check.py in `folder` is its checker, and so on
+    guessed: frozenset[str] = frozenset()  # the programs in `settings` that the user did not name
+    lacks_checker: bool = False  # its judge has a checker, which is not here
     files_are_optional: bool = False
     data_files: tuple[Path, ...] = ()
     assemblies: Mapping[str, Assembly] = {}  # by the name that the settings give to each
-    left_out: Mapping[Path, str] = {}  # a package's solutions that are not judged, and why
+    left_out: tuple[Skipped, ...] = ()  # the parts of a package that are not judged
     is_package: bool = False
 
     @property
@@ -58,37 +59,12 @@ class Description(NamedTuple):
         name = next((name for name, path in self.solutions.items() if path == solution), None)
         return name or (solution.name if solution.parent == self.solutions_folder else None)
 
+    def without_its_checker(self, cause: str) -> Self:
+        warning = f"{cause}, so only the stored answers are accepted"
+        return self._replace(lacks_checker=True).warned(warning)
+
     def warned(self, *warnings: str) -> Self:
         return self._replace(warnings=(*self.warnings, *warnings))
-
-
-class LeftOut(UserError):
-    """A source is not judged, and nothing is wrong with it. The text is the reason."""
-
-
-class Ambiguous(LeftOut):
-    """Several sources fit the same cases, or several sets of cases fit the source."""
-
-
-class Unsupported(LeftOut):
-    """A package would be judged wrongly, so it is refused."""
-
-
-class Skipped(NamedTuple):
-    """A file or a folder that is not judged."""
-
-    path: Path
-    reason: str
-    is_ambiguous: bool = False
-    is_error: bool = False  # the problem is broken
-    is_excluded: bool = False  # the user asked for it
-    is_refused: bool = False
-
-    @classmethod
-    def because_of(cls, path: Path, error: Exception) -> Self:
-        is_ambiguous, is_error = isinstance(error, Ambiguous), not isinstance(error, LeftOut)
-        is_refused = isinstance(error, Unsupported)
-        return cls(path, explain(error), is_ambiguous, is_error, is_refused=is_refused)
 
 
 def one_line(text: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from popzero.config import values
 from popzero.config.toml import parse_toml
 from popzero.errors import UserError
-from popzero.layouts.description import Content, Description, Pair, Unsupported, one_line
+from popzero.layouts.description import Content, Description, Pair, one_line
 from popzero.layouts.package import MOST_FILES, Package
 from popzero.layouts.parts import (
     ACCEPTED,
@@ -21,6 +21,7 @@ from popzero.layouts.parts import (
     with_submissions,
     with_testlib_program,
 )
+from popzero.layouts.skipped import LeftOut, Reason
 
 Info = Mapping[str, Any]
 _REFERENCE = "sol/correct.cpp"
@@ -42,7 +43,7 @@ def read(package: Package) -> list[Description]:
         if source in package.files or key in info:
             problem = with_testlib_program(problem, role, package, source, headers)
     if "checker" not in problem.settings:
-        problem = problem.warned("it has no checker.cpp, so only the stored answers are accepted")
+        problem = problem.without_its_checker("it has no checker.cpp")
     submissions = list(_submissions(package, info))
     problem = with_submissions(
         problem, package, submissions, lambda one: gathered(package, one, headers)
@@ -92,7 +93,7 @@ def _cases(package: Package, info: Info) -> tuple[dict[str, Pair], dict[str, Com
             else:
                 cases[name] = Pair(package.files[needed], None)
     if not cases and not commands:
-        raise Unsupported("its info.toml lists no tests")
+        raise LeftOut(Reason.CASES_NOT_STORED, "its info.toml lists no tests")
     return cases, commands
 
 
@@ -104,7 +105,7 @@ def _submissions(package: Package, info: Info) -> Iterator[Submission]:
         required = [str(one["expect"])] if one.get("expect") else ["AC", *allowed]
         # It sets no memory limit of its own, so running out of memory is a crash.
         required, allowed = ([*some, *["MLE"] * ("RE" in some)] for some in (required, allowed))
-        reason = "it is only a function, for a grader" * bool(one.get("function"))
+        reason = Reason.NEEDS_GRADER if one.get("function") else None
         if f"sol/{one['name']}" != _REFERENCE:
             yield Submission(f"sol/{one['name']}", expectation(required, allowed), reason)
 

@@ -20,9 +20,11 @@ from popzero.config.workspace import Workspace
 from popzero.errors import UserError, suggest
 from popzero.files import relative, shown
 from popzero.languages import sources
+from popzero.languages.sources import source_text
 from popzero.languages.table import Language, language_of
 from popzero.layouts.description import TRANSCRIPT, Description, Pair
 from popzero.layouts.pairing import JUNK, find_cases, natural_order
+from popzero.layouts.roles import Roles
 from popzero.model import (
     FAILED_RUNS,
     PROGRAM_NAMES,
@@ -143,6 +145,13 @@ def load_problem(found: Description, workspace: Workspace, flags: Settings) -> L
             output_file=settings.get("output_file"),
             files_are_optional=found.files_are_optional and "input_file" not in written,
             needs_answer=settings.get("needs_answer", True),
+            lacks_checker=found.lacks_checker and "compare" not in {**written, **flags},
+            guessed_programs=frozenset(
+                role
+                for role in PROGRAM_NAMES
+                if role not in settings
+                or (role in found.guessed and role not in {**written, **flags})
+            ),
             transcript=found.extras.get(TRANSCRIPT)
             or file.with_name(file.name.replace("problem.toml", TRANSCRIPT)),
             data_files=found.data_files,
@@ -176,24 +185,15 @@ def find_variants(folder: Path, languages: Sequence[Language]) -> list[Path]:
         and _may_be_a_program(path.name)
         and (path.suffix or sources.is_executable(path))
     ]
-    helpers = {
-        found
-        for path in paths
-        if paths[1:] and (language := language_of(path, languages))
-        for found in sources.imported_by(path, language, ())
-        if _is_only_a_module(found)
-    }
-    return sorted(set(paths) - helpers, key=lambda path: natural_order(path.name))
+    if len(paths) > 1:
+        names = [path.name for path in paths if language_of(path, languages)]
+        roles = Roles(names, lambda name: source_text(folder / name), lambda name: False)
+        paths = [path for path in paths if path.name not in names or not roles.is_module(path.name)]
+    return sorted(paths, key=lambda path: natural_order(path.name))
 
 
 def _may_be_a_program(name: str) -> bool:
     return not JUNK.fullmatch(name) and not name.lower().endswith(_NOT_PROGRAMS)
-
-
-def _is_only_a_module(path: Path) -> bool:
-    """Not if it has an entry point, or is named for a library that it imports, as numpy.py is."""
-    signs = rf"__main__|\bmain\s*\(|^\s*(?:import|from) {re.escape(path.stem)}\b"
-    return not re.search(signs, path.read_text("utf-8-sig", "replace"), re.MULTILINE)
 
 
 def _programs(

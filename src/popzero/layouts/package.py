@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from popzero.config.toml import LARGEST_KIB, read_settings_text
 from popzero.errors import UserError
-from popzero.files import head
+from popzero.files import head, require_shallow
 from popzero.languages.table import Language
 from popzero.patterns import lazy_pattern
 
@@ -123,6 +123,7 @@ def escape_error(name: str) -> UserError:
 def _walk(
     trail: list[Path], prefix: str, limit: SizeLimit, boundary: Path, lost: dict[str, str]
 ) -> Iterator[tuple[str, Path]]:
+    require_shallow(trail[-1])
     for entry in sorted(filter(_is_wanted, os.listdir(trail[-1]))):
         name, path = prefix + entry, trail[-1] / entry
         real = Path(os.path.realpath(path)) if path.is_symlink() else path

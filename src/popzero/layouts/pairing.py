@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from popzero.errors import UserError
-from popzero.files import head, shown
+from popzero.files import head, listing, require_shallow, shown
 from popzero.model import Case, CaseFiles
 from popzero.patterns import lazy_pattern
 
@@ -28,6 +28,9 @@ _NAMES = tuple(
     )
 )
 _FOLDER = lazy_pattern(rf"{_ROLE}s?", re.IGNORECASE)
+_ANSWER_FOLDER = lazy_pattern(rf"(?<![^/])(?:{_ANSWER})s?/(?=[^/]+$)", re.IGNORECASE)
+# Beside `ans`, a file named `out` is what some program printed.
+_BARE_ANSWERS = ("ans", "answer", "expected", "out", "output")
 JUNK = lazy_pattern(
     r"\..*|__MACOSX|__pycache__|#.*#|.*(~|\.bak|\.swp|\.orig)|Thumbs\.db|desktop\.ini"
 )
@@ -56,11 +59,26 @@ def pair(paths: Iterable[str], folder: Path) -> list[tuple[str, str, str | None]
 def group(paths: Iterable[str]) -> dict[str, list[Member]]:
     """The files of each case, by its name in lower case. Other files are left out."""
     listed = {path for path in paths if not any(map(JUNK.fullmatch, path.split("/")))}
+    bare = {member.path: member for member in _bare_pairs(listed)}
+    answered = {_ANSWER_FOLDER.sub("", path) for path in listed if _ANSWER_FOLDER.search(path)}
     groups: dict[str, list[Member]] = {}
     for path in sorted(listed):
-        if member := _classify(path, f"{path}.a" in listed):
+        member = bare.get(path) or _classify(path, f"{path}.a" in listed or path in answered)
+        if member:
             groups.setdefault(member.case.casefold(), []).append(member)
     return groups
+
+
+def _bare_pairs(paths: set[str]) -> Iterator[Member]:
+    """Files named only `in` and `out` are a case if both are there."""
+    for path in paths:
+        name = path.rpartition("/")[2]
+        if name in ("in", "input"):
+            folder = path.removesuffix(name)
+            answers = [folder + answer for answer in _BARE_ANSWERS if folder + answer in paths]
+            if answers:
+                yield Member(f"{folder}in", True, path)
+                yield Member(f"{folder}in", False, answers[0])
 
 
 def is_role_folder(name: str) -> bool:
@@ -80,15 +98,15 @@ def natural_order(name: str) -> tuple[list[tuple[str, int]], str]:
 
 
 def _walk(folder: Path, prefix: str, ancestors: frozenset[str]) -> Iterator[str]:
+    require_shallow(folder)
     if (real := os.path.realpath(folder)) in ancestors:
         return  # a link back to a folder above
-    with os.scandir(folder) as scan:
-        entries = [entry for entry in scan if not JUNK.fullmatch(entry.name)]
+    entries = [entry for entry in listing(folder) if not JUNK.fullmatch(entry.name)]
     for entry in entries:
         if entry.is_dir():
             yield from _walk(Path(entry.path), f"{prefix}{entry.name}/", ancestors | {real})
         elif (entry.is_file() or entry.is_symlink()) and not (  # never a FIFO
-            entry.name == "a.out" and is_compiled(Path(entry.path))
+            entry.name in ("a.out", "out") and is_compiled(Path(entry.path))
         ):
             yield prefix + entry.name
 
@@ -98,7 +116,7 @@ def is_compiled(path: Path) -> bool:
 
 
 @lru_cache(4096)
-def _classify(path: str, has_polygon_answer: bool) -> Member | None:
+def _classify(path: str, has_answer: bool) -> Member | None:
     *folders, file = path.split("/")
     by_name = next(filter(None, (pattern.fullmatch(file) for pattern in _NAMES)), None)
     by_folder = next(filter(None, map(_FOLDER.fullmatch, reversed(folders))), None)
@@ -110,7 +128,7 @@ def _classify(path: str, has_polygon_answer: bool) -> Member | None:
         return Member(case, bool(by_folder["input"]), path)
     if by_name:
         return Member(case, bool(by_name["input"]), path)
-    if file.isdecimal() or has_polygon_answer:  # Polygon's inputs have no suffix
+    if file.isdecimal() or has_answer:  # as with 01 and 01.a, or big and answers/big
         return Member(case, True, path)
     return None
 

@@ -12,9 +12,10 @@ from typing import NamedTuple
 from popzero import files
 from popzero.errors import UserError
 from popzero.languages.table import language_of
-from popzero.layouts.description import SOLUTIONS, Assembly, Content, Description, Pair, Unsupported
+from popzero.layouts.description import SOLUTIONS, Assembly, Content, Description, Pair
 from popzero.layouts.package import Package
 from popzero.layouts.pairing import pair
+from popzero.layouts.skipped import Reason, Skipped, Unsupported
 from popzero.model import FAILED_RUNS
 
 ACCEPTED: Mapping[str, object] = {"required": ["AC"]}
@@ -189,7 +190,7 @@ class Submission(NamedTuple):
 
     path: str  # of a file or a folder
     expect: Mapping[str, object]  # keys of [expect]
-    reason_to_leave_out: str = ""
+    reason_to_leave_out: Reason | None = None
     entry_point: str = ""  # of a folder in Python
     sets_time_limit: bool = True  # if it is accepted, and a rule gives the limit
 
@@ -209,11 +210,11 @@ def with_submissions(
     """The first one that must be accepted becomes the reference."""
     solutions: dict[str, Path] = {}
     expect: dict[str, object] = {}
-    assemblies, left_out = dict(problem.assemblies), {}
+    assemblies, left_out = dict(problem.assemblies), list(problem.left_out)
     for submission in submissions:
         path, program = package.root / submission.path, package.only(submission.path)
         if reason := submission.reason_to_leave_out or _reason_to_leave_out(program):
-            left_out[path] = reason
+            left_out.append(Skipped(path, reason))
             continue
         name = _free_name(Path(submission.path), solutions)
         solutions[name], built = path, assemble(submission.path)._replace(path=path)
@@ -234,7 +235,7 @@ def with_submissions(
         settings={**problem.settings, **settings},
         solutions=solutions,
         assemblies=assemblies,
-        left_out=left_out,
+        left_out=tuple(left_out),
     )
 
 
@@ -243,14 +244,14 @@ def accepted_in(problem: Description) -> list[str]:
     return [name for name in problem.solutions if expect.get(name, ["AC"]) == ["AC"]]
 
 
-def _reason_to_leave_out(program: Package) -> str:
+def _reason_to_leave_out(program: Package) -> Reason | None:
     if program.lost:
-        return "a link in it cannot be followed"
+        return Reason.LOST_LINK
     if not program.files:
-        return "missing from the package"
+        return Reason.MISSING
     if any(_is_python_2(program.code(path)) for path in program.files if path.endswith(".py")):
-        return "it is in Python 2"
-    return "" if can_run(program) else "in a language that is not set up"
+        return Reason.PYTHON_2
+    return None if can_run(program) else Reason.NOT_SET_UP
 
 
 def _is_python_2(code: str) -> bool:

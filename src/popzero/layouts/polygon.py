@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from popzero.errors import UserError
-from popzero.layouts.description import Description, Pair, Unsupported, one_line
+from popzero.layouts.description import Description, Pair, one_line
 from popzero.layouts.package import MOST_FILES, Package
 from popzero.layouts.parts import (
     ACCEPTED,
@@ -25,6 +25,7 @@ from popzero.layouts.parts import (
     with_submissions,
     with_testlib_program,
 )
+from popzero.layouts.skipped import LeftOut, Reason, Skipped, Unsupported
 
 _LARGEST_XML_KIB = 4096
 _EXPECTED = {
@@ -58,6 +59,9 @@ def read(package: Package) -> list[Description]:
         Description(xml.get("short-name") or package.name, settings, cases), package
     )
     problem = problem.warned(*_warnings(xml, testset, missing))
+    problem = problem._replace(
+        left_out=tuple(Skipped(package.root / path, Reason.MISSING_CASE) for path in missing)
+    )
     for role, place in (("checker", ""), ("interactor", ""), ("validator", "validators/")):
         for source in xml.findall(f"assets/{place}{role}/source")[:2]:
             problem = with_testlib_program(problem, role, package, source.get("path", ""))
@@ -91,11 +95,11 @@ def _submissions(xml: Element) -> list[Submission]:
     solutions = xml.findall("assets/solutions/solution")
     found = []
     for one in sorted(solutions, key=lambda one: one.get("tag") != "main"):
-        tag, reason = one.get("tag", ""), ""
+        tag, reason = one.get("tag", ""), None
         if tag == "do-not-run":
-            reason = "it is tagged do-not-run"
+            reason = Reason.TAGGED_DO_NOT_RUN
         elif re.fullmatch(r"python\.(pypy)?2", _attribute(one, "source", "type")):
-            reason = "in a language that is not set up"
+            reason = Reason.PYTHON_2
         path = _attribute(one, "source", "path")
         found.append(Submission(path, _EXPECTED.get(tag, ANY_VERDICT), reason))
     return found
@@ -140,7 +144,7 @@ def _cases(
         else:
             missing.append(inputs % number)
     if not cases and not commands:
-        raise Unsupported(f"it has no {inputs % 1}; download the full package")
+        raise LeftOut(Reason.CASES_NOT_STORED, f"it has no {inputs % 1}; download the full package")
     return cases, commands, missing
 
 

@@ -1,10 +1,13 @@
 """From the [subtasks] table to a tree of subtasks, each with its cases and what they are worth."""
 
 import fnmatch
+import itertools
 import math
+import re
 from collections.abc import Mapping, Sequence
 
 from popzero.config.settings import Settings
+from popzero.config.toml import DEEPEST
 from popzero.errors import UserError, suggest
 from popzero.scoring import RULES, Subtask
 
@@ -12,72 +15,91 @@ from popzero.scoring import RULES, Subtask
 def read_subtasks(table: Mapping[str, Settings], cases: Sequence[str]) -> Subtask:
     """A subtask named `a/b` is inside `a`. The total score is the sum of the top-level ones."""
     for name, keys in table.items():
-        for needed in set(keys.get("needs", ())) - table.keys():
-            raise UserError(
-                f"subtasks: {name}: needs: no subtask '{needed}'; {suggest(needed, table)}"
-            )
-    whole = _subtask("", {"rule": "sum", "cases": ()}, table, cases)
-    kept = {one.name for one in whole.with_inner()}
-    for one in whole.with_inner():
-        for needed in set(one.needs) - kept:
-            raise UserError(f"subtasks: {one.name}: needs: '{needed}' has no cases")
-    return whole
+        if name.count("/") >= DEEPEST:
+            raise UserError(f"subtasks: they are nested deeper than the limit of {DEEPEST} levels")
+        if unknown := [needed for needed in keys.get("needs", ()) if needed not in table]:
+            hint = suggest(unknown[0], table)
+            raise UserError(f"subtasks: {name}: needs: no subtask '{unknown[0]}'; {hint}")
+    whole = _Reader(table, cases).subtask("", {"rule": "sum", "cases": ()})
+    kept = {subtask.name for subtask in whole.with_inner()}
+    most_worth: dict[str, float] = {}
+    for subtask in whole.with_inner():
+        if empty := [needed for needed in subtask.needs if needed not in kept]:
+            raise UserError(f"subtasks: {subtask.name}: needs: '{empty[0]}' has no cases")
+        for case, worth in subtask.worth.items():
+            most_worth[case] = max(worth, most_worth.get(case, 0))
+    return whole._replace(most_worth=most_worth)
 
 
-def _subtask(
-    name: str, keys: Settings, table: Mapping[str, Settings], cases: Sequence[str]
-) -> Subtask:
-    inner = [
-        _subtask(one, table[one], table, cases)
-        for one in table
-        if one and _parent(one, table) == name
-    ]
-    inner = [one for one in inner if one.cases]
-    taken = {case for one in inner for case in one.cases}
-    patterns = keys.get("cases", [name])
-    own = [
-        case
-        for case in dict.fromkeys(
-            case for one in patterns for case in _matching(one, cases, name, bool(inner))
+class _Reader:
+    def __init__(self, table: Mapping[str, Settings], cases: Sequence[str]) -> None:
+        self._table = table
+        self._order = {case: index for index, case in enumerate(cases)}
+        self._cases_under: dict[str, list[str]] = {}
+        for case in cases:
+            for place in (case, *_folders_of(case)):
+                self._cases_under.setdefault(place, []).append(case)
+        self._inner: dict[str, list[str]] = {}
+        for name in filter(None, table):
+            parent = next((folder for folder in _folders_of(name) if folder in table), "")
+            self._inner.setdefault(parent, []).append(name)
+
+    def subtask(self, name: str, keys: Settings) -> Subtask:
+        inner = [self.subtask(child, self._table[child]) for child in self._inner.get(name, ())]
+        inner = [subtask for subtask in inner if subtask.cases]
+        taken = {case for subtask in inner for case in subtask.cases}
+        own: dict[str, None] = {}
+        for pattern in keys.get("cases", [name]):
+            found = self._matching(pattern)
+            if not found and not inner:
+                hint = suggest(pattern, self._order)
+                raise UserError(f"subtasks: {name}: no case matches '{pattern}'; {hint}")
+            own |= {case: None for case in found if case not in taken}
+        rule = keys.get("rule", "sum" if inner else "min")
+        worth = _worth(name, keys, rule, list(own), bool(inner))
+        members: list[str | Subtask] = [*own, *inner]
+        if inner:
+            members.sort(key=self._position)
+        return Subtask(
+            name,
+            tuple(members),
+            rule,
+            _full_score(keys.get("score"), rule, worth, inner),
+            worth,
+            keys.get("failed_case_score", 0),
+            keys.get("needs", ()),
+            keys.get("stops", False),
+            keys.get("passes_if", "all"),
         )
-        if case not in taken
-    ]
-    rule, score = keys.get("rule", "sum" if inner else "min"), keys.get("score")
-    worth = _worth(name, keys, rule, own, bool(inner))
-    members: list[str | Subtask] = [*own, *inner]
-    if inner:
-        members.sort(key=lambda one: cases.index(one if isinstance(one, str) else one.cases[0]))
-    parts = [
-        *worth.values(),
-        *(math.inf if one.full_score is None else one.full_score for one in inner),
-    ]
-    full = score if score is not None else round(RULES[rule](parts), 6) if parts else 0
-    return Subtask(
-        name,
-        tuple(members),
-        rule,
-        None if full == math.inf else full,
-        worth,
-        keys.get("failed_case_score", 0),
-        keys.get("needs", ()),
-        keys.get("stops", False),
-        keys.get("passes_if", "all"),
-    )
+
+    def _matching(self, pattern: str) -> list[str]:
+        """A case, a folder of cases, or a pattern with *."""
+        if pattern in self._cases_under:
+            return self._cases_under[pattern]
+        folder = re.split(r"[*?[]", pattern)[0].rpartition("/")[0]
+        candidates = self._cases_under.get(folder, self._order)
+        return list(filter(re.compile(fnmatch.translate(pattern)).match, candidates))
+
+    def _position(self, member: str | Subtask) -> int:
+        return self._order[member if isinstance(member, str) else member.cases[0]]
 
 
-def _parent(name: str, table: Mapping[str, Settings]) -> str:
-    return max((one for one in table if name.startswith(f"{one}/")), key=len, default="")
+def _folders_of(name: str) -> list[str]:
+    """From the inside out."""
+    parts = name.split("/")
+    return ["/".join(parts[:count]) for count in range(len(parts) - 1, 0, -1)]
 
 
-def _matching(pattern: str, cases: Sequence[str], subtask: str, may_be_none: bool) -> list[str]:
-    """A case, a folder of cases, or a pattern with *."""
-    found = [one for one in cases if f"{one}/".startswith(f"{pattern}/")]
-    found = found or [one for one in cases if fnmatch.fnmatchcase(one, pattern)]
-    if not found and not may_be_none:
-        raise UserError(
-            f"subtasks: {subtask}: no case matches '{pattern}'; {suggest(pattern, cases)}"
-        )
-    return found
+def _full_score(
+    stated: float | None, rule: str, worth: Mapping[str, float], inner: Sequence[Subtask]
+) -> float | None:
+    """None if it has no limit."""
+    if stated is None:
+        parts = list(worth.values())
+        for subtask in inner:
+            parts.append(math.inf if subtask.full_score is None else subtask.full_score)
+        stated = round(RULES[rule](parts), 6) if parts else 0
+    return None if stated == math.inf else stated
 
 
 def _worth(
@@ -92,4 +114,4 @@ def _worth(
         )
     if cases and score is not None and not stated:
         stated = [score / len(cases) if rule == "sum" else score]
-    return dict(zip(cases, [*stated] * len(cases), strict=False))
+    return dict(zip(cases, itertools.cycle(stated)))

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from popzero.errors import UserError
 from popzero.files import relative, shown
 from popzero.languages.table import Language, installed
-from popzero.layouts.description import Description, LeftOut
+from popzero.layouts.description import Description
 from popzero.layouts.package import Package
+from popzero.layouts.skipped import LeftOut
 
 
 class Layout(NamedTuple):

@@ -1,13 +1,15 @@
 """A package's settings in YAML."""
 
 import math
-from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple
 
+from popzero.config.toml import DEEPEST
 from popzero.errors import UserError
 from popzero.layouts.package import Package
 
 _LARGEST_YAML_KIB = 64  # the parser is slow
+_MOST_VALUES = 1_000_000
 
 
 class Config(NamedTuple):
@@ -59,10 +61,39 @@ def load_yaml(package: Package, path: str, fill: Callable[[str], str] = str) -> 
 
     text = fill(package.text(path, _LARGEST_YAML_KIB))
     try:
+        _require_modest(path, yaml.parse(text, yaml.BaseLoader))
         return _config(path, yaml.load(text, yaml.BaseLoader) or {})
     except yaml.YAMLError as error:
         cause = " ".join(str(error).replace('in "<unicode string>",', "at").split())
         raise UserError(f"{path}: not valid YAML: {cause[:200]}") from None
+
+
+def _require_modest(path: str, events: Iterable[Any]) -> None:
+    """An alias counts as all that it stands for, because a few can stand for billions of values."""
+    import yaml
+
+    anchors: dict[str | None, tuple[int, int]] = {}  # the number of values in each, and its depth
+    opened: list[tuple[str | None, int, int]] = []  # the anchor, and the totals when it was opened
+    values = deepest = 0
+    for event in events:
+        if isinstance(event, yaml.CollectionStartEvent):
+            anchors[event.anchor] = _MOST_VALUES, DEEPEST  # until it ends, it would hold itself
+            opened.append((event.anchor, values, deepest))
+            deepest = len(opened)
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, values_before, deepest_before = opened.pop()
+            anchors[anchor] = values - values_before, deepest - len(opened)
+            deepest = max(deepest, deepest_before)
+        elif isinstance(event, yaml.AliasEvent):
+            size, depth = anchors.get(event.anchor, (0, 0))
+            values, deepest = values + size, max(deepest, len(opened) + depth)
+        values += 1
+        if deepest > DEEPEST:
+            raise UserError(f"{path}: it is nested deeper than the limit of {DEEPEST} levels")
+        if values > _MOST_VALUES:
+            raise UserError(
+                f"{path}: its aliases stand for over {_MOST_VALUES:,} values, the limit"
+            )
 
 
 def _config(place: str, value: object) -> Config:

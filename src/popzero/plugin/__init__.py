@@ -50,6 +50,14 @@ def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool 
 
 
 @pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(session: pytest.Session, items: list[pytest.Item]) -> None:
+    if session.config.getoption("popzero"):
+        from popzero.plugin.pytest_items import tests_without_a_file
+
+        items += tests_without_a_file(session)
+
+
+@pytest.hookimpl(tryfirst=True)
 def pytest_configure(config: pytest.Config) -> None:
     """Under xdist pytest-benchmark times nothing, so a comparison would always pass."""
     names = ("only", "compare", "compare_fail", "save", "autosave", "json")

@@ -5,14 +5,13 @@ import os
 import re
 import shlex
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from popzero.config.template import UNTOUCHED, Templates
 from popzero.config.workspace import open_workspace
 from popzero.errors import UserError, explain
 from popzero.files import head
@@ -20,11 +19,13 @@ from popzero.judge.scheduler import Scheduler
 from popzero.judge.time_limit import with_time_limits
 from popzero.judge.worker import PROGRAM_LIMITS
 from popzero.languages.toolchain import TOOL_LIMITS
-from popzero.layouts.description import Skipped
+from popzero.layouts.skipped import Reason, Skipped
 from popzero.model import Case, CaseResult, Solution, SolutionResult, Verdict
+from popzero.report.ci_log import inert
 from popzero.report.failure import explain_case, unmet_expectation
 from popzero.report.text import Screen, printable
 from popzero.targets.catalog import Catalog
+from popzero.targets.found import Found
 
 _SESSIONS = pytest.StashKey[dict[Path, "Session"]]()
 ROUNDS = 5
@@ -36,23 +37,30 @@ class Session:
         self.catalog = Catalog(open_workspace(root))
         self.scheduler = Scheduler(self.catalog.workspace.toolchain)
         self.results: dict[Solution, dict[str, CaseResult]] = {}
-        self._root, self.templates = root, Templates(self.catalog.workspace)
+        self._root = root
         self._limited: dict[Solution, Solution] = {}
-        self._variants: dict[str, dict[Path, Solution]] = {}
+        self._variants: dict[str, dict[Path, Solution | Skipped]] = {}
 
     @cached_property
     def found(self) -> dict[Path, Solution | Skipped]:
         """What `popzero list` shows for the root, by path."""
-        found = self.catalog.search(self._root)
-        return {one.path: one for one in found}
+        return self._judged_of(self.catalog.search(self._root))
 
-    def variants(self, problem: str) -> dict[Path, Solution]:
+    def variants(self, problem: str) -> dict[Path, Solution | Skipped]:
         if problem not in self._variants:
-            known = self.catalog.workspace.has_problem(problem)
-            self._variants[problem] = (
-                {one.path: one for one in self.catalog.variants(problem)} if known else {}
-            )
+            is_known = self.catalog.workspace.has_problem(problem)
+            variants = self.catalog.variants(problem) if is_known else []
+            self._variants[problem] = self._judged_of(variants)
         return self._variants[problem]
+
+    def _judged_of(self, entries: Sequence[Solution | Skipped]) -> dict[Path, Solution | Skipped]:
+        found = Found(
+            [entry for entry in entries if isinstance(entry, Solution)],
+            [entry for entry in entries if isinstance(entry, Skipped)],
+        )
+        solutions, skipped = self.catalog.judged_of(found, ())
+        judged: list[Solution | Skipped] = [*skipped, *solutions]
+        return {entry.path: entry for entry in judged}
 
     def judge(self, solution: Solution, case: Case) -> CaseResult:
         result = self.scheduler.judge_one(self._with_time_limit(solution), case)
@@ -76,15 +84,14 @@ class Session:
         has_script = (self.catalog.workspace.root / "judge.py").is_file()
         words = shlex.join(["run", solution.target, "--case", result.case])
         rerun = f"  rerun: {'python3 judge.py' if has_script else 'popzero'} {words}"
-        return "\n".join([*explain_case(solution.target, result, Screen()), printable(rerun)])
+        lines = [*explain_case(solution.target, result, Screen()), printable(rerun)]
+        return "\n".join(map(inert, lines))
 
 
 def session_of(config: pytest.Config, root: Path) -> Session:
     sessions = config.stash.setdefault(_SESSIONS, {})
     if root not in sessions:
         sessions[root] = Session(root)
-        for warning in sessions[root].catalog.workspace.warnings:
-            warnings.warn(pytest.PytestConfigWarning(warning), stacklevel=1)
         config.add_cleanup(sessions[root].scheduler.close)
     return sessions[root]
 
@@ -103,22 +110,46 @@ def collect(
             found = session.found.get(path)
     except (UserError, OSError) as error:
         raise parent.CollectError(explain(error)) from None
-    if found is None or (isinstance(found, Skipped) and not (found.is_error or found.is_ambiguous)):
+    if found is None or (isinstance(found, Skipped) and not _is_a_test(found)):
         if workspace and path.parents[2] == workspace:
             return []
         # pytest would import two_sum_test.py, and so run it.
         is_test = path.suffix == ".py" and re.search(rb"def test|class Test", head(path, 1 << 20))
         return None if is_test or not config.getoption("popzero") else []
-    if isinstance(found, Solution) and session.templates.made(path):
-        found = Skipped(path, UNTOUCHED)
+    return [_collector(parent, session, found)]
+
+
+def tests_without_a_file(session: pytest.Session) -> Iterator[pytest.Item]:
+    """pytest offers only files, but a solution may be a folder, and a gap a whole package."""
+    for judge in session.config.stash.get(_SESSIONS, {}).values():
+        for path, found in judge.found.items():
+            is_asked = any(map(path.is_relative_to, _asked_for(session.config)))
+            if (
+                is_asked
+                and not path.is_file()
+                and (isinstance(found, Solution) or _is_a_test(found))
+            ):
+                yield from _collector(session, judge, found).collect()
+
+
+def _is_a_test(skipped: Skipped) -> bool:
+    return skipped.is_broken or skipped.is_gap or skipped.reason is Reason.UNTOUCHED
+
+
+def _collector(
+    parent: pytest.Collector, session: Session, found: Solution | Skipped
+) -> "SolutionFile":
+    path, config = found.path, parent.config
     if isinstance(found, Solution):
+        if path in _asked_for(config):
+            found = found.as_named()
         found = found._replace(allows_unchecked=config.getoption("popzero_allow_unchecked"))
     file = SolutionFile.from_parent(parent, path=path, judge=session, found=found)
     if not file.nodeid.isprintable():  # pytest cannot store or send a name that is not UTF-8
         file = SolutionFile.from_parent(
             parent, path=path, nodeid=printable(file.nodeid), judge=session, found=found
         )
-    return [file]
+    return file
 
 
 def holds_solutions(folder: Path, config: pytest.Config, workspace: Path | None) -> bool:
@@ -132,11 +163,12 @@ def holds_solutions(folder: Path, config: pytest.Config, workspace: Path | None)
 
 def _top_of(path: Path, config: pytest.Config) -> Path:
     """The folder that pytest was asked to search for this file."""
-    asked = (
-        Path(os.path.abspath(config.invocation_params.dir / one.partition("::")[0]))
-        for one in config.args
-    )
-    return next((one for one in asked if one in path.parents), path.parent)
+    return next((asked for asked in _asked_for(config) if asked in path.parents), path.parent)
+
+
+def _asked_for(config: pytest.Config) -> list[Path]:
+    here = config.invocation_params.dir
+    return [Path(os.path.abspath(here / word.partition("::")[0])) for word in config.args]
 
 
 class SolutionFile(pytest.File):
@@ -146,10 +178,7 @@ class SolutionFile(pytest.File):
 
     def collect(self) -> Iterator[pytest.Item]:
         if isinstance(self.found, Skipped):
-            end = partial(pytest.fail, pytrace=False) if self.found.is_error else pytest.skip
-            yield JudgeItem.from_parent(
-                self, name="problem", test=partial(end, printable(self.found.reason))
-            )
+            yield JudgeItem.from_parent(self, name="problem", test=partial(_end, self.found))
             return
         judge, solution, cases = self.judge, self.found, self.found.problem.cases
         for case in cases:
@@ -191,6 +220,15 @@ class JudgeItem(pytest.Item):
         return Path(printable(str(self.path))), 0, printable(title)
 
 
+def _end(skipped: Skipped) -> None:
+    explanation = printable(skipped.explanation)
+    if skipped.is_gap:
+        pytest.fail(f"INCOMPLETE: it was not judged: {explanation}", pytrace=False)
+    if skipped.is_broken:
+        pytest.fail(explanation, pytrace=False)
+    pytest.skip(explanation)
+
+
 def _test_case(judge: Session, solution: Solution, case: Case) -> None:
     judge.skip_if_stopped(solution, case)
     result = judge.judge(solution, case)
@@ -198,6 +236,9 @@ def _test_case(judge: Session, solution: Solution, case: Case) -> None:
         pytest.fail(judge.failure_text(solution, result), pytrace=False)
     if result.verdict not in (Verdict.AC, Verdict.UNCHECKED):
         pytest.xfail(f"{result.verdict}, as expected")
+    if result.is_accepted_output:
+        text = printable(f"{solution.target} on {case.name}: {result.message}")
+        warnings.warn(pytest.PytestWarning(text), stacklevel=1)
 
 
 def _test_expectation(judge: Session, solution: Solution) -> None:

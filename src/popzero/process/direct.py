@@ -6,8 +6,10 @@ import signal
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
+from popzero.process.confine import allow_writes_only_in
 from popzero.process.start_supervisor import environment_for_runs
 
 
@@ -17,6 +19,7 @@ def run_attached(
     stdin: Path | None,
     variables: Mapping[str, str],
     memory_mib: float,
+    writable: Path | None = None,
 ) -> int:
     """Run it with popzero's streams. Returns its exit status, or minus the killing signal."""
     if sys.platform != "win32":
@@ -24,9 +27,19 @@ def run_attached(
 
         allow_stack(memory_mib)
     environment = {**environment_for_runs(), "PYTHONUTF8": "1", **variables}
+    confine = None
+    if writable and sys.platform == "linux":
+        confine = partial(allow_writes_only_in, str(writable))
     with contextlib.ExitStack() as stack:
         file = stack.enter_context(stdin.open("rb")) if stdin else None
-        child = stack.enter_context(subprocess.Popen(argv, cwd=cwd, stdin=file, env=environment))
+        child = subprocess.Popen(
+            argv,
+            cwd=cwd,
+            stdin=file,
+            env=environment,
+            preexec_fn=confine,  # noqa: PLW1509
+        )
+        stack.enter_context(child)
         # A terminal sends Ctrl-C to the child itself. Keep waiting, because it may be a debugger.
         signal.signal(
             signal.SIGINT, lambda *_: None if os.isatty(2) else child.send_signal(signal.SIGINT)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         argv: list[str]
         environment: dict[str, str]  # added to the usual one
         cwd: str
+        writable: str  # the only folder in which it may write; empty if it may write anywhere
         stdin: str
         stdout: str
         stderr: str

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Self
 from popzero import files
 from popzero.errors import JudgeError
 from popzero.model import Limits
-from popzero.process import protocol, start_supervisor
+from popzero.process import machine, protocol, start_supervisor
 
 _WINDOWS_ERROR = 0xC0000000  # from here up, an exit status names a crash
 _WINDOWS_CRASHES = {
@@ -34,6 +34,7 @@ class RunRequest(NamedTuple):
     output_file: Path | None = None  # limited in size, like stdout and stderr
     output_is_optional: bool = False  # if that file is not written, stdout counts
     environment: Mapping[str, str] = {}  # added to the usual one
+    is_confined: bool = False  # it may write only in the scratch folder
 
     @property
     def output(self) -> Path:
@@ -97,7 +98,8 @@ class Runner:
         self.scratch, self._supervisor = start_supervisor.new_supervisor(fork)
 
     def run(self, request: RunRequest) -> RunResult:
-        return RunResult(**self._ask("run", _message(request)))
+        message = _message(request)
+        return _result(message, self._ask("run", message))
 
     def interact(
         self, solution: RunRequest, interactor: RunRequest, accepting_status: int
@@ -105,7 +107,7 @@ class Runner:
         """Run both, each reading what the other writes."""
         messages = _message(solution), _message(interactor)
         first, second, ended_first, transcript = self._ask("interact", *messages, accepting_status)
-        results = RunResult(**first), RunResult(**second)
+        results = _result(messages[0], first), _result(messages[1], second)
         return InteractiveResult(*results, ended_first, tuple(transcript))
 
     def path(self, name: str) -> Path:
@@ -180,6 +182,13 @@ class Runner:
             pass
 
 
+def _result(request: "protocol.RequestMessage", reply: "protocol.ResultMessage") -> RunResult:
+    """Raises JudgeError if the machine, and not the program, may have spoilt the run."""
+    if fault := machine.fault_of(request, reply):
+        raise JudgeError(fault)
+    return RunResult(**reply)
+
+
 def _has_text(path: Path) -> bool:
     return path.is_file() and path.stat().st_size > 0
 
@@ -201,6 +210,7 @@ def _message(request: RunRequest) -> "protocol.RequestMessage":
         "argv": list(request.argv),
         "environment": dict(request.environment),
         "cwd": str(request.cwd),
+        "writable": str(request.cwd.parent) if request.is_confined else "",
         "stdin": str(request.stdin or os.devnull),
         "stdout": str(request.stdout),
         "stderr": str(request.stderr),

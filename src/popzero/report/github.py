@@ -23,9 +23,9 @@ def annotations(run: Run) -> list[str]:
 
 def step_summary(run: Run) -> str:
     screen = Screen(width=1 << 20)
-    (closing,) = closing_line(run.results, run.elapsed_s, screen, len(run.reasons))
+    (closing,) = closing_line(run, screen)
     rows = [[Cell(relative(path)), Cell(clip(message, 300))] for path, _, message in _failures(run)]
-    notes = changes(run, screen)[:_MOST_ROWS] + left_out(run.skipped, "popzero list", screen)
+    notes = changes(run, screen)[:_MOST_ROWS] + left_out(run, "popzero list", screen)
     notes += [f"{len(rows) - _MOST_ROWS} more failures are in the log"] if rows[_MOST_ROWS:] else []
     table = [[Cell("Solution"), Cell("Failure")], *rows[:_MOST_ROWS]]
     return as_markdown(Section(f"popzero: {closing}", table, [*map(Cell, notes)]), left=2) + "\n"
@@ -35,7 +35,8 @@ def _failures(run: Run) -> list[tuple[Path, str, str]]:
     failed = [
         (one.solution.path, str(one.verdict), cause_of(one)) for one in run.results if not one.ok
     ]
-    return failed + [(one.path, "broken problem", one.reason) for one in run.errors]
+    failed += [(entry.path, "broken problem", entry.explanation) for entry in run.broken]
+    return failed + [(entry.path, "not judged", entry.explanation) for entry in run.gaps]
 
 
 def _escaped(text: str, special: str) -> str:

@@ -21,12 +21,11 @@ def junit_report(run: Run) -> bytes:
         )
         for result in group:
             _add_solution(suite, result)
-    for broken in run.errors:
-        path = printable(relative(broken.path))
-        suite = ElementTree.SubElement(root, "testsuite", name=path)
-        ElementTree.SubElement(
-            _test(suite, path, "problem"), "error", message=printable(broken.reason)
-        )
+    for entry in (*run.broken, *run.gaps):
+        path, message = printable(relative(entry.path)), printable(entry.explanation)
+        test = _test(ElementTree.SubElement(root, "testsuite", name=path), path, "problem")
+        kind = "INCOMPLETE" if entry.is_gap else "broken"
+        ElementTree.SubElement(test, "error", message=message, type=kind)
     for element in (root, *root):
         tests = element.findall(".//testcase")
         element.set("tests", str(len(tests)))
@@ -53,6 +52,8 @@ def _add_solution(suite: ElementTree.Element, result: SolutionResult) -> None:
             failure.text = "\n".join(explain_case(result.solution.target, case, Screen()))
         elif case.verdict is not Verdict.AC:  # expected, known from the baseline, or not run
             ElementTree.SubElement(test, "skipped", message=message)
+        elif case.is_accepted_output:
+            ElementTree.SubElement(test, "system-out").text = message
     if not result.ok and not unexpected:
         message = printable(unmet_expectation(result))
         ElementTree.SubElement(_test(suite, path, "expectation"), "failure", message=message)

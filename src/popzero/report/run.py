@@ -4,18 +4,23 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from popzero.layouts.description import Skipped
+from popzero.layouts.skipped import Skipped
 from popzero.model import SolutionResult
 
 
 class Run(NamedTuple):
     results: Sequence[SolutionResult]
-    skipped: Sequence[Skipped]
-    errors: Sequence[Skipped]  # those that are broken, and were not in the baseline
-    gone: Sequence[Path]  # the baseline's solutions that are no longer judged
     elapsed_s: float
+    skipped: Sequence[Skipped] = ()
+    broken: Sequence[Skipped] = ()  # less those that the baseline forgives
+    gaps: Sequence[Skipped] = ()  # likewise
+    gone: Sequence[Path] = ()  # the baseline's solutions that are not judged now
 
     @property
-    def reasons(self) -> list[str]:
+    def errors(self) -> list[str]:
         """One for each broken problem."""
-        return list(dict.fromkeys(one.reason for one in self.errors))
+        return list(dict.fromkeys(entry.explanation for entry in self.broken))
+
+    @property
+    def ok(self) -> bool:
+        return all(result.ok for result in self.results) and not (self.broken or self.gaps)

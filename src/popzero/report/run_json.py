@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from popzero.files import relative
-from popzero.layouts.description import Skipped
+from popzero.layouts.skipped import Skipped
 from popzero.model import CaseResult, SolutionResult
 from popzero.report.run import Run
 
@@ -27,23 +27,27 @@ def run_document(run: Run, profiles: list[Document] | None) -> Document:
         | _score(result)
         for result in run.results
     ]
-    is_ok = all(one.ok for one in run.results) and not run.errors
-    document: Document = {"format": FORMAT, "ok": is_ok, "solutions": solutions}
+    document: Document = {"format": FORMAT, "ok": run.ok, "solutions": solutions}
     extras = {
         "skipped": skipped_document(run.skipped),
+        "incomplete": skipped_document(run.gaps),
         "gone": [relative(path) for path in run.gone],
-        "error": "\n".join(run.reasons),
+        "error": "\n".join(run.errors),
     }
     document |= {key: value for key, value in extras.items() if value}
     return document if profiles is None else document | {"profiles": profiles}
 
 
 def skipped_document(skipped: Sequence[Skipped]) -> list[Document]:
-    return [
-        {"path": relative(one.path), "reason": one.reason}
-        | ({"error": True} if one.is_error else {})
-        for one in skipped
-    ]
+    documents = []
+    for entry in skipped:
+        document: Document = {"path": relative(entry.path), "reason": entry.explanation}
+        if entry.is_broken:
+            document["error"] = True
+        if entry.is_gap:
+            document["incomplete"] = True
+        documents.append(document)
+    return documents
 
 
 def error_document(message: str) -> Document:
@@ -76,4 +80,4 @@ def _case(result: CaseResult) -> Document:
         "memory_is_upper_bound": result.memory_is_bound,
         "message": "; ".join(filter(None, [result.message, result.advice])),
         "cached": result.is_reused,
-    }
+    } | ({"accepted_output": True} if result.is_accepted_output else {})

@@ -1,17 +1,19 @@
 """The end of a run, in few lines: what failed, what changed, and what was left out."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from popzero.errors import joined
 from popzero.files import relative
-from popzero.layouts.description import Skipped
+from popzero.layouts.skipped import Reason
 from popzero.model import BaselineStatus, SolutionResult, Verdict
 from popzero.report.run import Run
 from popzero.report.text import Screen, clip, count, printable
 from popzero.report.verdict_table import MOST_NAMED, Rerun
 
 MOST_EXPLAINED = 10
+_ACCEPTING_A_GAP = "to accept that, use --exclude, the setting `exclude`, or --save-baseline"
 
 
 def cause_of(result: SolutionResult) -> str:
@@ -34,7 +36,9 @@ def failures(results: Sequence[SolutionResult], rerun: Rerun, screen: Screen) ->
     from popzero.report import failure
 
     unchecked = {
-        one.solution for one in failed if one.verdict is Verdict.UNCHECKED and not one.change
+        one.solution
+        for one in failed
+        if one.verdict is Verdict.UNCHECKED and not one.is_in_baseline
     }
     explained = [one for one in failed if one.solution not in unchecked][:MOST_EXPLAINED]
     lines = failure.unexpected(explained, rerun, screen, is_brief=True)
@@ -48,7 +52,7 @@ def failures(results: Sequence[SolutionResult], rerun: Rerun, screen: Screen) ->
 
 
 def changes(run: Run, screen: Screen) -> list[str]:
-    """The changes since the baseline. None of these fails the run."""
+    """The changes since the baseline."""
     listed = {
         label: [
             f"{one.solution.target} {one.verdict}" for one in run.results if one.change is change
@@ -64,25 +68,29 @@ def changes(run: Run, screen: Screen) -> list[str]:
     return [*lines, *screen.wrap("--save-baseline records these changes", "dim")] if lines else []
 
 
-def left_out(skipped: Sequence[Skipped], list_command: str, screen: Screen) -> list[str]:
-    """Ambiguous pairings and refused packages by name, and the number of the others."""
-    named = [one for one in skipped if one.is_ambiguous or one.is_refused]
-    lines = [
-        line
-        for one in named[:MOST_NAMED]
-        for line in screen.wrap(f"not judged: {relative(one.path)}: {one.reason}", "warn")
-    ]
-    if others := [one for one in skipped if not one.is_error]:
-        reasons = Counter(
-            "ambiguous"
-            if one.is_ambiguous
-            else "refused"
-            if one.is_refused
-            else one.reason.partition(":")[0]
-            for one in others
-        )
-        common = ", ".join(f"{reason}: {number}" for reason, number in reasons.most_common(3))
-        more = ", ..." if len(reasons) > 3 else ""
-        text = f"left out: {count(len(others), 'path')} ({common}{more}); see `{list_command}`"
-        lines += screen.wrap(text, "dim")
+def not_judged(run: Run, screen: Screen) -> list[str]:
+    """Every gap, with its remedy. Lines are not wrapped, so that grep finds any name."""
+    scratch = [entry for entry in run.skipped if entry.reason is Reason.SCRATCH_FILE]
+    lines = []
+    for entry in (*run.gaps, *scratch[:MOST_NAMED]):
+        text = printable(f"not judged: {relative(entry.path)}: {entry.explanation}")
+        lines.append(screen.paint(text, "warn" if entry.is_gap else "dim"))
+    if run.gaps:
+        lines += screen.wrap(_ACCEPTING_A_GAP, "dim")
     return lines
+
+
+def left_out(run: Run, list_command: str, screen: Screen) -> list[str]:
+    """How many other paths were left out, and the commonest reasons."""
+    named = {*run.gaps, *run.broken}
+    reasons = Counter(
+        re.split(r"[:;]", entry.explanation)[0]
+        for entry in run.skipped
+        if entry not in named and entry.reason is not Reason.EXCLUDED_BY_SETTING
+    )
+    if not reasons:
+        return []
+    common = ", ".join(f"{reason}: {number}" for reason, number in reasons.most_common(3))
+    more = ", ..." if len(reasons) > 3 else ""
+    paths = count(reasons.total(), "path")
+    return screen.wrap(f"left out: {paths} ({common}{more}); see `{list_command}`", "dim")

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
-from popzero.model import BaselineStatus, CaseResult, Problem, Solution, SolutionResult, Verdict
+from popzero.model import CaseResult, Problem, Solution, SolutionResult, Verdict
+from popzero.report.run import Run
 from popzero.report.text import Cell, Screen, Section, Tone, count, duration, peak_memory
 
 MOST_ROWS = 40
@@ -103,6 +104,8 @@ def _cell(solution: Solution, result: CaseResult | None, with_memory: bool) -> C
     if result.verdict is Verdict.SKIPPED:
         return Cell("-", "dim")
     tone = tone_of(solution, result.verdict)
+    if result.is_accepted_output:
+        return Cell(f"AC* {'cached' if result.is_reused else duration(result.cpu_s)}", "warn")
     if result.is_reused:
         return Cell(f"{result.verdict} cached", tone)
     if result.verdict is Verdict.AC:
@@ -166,30 +169,55 @@ def close_calls(results: Sequence[SolutionResult], screen: Screen) -> list[str]:
     return lines
 
 
-def closing_line(
-    results: Sequence[SolutionResult], elapsed_s: float, screen: Screen, broken: int = 0
-) -> list[str]:
-    """`broken` is the number of problems that could not be judged."""
-    cases = [case for one in results for case in one.cases if case.verdict is not Verdict.SKIPPED]
+def closing_line(run: Run, screen: Screen) -> list[str]:
+    """It says OK only if everything was judged."""
+    results, faults = run.results, []
+    if run.errors:
+        faults.append(count(len(run.errors), "broken problem"))
+    if run.gaps:
+        faults.append(f"{count(len(run.gaps), 'path')} not judged")
+    if failed := [result for result in results if not result.ok]:
+        parts = [_failed(failed, len(results)), *faults, _work(run)]
+        return screen.wrap(f"FAILED: {'; '.join(parts)}", "bad")
+    text = "; ".join([*faults, _passed(results), _work(run)])
+    if run.errors:
+        return screen.wrap(f"FAILED: {text}", "bad")
+    if run.gaps:
+        return screen.wrap(f"INCOMPLETE: {text}", "warn")
+    return screen.wrap(f"OK: {text}", "good")
+
+
+def _work(run: Run) -> str:
+    cases = [case for result in run.results for case in result.cases]
     reused = sum(case.is_reused for case in cases)
-    work = f"{count(len(cases) - reused, 'run')} in {duration(elapsed_s)}"
-    work += f", {count(reused, 'stored result')} reused" if reused else ""
-    faults = [f"{count(broken, 'broken problem')}"] if broken else []
-    has_baseline = any(result.change for result in results)
-    if failed := [f"{one.solution.target} {one.verdict}" for one in results if not one.ok]:
-        names = ", ".join(failed[:MOST_NAMED] + ["..."] * (len(failed) > MOST_NAMED))
-        share = f"{len(failed)} of {count(len(results), 'solution')}{' got worse' * has_baseline}"
-        return screen.wrap(f"FAILED: {'; '.join([f'{share} ({names})', *faults, work])}", "bad")
+    ran = sum(case.verdict is not Verdict.SKIPPED for case in cases) - reused
+    work = f"{count(ran, 'run')} in {duration(run.elapsed_s)}"
+    if reused:
+        work += f", {count(reused, 'stored result')} reused"
+    if accepted := sum(case.is_accepted_output for case in cases):
+        work += f"; {count(accepted, 'case')} passed only by an output that you accepted (AC*)"
+    return work
+
+
+def _failed(failed: Sequence[SolutionResult], total: int) -> str:
+    names = [f"{result.solution.target} {result.verdict}" for result in failed[:MOST_NAMED]]
+    if failed[MOST_NAMED:]:
+        names.append("...")
+    worse = " got worse" if all(result.is_in_baseline for result in failed) else ""
+    return f"{len(failed)} of {count(total, 'solution')}{worse} ({', '.join(names)})"
+
+
+def _passed(results: Sequence[SolutionResult]) -> str:
     others = Counter(_excuse(result) for result in results if result.verdict is not Verdict.AC)
     parts = [f"{count(len(results) - others.total(), 'solution')} accepted"]
-    parts += [f"{number} {excuse}" for excuse, number in others.items()]
-    text = "; ".join([*faults, ", ".join(parts), work])
-    return screen.wrap(f"FAILED: {text}", "bad") if broken else screen.wrap(f"OK: {text}", "good")
+    return ", ".join(parts + [f"{number} {excuse}" for excuse, number in others.items()])
 
 
 def _excuse(result: SolutionResult) -> str:
     if result.verdict is Verdict.UNCHECKED:
         return "with inputs that have no answer"
+    if not result.solution.has_stated_verdict:
+        return "failed with no verdict stated (in brackets)"
     if result.verdict in result.solution.expected + result.solution.tolerated:
         return "failed as expected (in brackets)"
-    return "new and failing" if result.change is BaselineStatus.NEW else "failed as in the baseline"
+    return "failed as in the baseline"

@@ -2,17 +2,16 @@
 
 import glob
 import os
-import re
 from pathlib import Path
 
 from popzero.config.template import Templates
 from popzero.errors import UserError
 from popzero.files import shown
 from popzero.languages.table import language_of
+from popzero.layouts import roles
+from popzero.layouts.roles import Role
 from popzero.model import Solution
 from popzero.targets.catalog import Catalog
-
-_BRUTE_FORCE = (r"brute([-_]?force)?|bf", "naive", "slow|stupid")  # the most trusted first
 
 
 def with_reference(
@@ -44,19 +43,14 @@ def with_reference(
 def _brute_force_beside(solution: Solution, catalog: Catalog) -> Path | None:
     """For a.py, a_brute.py comes before brute.py, and b_brute.py is never taken."""
     path, languages = solution.path, catalog.workspace.toolchain.languages
-    sources = sorted(
-        one for one in path.parent.iterdir() if one != path and language_of(one, languages)
-    )
-    stem = re.escape(path.stem)
-    patterns = [rf"{stem}[-_.]?({name})|({name})[-_.]{stem}" for name in _BRUTE_FORCE]
-    patterns += [rf"({name})([-_]?(\d|sol|solution))?" for name in _BRUTE_FORCE]
-    named = (
-        one
-        for pattern in patterns
-        for one in sources
-        if re.fullmatch(pattern, one.stem, re.IGNORECASE)
-    )
-    return next(filter(Path.is_file, named), None)
+    sources = [
+        other.name
+        for other in path.parent.iterdir()
+        if other != path and other.is_file() and language_of(other, languages)
+    ]
+    own = roles.own_program(Role.BRUTE_FORCE, path.name, sources)
+    found = own or roles.shared_program(Role.BRUTE_FORCE, sources)
+    return path.with_name(found[0]) if found else None
 
 
 def _resolve(catalog: Catalog, solution: Solution, against: str) -> Path:

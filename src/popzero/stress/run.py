@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from popzero.cache import Cache
-from popzero.editing.add_case import store_in
+from popzero.editing.add_case import add_answer, store_in
 from popzero.errors import JudgeError, UserError
 from popzero.files import shown
 from popzero.hashing import short_hash
@@ -65,7 +65,12 @@ def save_finding(state: StressState) -> tuple[str, bool]:
     if state.finding.answer is None and state.solution.problem.uses_answers:
         raise UserError("it has no expected output; name a reference with --against TARGET")
     stem = "slowest" if state.plan.slowest else "stress"
-    return store_in(state.solution.problem, stem, state.finding.input, state.finding.answer)
+    problem, answer = state.solution.problem, state.finding.answer
+    name, is_new = store_in(problem, stem, state.finding.input, answer)
+    lacks_answer = any(case.name == name and case.lacks_answer for case in problem.cases)
+    if lacks_answer and answer is not None:
+        is_new = add_answer(problem, name, answer)
+    return name, is_new
 
 
 def _build(solution: Solution, source: InputSource, worker: Worker) -> Tester | CaseResult:

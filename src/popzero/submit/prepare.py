@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 from popzero import files
 from popzero.bundle import Bundle, BundlePlan
-from popzero.bundle.c_small import without_dead_branches
-from popzero.bundle.c_source import without_comments
 from popzero.bundle.java import with_main_class
 from popzero.bundle.make import make_bundle
 from popzero.cache import Cache
@@ -18,7 +16,7 @@ from popzero.errors import UserError
 from popzero.hashing import short_hash
 from popzero.languages import java
 from popzero.languages.sources import file_names_in
-from popzero.languages.table import is_c, is_python
+from popzero.languages.table import is_python
 from popzero.languages.toolchain import Toolchain
 from popzero.model import Problem, Solution, Verdict
 from popzero.submit.destination import Destination, destination_of
@@ -53,13 +51,7 @@ def prepare_submission(
     solution, toolchain = profile.solution, profile.toolchain
     plan = _plan_for(judge, is_small)
     bundle = make_bundle(solution, toolchain, plan)
-    remarks = _Remarks([*profile.warnings, *bundle.warnings], [])
-    if bundle.is_incomplete:
-        remarks.errors.append(
-            "it includes a file that is not in the bundle; name that file plainly"
-        )
-    if is_c(bundle.language):
-        remarks.errors.extend(_files_of_this_machine(bundle, plan))
+    remarks = _Remarks([*profile.warnings, *bundle.warnings], list(bundle.faults))
     upload = _upload_of(profile, bundle, destination)
     if judge.java_class and upload.main_class not in ("", judge.java_class):
         upload = _with_java_class(upload, destination, remarks)
@@ -87,7 +79,7 @@ def bundle_to_paste(
     try:
         destination = destination_of(solution.problem, solution.problem.url, configured(settings))
     except UserError:
-        return make_bundle(solution, toolchain, BundlePlan(is_small))
+        return make_bundle(solution, toolchain, BundlePlan(is_small, defined=("ONLINE_JUDGE",)))
     judge = destination.judge
     bundle = make_bundle(solution, toolchain, _plan_for(judge, is_small)._replace(provided=()))
     warnings = [*bundle.warnings, *_excess(bundle.content, destination)]
@@ -108,18 +100,6 @@ def _excess(content: bytes, destination: Destination) -> list[str]:
     if not limit or len(content) <= limit * 1024:
         return []
     return [f"it has {len(content):,} bytes, over the limit of {limit} KiB at {destination.title}"]
-
-
-def _files_of_this_machine(bundle: Bundle, plan: BundlePlan) -> list[str]:
-    """A file with an absolute path is found here, so judging the bundle cannot show this fault."""
-    live = without_dead_branches(bundle.content, plan.defined, {*plan.undefined} - {*plan.defined})
-    code = without_comments(live).decode(errors="replace")
-    # What is under any other #if, or under an `if`, may never run.
-    code = re.sub(
-        r"(?ms)^[ \t]*#[ \t]*if.*?^[ \t]*#[ \t]*endif|\bif\s*\([^;{]*(\{.*?\}|;)", "", code
-    )
-    paths = re.findall(r'\bfreopen\s*\(\s*"((?!/dev/)(?:/|\w:)[^"]*)"[^;]*\bstd(?:in|out)\b', code)
-    return [f"it opens {path}, which the judge does not have" for path in paths]
 
 
 def _check_python_version(

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from popzero.errors import UserError, suggest
-from popzero.model import TASK_TYPES, Case, CaseFiles, InlineCase, Problem, Programs
+from popzero.model import Case, CaseFiles, InlineCase, Problem, Programs, TaskType
 
 
 def find_case(problem: Problem, word: str) -> Case:
@@ -39,7 +39,7 @@ def replayed(problem: Problem) -> Problem:
     ]
     return problem._replace(
         cases=tuple(cases),
-        task=TASK_TYPES[0],
+        task=TaskType("replay"),
         programs=Programs(),
         notes=("a replay repeats the sample's replies, so other queries are not always wrong",),
     )

@@ -16,11 +16,12 @@ from popzero.errors import BrokenProblem, UserError, suggest
 from popzero.files import relative, shown
 from popzero.languages.table import language_of
 from popzero.layouts import loose, native
-from popzero.layouts.description import Description, LeftOut, Skipped
+from popzero.layouts.description import Description
 from popzero.layouts.load import LoadedProblem, find_variants, load_problem
+from popzero.layouts.skipped import LeftOut, Reason, Skipped
 from popzero.layouts.table import layout_of, read_in_place
 from popzero.model import Problem, Solution, Verdict, group_by
-from popzero.targets.found import Found
+from popzero.targets.found import Exclusion, Found
 
 if TYPE_CHECKING:
     from popzero.layouts.search.tree import Tree
@@ -42,6 +43,7 @@ class Catalog:
         self.selection = selection or Selection()
         self._languages = workspace.toolchain.languages
         self._described: dict[Path, list[Description]] = {}
+        self._missing_cases: dict[Problem, list[Skipped]] = {}
         self._loaded: dict[Hashable, LoadedProblem] = {}
 
     def find(self, targets: Sequence[str], may_be_empty: bool = False) -> Found:
@@ -55,8 +57,33 @@ class Catalog:
         solutions = [one for one in found if isinstance(one, Solution)]
         distinct = [same[0] for same in group_by(solutions, lambda one: (one.problem, one.path))]
         groups = [*map(_named_apart, group_by(distinct, lambda one: one.problem))]
-        skipped = list(dict.fromkeys(one for one in found if isinstance(one, Skipped)))
-        return Found(self._narrowed(groups) if groups else [], skipped)
+        skipped = [one for one in found if isinstance(one, Skipped)]
+        for group in groups:
+            skipped += self._missing_cases.get(group[0].problem, ())
+        return Found(self._narrowed(groups) if groups else [], list(dict.fromkeys(skipped)))
+
+    def select(
+        self, targets: Sequence[str], exclude: Sequence[str] = (), may_be_empty: bool = False
+    ) -> Found:
+        """What a run of these targets judges, and all that it leaves out."""
+        return self.judged_of(self.find(targets, may_be_empty), targets, exclude)
+
+    def judged_of(self, found: Found, targets: Sequence[str], exclude: Sequence[str] = ()) -> Found:
+        workspace = self.workspace
+        found = found.without(self._stored_exclusion(targets), Reason.EXCLUDED_BY_SETTING)
+        found = found.without(Exclusion(exclude, Path.cwd()), Reason.EXCLUDED)
+        found = found.without_templates(workspace, targets)
+        return found.without_missing_compilers(workspace, targets)
+
+    def _stored_exclusion(self, targets: Sequence[str]) -> Exclusion:
+        """The setting does not hide what the user names."""
+        top, patterns = self.workspace.settings_folder, []
+        named = targets or (() if self.workspace.exists else (".",))
+        for pattern in self.workspace.settings.get("exclude", ()):
+            exclusion = Exclusion([pattern], top)
+            if not any(exclusion.matches(Path(os.path.abspath(word)), word) for word in named):
+                patterns.append(pattern)
+        return Exclusion(patterns, top)
 
     def solutions(self, targets: Sequence[str]) -> list[Solution]:
         """The solutions that the targets name, grouped by problem. None of them may be broken."""
@@ -139,7 +166,7 @@ class Catalog:
             [] if workspace.exists and workspace.root.is_relative_to(here) else self.search(here)
         )
         if workspace.exists and not any(
-            isinstance(one, Solution) or one.is_error or one.is_ambiguous for one in found
+            isinstance(one, Solution) or one.is_broken or one.is_gap for one in found
         ):
             return self.search(workspace.root)
         return found
@@ -155,7 +182,7 @@ class Catalog:
                     f"{target} is a case, not a solution; pick it with --case {path.stem}, "
                     f"or use `popzero exec SOLUTION {target}`"
                 )
-            return self._unless_broken(path, lambda: [self._from_file(path, target)])
+            return self._unless_broken(path, lambda: [self._from_file(path, target).as_named()])
         if workspace.exists and path.is_dir():
             inside = (path.relative_to(one) for one in homes if path.is_relative_to(one))
             target = next(inside, Path(target)).as_posix()
@@ -170,8 +197,7 @@ class Catalog:
             return self._in_workspace(path.parent.name, path.name)  # from inside its folder
         if os.path.isdir(path):
             if package := self._find_above(path, lambda one: one.is_package and _under(path, one)):
-                solutions = self._load(package).solutions(self._languages)
-                return [one for one in solutions if one.path.is_relative_to(path)]
+                return self._inside_package(package, path)
             if found := self.search(path):
                 return found
             raise UserError(f"{target} is a folder with no solution and no case in it")
@@ -186,6 +212,13 @@ class Catalog:
             if any((workspace.solutions / problem).glob(f"{glob.escape(name)}.*")):
                 raise UserError(f"no problem '{name}'; a variant is written {problem}/{name}")
         raise self._no_problem(name)
+
+    def _inside_package(self, package: Description, folder: Path) -> list[Solution | Skipped]:
+        solutions = self._load(package).solutions(self._languages)
+        if folder.parent != package.folder:  # it is not the folder of all the solutions
+            solutions = [solution.as_named() for solution in solutions]
+        found: list[Solution | Skipped] = [*solutions, *package.left_out]
+        return [entry for entry in found if entry.path.is_relative_to(folder)]
 
     def _in_workspace(self, name: str, rest: str) -> Sequence[Solution | Skipped]:
         """`rest` is a variant, or a path to problems that lie deeper."""
@@ -206,9 +239,9 @@ class Catalog:
         found = self.in_folder(path.parent)
         solutions = [one for one in found if isinstance(one, Solution)]
         named = [one for one in solutions if one.problem.name == relative(path)]
-        named = named or [one for one in solutions if one.path.stem == path.name]
+        named = named or [one.as_named() for one in solutions if one.path.stem == path.name]
         files = [one.path for one in found if one.path.stem == path.name and one.path.is_file()]
-        return named or [self._from_file(file, shown(file)) for file in files]
+        return named or [self._from_file(file, shown(file)).as_named() for file in files]
 
     def _pick(self, name: str, variant: str) -> list[Solution]:
         variants = self.variants(name)
@@ -220,7 +253,7 @@ class Catalog:
         if not picked:
             hint = suggest(variant, (one.path.stem for one in variants))
             raise UserError(f"{name} has no variant '{variant}'; {hint}")
-        return picked
+        return [solution.as_named() for solution in picked] if variant else picked
 
     def _require_problem(self, name: str) -> None:
         self.workspace.require()
@@ -281,15 +314,13 @@ class Catalog:
             raise UserError(f"{target} would be its own judge; rename it, or move the cases")
         return loaded.solution(path, target)
 
-    def _paired(self, path: Path, usual: Path) -> Description | None:
+    def _paired(self, path: Path, usual: Path) -> Description:
         """A problem in the current folder is named for its folder of cases, such as `tests`."""
         try:
-            found = self._tree.problem_of(path)
+            found = self._tree.problem_of(path, usual)
         except UserError as error:
             raise BrokenProblem(str(error)) from None
-        if not found and usual.is_dir() and path.parent != Path.cwd():
-            return loose.describe(path.parent, usual)._replace(name=relative(path.parent))
-        if found and found.cases_folder == found.folder == usual and path.parent == Path.cwd():
+        if found.cases_folder == found.folder == usual and path.parent == Path.cwd():
             return found._replace(name=usual.name)
         return found
 
@@ -346,6 +377,8 @@ class Catalog:
                 self._loaded[key] = load_problem(found, self.workspace, self.selection.flags)
             except UserError as error:
                 raise BrokenProblem(str(error)) from None
+            missing = [entry for entry in found.left_out if entry.reason is Reason.MISSING_CASE]
+            self._missing_cases[self._loaded[key].problem] = missing
         return self._loaded[key]._replace(description=found)
 
     def _narrowed(self, groups: list[list[Solution]]) -> list[Solution]:
@@ -375,8 +408,7 @@ class Catalog:
 
 
 def _refusal(package: Path, error: LeftOut) -> UserError:
-    remedy = "to use its cases alone, give their own folder to --cases"
-    return UserError(f"{shown(package)} is refused: {error}\n{remedy}")
+    return UserError(f"{shown(package)} is refused: {error}")
 
 
 def _is_in_a_package(path: Path, package: Path) -> bool:
@@ -385,9 +417,8 @@ def _is_in_a_package(path: Path, package: Path) -> bool:
 
 
 def _under(folder: Path, found: Description) -> bool:
-    return any(
-        isinstance(one, Path) and one.is_relative_to(folder) for one in found.solutions.values()
-    )
+    paths = [*found.solutions.values(), *(entry.path for entry in found.left_out)]
+    return any(isinstance(path, Path) and path.is_relative_to(folder) for path in paths)
 
 
 def _matches(name: str, pattern: str) -> bool:

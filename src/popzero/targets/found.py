@@ -3,16 +3,43 @@
 import fnmatch
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from popzero.config.template import UNTOUCHED, Templates
+from popzero.config.template import Templates
 from popzero.config.workspace import Workspace
 from popzero.errors import UserError
-from popzero.files import relative
-from popzero.layouts.description import Skipped
+from popzero.files import relative, which
+from popzero.languages.table import BASH, language_of
+from popzero.layouts.skipped import Reason, Skipped
 from popzero.model import Solution, group_by
+
+
+class Exclusion:
+    """Patterns for a problem's name, or for the path or the name of a file or a folder."""
+
+    def __init__(self, patterns: Sequence[str], top: Path) -> None:
+        self._top = top
+        self._globs = []
+        for pattern in patterns:
+            glob = self._from_top(Path(pattern)) if os.path.isabs(pattern) else pattern
+            self._globs.append(re.sub(r"^(\./|\*\*/)+|(/\*\*|/)+$", "", glob))
+            if pattern.startswith("**/"):
+                self._globs.append(f"*/{self._globs[-1]}")
+
+    def matches(self, path: Path, problem: str = "") -> bool:
+        if not self._globs:
+            return False
+        parts = self._from_top(path).split("/")
+        names = [*parts, *("/".join(parts[: end + 1]) for end in range(len(parts)))]
+        if problem:
+            names.append(problem)
+        return any(fnmatch.filter(names, glob) for glob in self._globs)
+
+    def _from_top(self, path: Path) -> str:
+        return os.path.relpath(path, self._top).replace(os.sep, "/")
 
 
 class Found(NamedTuple):
@@ -24,63 +51,82 @@ class Found(NamedTuple):
     @property
     def errors(self) -> list[str]:
         """One for each thing that is broken."""
-        return list(dict.fromkeys(one.reason for one in self.skipped if one.is_error))
+        return list(dict.fromkeys(entry.explanation for entry in self.skipped if entry.is_broken))
 
-    def without(self, patterns: Sequence[str]) -> "Found":
-        """A pattern matches a problem's name, or the path or the name of a file or a folder."""
+    @property
+    def gaps(self) -> list[Skipped]:
+        return [entry for entry in self.skipped if entry.is_gap]
 
-        globs = [relative(Path(one)) if os.path.isabs(one) else one for one in patterns]
-        globs = [re.sub(r"^(\./|\*\*/)+|(/\*\*|/)+$", "", one) for one in globs]
-        globs += [
-            f"*/{new}" for old, new in zip(patterns, globs, strict=True) if old.startswith("**/")
-        ]
+    def without(self, exclusion: Exclusion, reason: Reason) -> "Found":
+        def excluded(solution: Solution) -> Skipped | None:
+            if exclusion.matches(solution.path, solution.problem.name):
+                return Skipped(solution.path, reason)
+            return None
 
-        def is_excluded(path: Path, problem: str = "") -> bool:
-            parts = relative(path).split("/")
-            names = [problem, *parts, *("/".join(parts[: end + 1]) for end in range(len(parts)))]
-            return any(fnmatch.filter(filter(None, names), one) for one in globs)
-
-        if not patterns:
-            return self
-        out = dict.fromkeys(
-            one for one in self.solutions if is_excluded(one.path, one.problem.name)
-        )
-        paths = [one.path for one in out] + [
-            one.path for one in self.skipped if is_excluded(one.path)
-        ]
-        skipped = [one for one in self.skipped if not is_excluded(one.path)]
-        skipped += [Skipped(path, "--exclude matches it", is_excluded=True) for path in paths]
-        return Found([one for one in self.solutions if one not in out], skipped)
+        skipped = []
+        for entry in self.skipped:
+            is_newly_excluded = not entry.is_excluded and exclusion.matches(entry.path)
+            skipped.append(Skipped(entry.path, reason) if is_newly_excluded else entry)
+        return Found(self.solutions, skipped)._leaving_out(excluded)
 
     def without_templates(self, workspace: Workspace, named: Sequence[str]) -> "Found":
         """Leave out untouched templates, unless the user named that file or only that problem."""
         templates, kept = Templates(workspace), set(map(os.path.abspath, named))
-        out = [
-            one for one in self.solutions if str(one.path) not in kept and templates.made(one.path)
-        ]
-        if named and len(out) == len(self.solutions) and len({one.problem for one in out}) == 1:
-            return self
-        skipped = [Skipped(one.path, UNTOUCHED) for one in out]
-        return Found([one for one in self.solutions if one not in out], self.skipped + skipped)
+
+        def untouched(solution: Solution) -> Skipped | None:
+            if str(solution.path) not in kept and templates.made(solution.path):
+                return Skipped(solution.path, Reason.UNTOUCHED)
+            return None
+
+        rest = self._leaving_out(untouched)
+        is_one_problem = len({solution.problem for solution in self.solutions}) == 1
+        return self if named and is_one_problem and not rest.solutions else rest
+
+    def without_missing_compilers(self, workspace: Workspace, named: Sequence[str]) -> "Found":
+        """A file that the user named stays, so that building it says what to install."""
+        languages, kept = (BASH, *workspace.toolchain.languages), set(map(os.path.abspath, named))
+        is_installed = cache(which)
+
+        def lacks_its_compiler(solution: Solution) -> Skipped | None:
+            language = language_of(solution.path, languages)
+            if not language or "{" in language.tool or str(solution.path) in kept:
+                return None
+            if is_installed(language.tool):
+                return None
+            if not solution.problem.cases:
+                return Skipped(solution.path, Reason.NO_CASES)
+            return Skipped(solution.path, Reason.NO_COMPILER, language.tool)
+
+        return self._leaving_out(lacks_its_compiler)
 
     def shard(self, index: int, count: int) -> "Found":
         """The problems go to the shards in turn. The first shard is 1."""
-        problems = group_by(self.solutions, lambda one: one.problem)[index - 1 :: count]
-        return self._replace(solutions=[one for group in problems for one in group])
+        problems = group_by(self.solutions, lambda solution: solution.problem)[index - 1 :: count]
+        return self._replace(solutions=[solution for group in problems for solution in group])
 
     def required(self) -> "Found":
         """Raises UserError if there is nothing to judge."""
-        if self.solutions:
-            return self
+        if not self.solutions:
+            raise UserError(self.why_empty())
+        return self
+
+    def why_empty(self) -> str:
         if errors := self.errors:
             more = f"\n{len(errors) - 1} more are broken; see `popzero list`" if errors[1:] else ""
-            raise UserError(errors[0] + more)
+            return errors[0] + more
         if not self.skipped:
-            raise UserError("nothing to run: add a solution under solutions/<problem>/")
-        first = max(
-            self.skipped, key=lambda one: (one.is_ambiguous or one.is_refused, one.path.is_file())
-        )
-        raise UserError(
-            f"nothing to run: {relative(first.path)} is left out ({first.reason})\n"
+            return "nothing to run: add a solution under solutions/<problem>/"
+        first = max(self.skipped, key=lambda entry: (entry.is_gap, entry.path.is_file()))
+        return (
+            f"nothing to run: {relative(first.path)} is left out ({first.explanation})\n"
             "`popzero list` says more; `popzero run FILE --cases DIR` judges any file"
         )
+
+    def _leaving_out(self, why: Callable[[Solution], Skipped | None]) -> "Found":
+        solutions, skipped = [], list(self.skipped)
+        for solution in self.solutions:
+            if entry := why(solution):
+                skipped.append(entry)
+            else:
+                solutions.append(solution)
+        return Found(solutions, skipped)

@@ -8,10 +8,14 @@ from popzero.config.template import Templates
 from popzero.errors import UserError
 from popzero.files import relative
 from popzero.fingerprint import stamp_of
-from popzero.layouts.description import NO_CASES
+from popzero.languages.table import language_of
+from popzero.layouts.roles import Role, role_in_name
+from popzero.layouts.skipped import Reason
 from popzero.model import Solution
 from popzero.targets.catalog import Catalog
 from popzero.targets.nearby import folder_in_use
+
+_MAY_BE_MEANT = (Reason.NO_CASES, Reason.SCRATCH_FILE, Reason.AMBIGUOUS, Reason.BROKEN)
 
 
 def saved_last(catalog: Catalog, with_templates: bool = False) -> str | None:
@@ -20,9 +24,15 @@ def saved_last(catalog: Catalog, with_templates: bool = False) -> str | None:
     for one in catalog.search(folder_in_use(catalog.workspace)):
         if isinstance(one, Solution):
             targets[one.path] = one.target
-        elif (one.reason == NO_CASES or one.is_ambiguous or one.is_error) and one.path.is_file():
+        elif (one.reason in _MAY_BE_MEANT) and language_of(
+            one.path, catalog.workspace.toolchain.languages
+        ):
             targets[one.path] = relative(one.path)
-    return _newest(targets if with_templates else _written(targets, catalog))
+    if with_templates:
+        return _newest(_without_brute_forces(targets) or targets)
+    if targets and not _without_brute_forces(targets):
+        raise UserError(f"{_newest(targets)} is a brute force; name it, if that is what you mean")
+    return _newest(_written(targets, catalog))
 
 
 def saved_last_in_this_problem(catalog: Catalog) -> str | None:
@@ -47,10 +57,16 @@ def narrowed(target: str, catalog: Catalog) -> str | None:
 
 def _written(targets: Mapping[Path, str], catalog: Catalog) -> Mapping[Path, str]:
     templates = Templates(catalog.workspace)
-    own = {
-        path: one for path, one in targets.items() if not path.stem.startswith("brute")
-    } or targets
+    own = _without_brute_forces(targets)
     return {path: one for path, one in own.items() if not templates.made(path)} or own
+
+
+def _without_brute_forces(targets: Mapping[Path, str]) -> Mapping[Path, str]:
+    return {path: target for path, target in targets.items() if not _is_a_brute_force(path)}
+
+
+def _is_a_brute_force(path: Path) -> bool:
+    return role_in_name(path.name) is Role.BRUTE_FORCE and path.stem != path.parent.name
 
 
 def _newest(targets: Mapping[Path, str]) -> str | None:

@@ -9,8 +9,8 @@ from popzero.errors import UserError
 from popzero.files import relative
 from popzero.languages.table import language_of
 from popzero.layouts.pairing import JUNK
-from popzero.layouts.search import roles
-from popzero.layouts.search.by_name import CASE_FOLDER
+from popzero.layouts.roles import role_in_name
+from popzero.layouts.search.names import CASE_FOLDER, is_generic, label_of
 
 
 def folder_in_use(workspace: Workspace) -> Path:
@@ -43,7 +43,7 @@ def expanded(word: str, workspace: Workspace) -> Path | None:
         }
         for fits in (
             wanted.__eq__,
-            lambda name: wanted in (label := roles.label_of(name), label.lstrip("0123456789")),
+            lambda name: wanted in (label := label_of(name), label.lstrip("0123456789")),
             lambda name: name.startswith(wanted),
         ):
             found = sorted(path for path in paths if fits(path.name.casefold()))
@@ -60,13 +60,9 @@ def _named_in(folder: Path, workspace: Workspace, with_sources: bool) -> Iterato
     if with_sources and not (
         workspace.exists and folder.parent.is_relative_to(workspace.solutions)
     ):
-        stems = (one.with_suffix("") for one in _sources(folder, workspace))
-        yield from (
-            one
-            for one in stems
-            if not roles.is_generic(one.name.casefold())
-            and not roles.role_of_stem(one.name.casefold())
-        )
+        for source in _sources(folder, workspace):
+            if not (is_generic(source.stem.casefold()) or role_in_name(source.name)):
+                yield source.with_suffix("")
 
 
 def _entries(folder: Path) -> list[Path]:

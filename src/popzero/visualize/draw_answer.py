@@ -72,8 +72,9 @@ def _scene_of(problem: Problem, case: Case, output: bytes, worker: Worker) -> Sc
     assert drawer
     runner, input = worker.runner, testdata.prepare_input(problem, case, worker, validate=False)
     arguments = clean_copy(input, runner.scratch / "drawn.in"), runner.write_file("drawn", output)
-    request = worker.build(drawer).request(runner, "drawer", DRAWER_LIMITS, arguments)
-    printed = output_of(request, runner, files.shown(drawer))
+    program = worker.build(drawer)
+    request = program.request(runner, "drawer", DRAWER_LIMITS, arguments)
+    printed = output_of(program, request, runner, files.shown(drawer))
     try:
         return parse_scene(printed.read_bytes())
     except UserError as error:

@@ -1,4 +1,6 @@
-"""Store a solution's output on a case as another right answer. Check it yourself first.
+"""Store a solution's output on a case as another right answer.
+
+The whole output is shown first, and on a terminal you are asked whether it is right.
 
 The old answer is kept, and from now on both are accepted. To give an answer to a case that has
 none, use `add`.
@@ -14,6 +16,8 @@ from popzero.cli import console
 from popzero.cli.options import Context, Judging, Shared, positional
 from popzero.editing.accept_output import accept_output
 from popzero.files import shown
+from popzero.model import CaseResult
+from popzero.report.failure import explain_case
 from popzero.targets.cases import find_case
 
 
@@ -29,6 +33,15 @@ def execute(options: Options, context: Context) -> int:
     catalog = context.catalog(**options.judging._asdict())
     solution, name = context.solution_and_case(options.target, options.case, catalog)
     case = find_case(solution.problem, name) if name else None
-    accepted, path = accept_output(solution, case, catalog.workspace.toolchain)
+
+    def review(result: CaseResult) -> bool:
+        console.show(explain_case(solution.target, result, console.screen()))
+        return not console.can_ask() or console.confirmed("Is this output right too?")
+
+    stored = accept_output(solution, case, catalog.workspace.toolchain, review)
+    if not stored:
+        console.say("nothing was stored")
+        return 1
+    accepted, path = stored
     console.say(f"{accepted} now also accepts this output; to undo that, delete {shown(path)}")
     return 0

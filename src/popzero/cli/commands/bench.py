@@ -33,6 +33,7 @@ from popzero.cli.options import (
 from popzero.cli.results import exit_status, prepared
 from popzero.config import values
 from popzero.errors import UserError
+from popzero.files import relative
 from popzero.report import bench as report
 from popzero.report.failure import unexpected
 from popzero.report.text import Section, as_lines, as_markdown
@@ -100,7 +101,7 @@ def execute(options: Options, context: Context) -> int:
     catalog = context.catalog(
         options.case, generator=options.generator, spec=options.spec, **options.judging._asdict()
     )
-    found = catalog.find(options.targets).required()
+    found = catalog.select(options.targets).required()
     solutions = prepared(found.solutions, catalog.workspace.toolchain, options.jobs)
     if not options.scale:
         catalog.require_cases(solutions)
@@ -122,9 +123,12 @@ def execute(options: Options, context: Context) -> int:
     _report(result, options, partial(context.rerun, options.judging))
     if result.is_interrupted:
         raise KeyboardInterrupt
+    for gap in found.gaps:
+        console.warn(f"not judged: {relative(gap.path)}: {gap.explanation}")
     for error in found.errors:
         console.fail(error)
-    return 2 if found.errors else exit_status(result.verdicts) or int(result.has_regression)
+    status = 2 if found.errors else exit_status(result.verdicts) or int(result.has_regression)
+    return status or (2 if found.gaps else 0)
 
 
 def _plan(options: Options) -> BenchPlan:

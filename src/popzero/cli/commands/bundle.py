@@ -38,6 +38,8 @@ def execute(options: Options, context: Context) -> int:
     solution, output = catalog.solution(context.target(options.target, catalog)), options.output
     workspace = catalog.workspace
     bundle = bundle_to_paste(solution, workspace.toolchain, workspace.settings, options.small)
+    if bundle.faults:
+        raise UserError(f"{solution.target} cannot be one file: {bundle.faults[0]}")
     for warning in bundle.warnings:
         console.warn(f"warning: {warning}")
     if options.copy:

@@ -21,6 +21,8 @@ _LABELS = {
     "valid": "validated inputs",
     "stress": "stress findings",
     "limits": "time limits",
+    "written": "files from exec",
+    "sources": "package sources",
 }
 
 

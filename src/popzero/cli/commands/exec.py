@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 from popzero.cli import console
 from popzero.cli.options import Context, Shared, flag, option, positional
+from popzero.files import shown
 from popzero.judge.attached import exec_solution
 from popzero.judge.scheduler import Scheduler
 from popzero.languages.program import CompileError
@@ -53,7 +54,9 @@ def execute(options: Options, context: Context) -> int:
             console.warn(warnings.decode(errors="replace").rstrip())
         if not (case or options.debugger) and sys.stdin and sys.stdin.isatty():
             console.warn(f"running {solution.target}; type its input")
-        status = exec_solution(solution, program, case, options.debugger, scheduler.worker)
+        status, kept = exec_solution(solution, program, case, options.debugger, scheduler.worker)
+    for path in kept:
+        console.warn(f"your {path.name} is kept; what the program wrote is in {shown(path)}")
     if status < 0 and -status not in (signal.SIGINT, getattr(signal, "SIGPIPE", 0)):
         console.warn(f"killed by {signal.Signals(-status).name}")
     return status if status >= 0 else 128 - status

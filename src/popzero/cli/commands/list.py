@@ -10,7 +10,7 @@ from typing import NamedTuple
 from popzero.cli import console
 from popzero.cli.options import Context, Shared
 from popzero.files import relative
-from popzero.layouts.description import Skipped
+from popzero.layouts.skipped import Skipped
 from popzero.model import Solution, group_by
 from popzero.report.run_json import FORMAT, skipped_document
 from popzero.report.text import Screen, Tone, count, printable
@@ -25,8 +25,7 @@ class Options(NamedTuple):
 
 def execute(options: Options, context: Context) -> int:
     catalog = context.catalog(cases=options.cases)
-    found = catalog.find(options.targets, may_be_empty=True).without(options.exclude)
-    found = found.without_templates(catalog.workspace, options.targets)
+    found = catalog.select(options.targets, options.exclude, may_be_empty=True)
     problems = group_by(found.solutions, lambda one: one.problem)
     if options.json:
         skipped = skipped_document(found.skipped)
@@ -63,9 +62,12 @@ def _lines(problems: list[list[Solution]], skipped: list[Skipped], screen: Scree
         )
     lines += ["", "left out:"] if skipped else []
     for one in skipped:
-        tone: Tone = "bad" if one.is_error else "warn" if one.is_ambiguous else "dim"
+        tone: Tone = "bad" if one.is_broken else "warn" if one.is_gap else "dim"
         lines.append(
-            f"  {printable(relative(one.path))}: {screen.paint(printable(one.reason), tone)}"
+            f"  {printable(relative(one.path))}: {screen.paint(printable(one.explanation), tone)}"
         )
     found = f"{count(sum(map(len, problems)), 'solution')} of {count(len(problems), 'problem')}"
-    return [*lines, "", f"{found}; {count(len(skipped), 'path')} left out"]
+    closing = f"{found}; {count(len(skipped), 'path')} left out"
+    if gaps := sum(entry.is_gap for entry in skipped):
+        closing += f", of which {gaps} would make a run INCOMPLETE"
+    return [*lines, "", closing]

@@ -27,7 +27,7 @@ from popzero.editing.skeleton import ROLES, write_skeleton
 from popzero.errors import UserError
 from popzero.files import shown
 from popzero.layouts.native import typed_name
-from popzero.layouts.search.roles import label_of
+from popzero.layouts.search.names import label_of
 from popzero.targets.catalog import Catalog
 
 _skeleton = partial(flag, group="add a program to a problem that exists")

@@ -28,6 +28,7 @@ from popzero.errors import UserError, explain
 from popzero.judge.scheduler import Scheduler, at_an_expected_limit, never
 from popzero.judge.worker import Worker
 from popzero.languages.program import Program
+from popzero.layouts.skipped import Reason
 from popzero.model import CaseResult, Solution, SolutionResult
 from popzero.report import summary
 from popzero.report.run import Run
@@ -116,9 +117,10 @@ def _in_this_problem(options: Options, catalog: Catalog) -> Options:
 
 
 def _select(options: Options, catalog: Catalog) -> Found:
-    found = catalog.find(options.targets).without(options.exclude).required()
-    found = found.without_templates(catalog.workspace, options.targets)
-    found = found if options.watch else found.required()
+    found = catalog.select(options.targets, options.exclude)
+    is_waiting = options.watch and any(entry.reason is Reason.UNTOUCHED for entry in found.skipped)
+    if not (is_waiting or found.gaps):
+        found.required()
     if options.replay:
         problems = {one.problem: replayed(one.problem) for one in found.solutions}
         found = found._replace(
@@ -126,7 +128,7 @@ def _select(options: Options, catalog: Catalog) -> Found:
         )
     if options.debug and catalog.workspace.settings.get("debug_is_local"):
         found = found._replace(solutions=[one._replace(local=True) for one in found.solutions])
-    if not found.errors and not options.watch:
+    if not (found.errors or found.gaps or options.watch):
         catalog.require_cases(found.solutions)
     return found.shard(*options.shard) if options.shard else found
 
@@ -145,13 +147,8 @@ def _run(
     with _scheduler(workspace, options) as scheduler:
         solutions = prepared(found.solutions, workspace.toolchain, options.jobs)
         results = _judge(solutions, scheduler, baseline, options)
-        errors = [
-            one
-            for one in found.skipped
-            if one.is_error and not (baseline and baseline.was_broken(one))
-        ]
-        gone = baseline.gone(found.skipped) if baseline else []
-        run = Run(results, found.skipped, errors, gone, time.perf_counter() - started)
+        is_whole = not (options.case or options.judging.cases)
+        run = _outcome(results, found, baseline, is_whole, time.perf_counter() - started)
         if not options.json:
             _show(run, options, context)
         profiles = _profile(results, scheduler.worker, options) if options.profile else None
@@ -160,15 +157,35 @@ def _run(
     reports.write(run, partial(context.rerun, options.judging), options.json)
     if options.json:
         console.show_json(run_document(run, profiles))
-    for reason in run.reasons:
-        console.fail(reason)
+    for error in run.errors:
+        console.fail(error)
     status = exit_status(results)
-    if recorded and options.save_baseline:
-        is_whole = not (options.case or options.judging.cases)
-        text = recorded.updated(results, found.skipped, is_whole).text()
-        console.save(options.save_baseline, text, force=True)
-        status = 0 if status == 1 and not baseline else status
-    return 2 if errors else status
+    if recorded:
+        from popzero.baseline import save_baseline
+
+        save_baseline(recorded, workspace, results, found.skipped, is_whole)
+        console.warn(f"wrote {recorded.path}")
+        if not baseline:
+            return 2 if run.broken or status == 2 else 0
+    if run.gaps and not (results or run.broken or options.shard):
+        console.fail(found.why_empty())
+    return 2 if run.broken else status or (2 if run.gaps else 0)
+
+
+def _outcome(
+    results: list[SolutionResult],
+    found: Found,
+    baseline: "Baseline | None",
+    is_whole: bool,
+    elapsed_s: float,
+) -> Run:
+    faults = [entry for entry in found.skipped if not (baseline and baseline.forgives(entry))]
+    broken = [entry for entry in faults if entry.is_broken]
+    gaps = [entry for entry in faults if entry.is_gap]
+    if not baseline:
+        return Run(results, elapsed_s, found.skipped, broken, gaps)
+    gaps += baseline.gaps(results, found.skipped, is_whole)
+    return Run(results, elapsed_s, found.skipped, broken, gaps, baseline.gone(found.skipped))
 
 
 def _scheduler(workspace: Workspace, options: Options) -> Scheduler:
@@ -187,7 +204,7 @@ def _judge(
     baseline: "Baseline | None",
     options: Options,
 ) -> list[SolutionResult]:
-    lenient = options.allow_unchecked or bool(baseline or options.save_baseline)
+    lenient = options.allow_unchecked or bool(options.save_baseline and not baseline)
     solutions = [
         one._replace(
             debug=options.debug,
@@ -228,11 +245,10 @@ def _show(run: Run, options: Options, context: Context) -> None:
     else:
         console.show(explanations(run.results, rerun))
     console.show(summary.changes(run, screen))
-    skipped = [
-        one for one in run.skipped if one.is_ambiguous or one.is_refused or not options.quiet
-    ]
-    console.show(summary.left_out(skipped, context.command("list", *options.targets), screen))
-    console.show(closing_line(run.results, run.elapsed_s, screen, len(run.reasons)))
+    console.show(summary.not_judged(run, screen))
+    if not options.quiet:
+        console.show(summary.left_out(run, context.command("list", *options.targets), screen))
+    console.show(closing_line(run, screen))
 
 
 def _replay_command(context: Context, solution: Solution, _: str) -> str:

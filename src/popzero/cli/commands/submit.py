@@ -10,7 +10,6 @@ examples:
   popzero submit a.py --url https://open.kattis.com/problems/hello --yes
 """
 
-import sys
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
@@ -60,7 +59,7 @@ def execute(options: Options, context: Context) -> int:
     elif options.port is not None:
         raise UserError("--port goes with --extension; add that too")
     account = _account(destination, required=not options.dry_run)
-    if not (options.yes or options.dry_run or (sys.stdin and sys.stdin.isatty())):
+    if not (options.yes or options.dry_run or console.can_ask()):
         raise UserError("there is no terminal to ask on; add --yes to submit, or --dry-run to look")
 
     submission = prepare_submission(
@@ -87,7 +86,9 @@ def execute(options: Options, context: Context) -> int:
         console.say(f"dry run: nothing was sent; the bundle is {shown(path)}")
         return 0
     is_sent = account or destination.judge.extension
-    if not (options.yes or _confirmed("Submit it?" if is_sent else "Copy it and open the page?")):
+    if not (
+        options.yes or console.confirmed("Submit it?" if is_sent else "Copy it and open the page?")
+    ):
         console.say("not submitted")
         return 1
     if destination.judge.extension:
@@ -196,8 +197,3 @@ def _how_to_log_in(destination: Destination, site: str) -> str:
     trust = "" if site == judge.usual_site else "if you trust that site, "
     own = f", or {judge.own_login.format(site=origin(site))}" if judge.own_login else ""
     return f"{trust}run `popzero login {words}`{own}"
-
-
-def _confirmed(question: str) -> bool:
-    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
-    return sys.stdin.readline().strip().lower() in ("y", "yes")

@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from popzero import files
-from popzero.judge.checker import ACCEPTS, Checker, run_checker
+from popzero.judge.checker import ACCEPTS, Checker, if_believed, run_checker
 from popzero.judge.tasks import Judgement, Task, TaskResult
 from popzero.judge.verdict import judge_failed_run, judge_output
 from popzero.languages.program import stderr_of
 from popzero.model import Verdict
 from popzero.process.runner import InteractiveResult
 
-_FLUSH = "both sides were waiting: flush after each query, as in print(..., flush=True)"
+FLUSH = "both sides were waiting: flush after each query, as in print(..., flush=True)"
 
 
 def run(task: Task) -> TaskResult:
@@ -28,23 +28,23 @@ def run(task: Task) -> TaskResult:
     elif judgement.verdict is Verdict.AC and problem.programs.checker:
         judgement = run_checker(task, problem.programs.checker, log)
     elif judgement.verdict is Verdict.AC and not judgement.points:
-        judgement = _compare_outfile(task, log)
+        judgement = _compare_outfile(task, log) or if_believed(judgement, interactor, task)
 
     def read_stderr() -> bytes:
         if judgement.verdict is Verdict.WA:  # a crash that follows a rejection explains nothing
             return stderr_of(request).partition(b"Traceback (most recent call last)")[0]
         return stderr_of(request)
 
-    advice = _FLUSH if judgement.verdict is Verdict.TLE and both.solution.exceeded == "wall" else ""
+    advice = FLUSH if judgement.verdict is Verdict.TLE and both.solution.exceeded == "wall" else ""
     return TaskResult(judgement, both.solution, read_stderr, None, both.transcript, advice)
 
 
-def _compare_outfile(task: Task, outfile: Path) -> Judgement:
+def _compare_outfile(task: Task, outfile: Path) -> Judgement | None:
     """An interactor that writes to OUTFILE leaves the decision to a checker, and there is none."""
     answer = task.files.answer
     is_written = outfile.is_file() and outfile.stat().st_size
     if not (is_written and answer and files.head(answer, 4096).strip()):
-        return Judgement(Verdict.AC)
+        return None
     compared = judge_output(task, outfile)
     if compared.verdict is Verdict.AC:
         return compared

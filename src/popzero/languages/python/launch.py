@@ -5,6 +5,7 @@ Here that folder and the library folders, all in FOLDERS, come last.
 
 --text=COPY  run this copy of FILE, so that saving FILE meanwhile changes nothing
 --reads=LOG  list in this file what the program reads
+--alone=PATH let FILE seem to lie in the current folder, as on a judge, and search PATH for modules
 
 This runs in the solution's interpreter, which may be as old as 3.8.
 """
@@ -13,15 +14,15 @@ import os
 import sys
 
 
-def run_as_main(folders: str, argv: "list[str]", text: str = "") -> None:
+def run_as_main(folders: str, argv: "list[str]", text: str = "", place: str = "") -> None:
     # Add the script's real folder too: FOLDERS lacks it if it has os.pathsep or FILE is a link.
     sys.path += [os.path.dirname(os.path.realpath(argv[0])), *folders.split(os.pathsep)]
-    sys.argv = argv
+    sys.argv = [place or argv[0], *argv[1:]]
     sys.dont_write_bytecode = True  # solutions/ holds nothing but solutions
     with open(text or argv[0], "rb") as file:
         code = compile(file.read(), argv[0], "exec", dont_inherit=True)
     main = sys.modules["__main__"] = type(sys)("__main__")
-    vars(main).update(__file__=argv[0], __builtins__=sys.modules["builtins"])
+    vars(main).update(__file__=sys.argv[0], __builtins__=sys.modules["builtins"])
     exec(code, vars(main))
 
 
@@ -57,4 +58,8 @@ if __name__ == "__main__":
         options[name] = value
     if "--reads" in options:
         log_reads(options["--reads"])
-    run_as_main(words[0], words[1:], options.get("--text", ""))
+    place = ""
+    if "--alone" in options:
+        sys.path += filter(None, options["--alone"].split(os.pathsep))
+        place = os.path.abspath(os.path.basename(words[1]))
+    run_as_main(words[0], words[1:], options.get("--text", ""), place)

@@ -15,12 +15,14 @@ if __name__ == "__main__":
 import ast
 import json
 import os
+import re
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec
 from typing import Iterator
 
 _IMPORTERS = ("import_module", "__import__")
+_LOADERS = ("run_path", "run_module", "spec_from_file_location", "SourceFileLoader")
 _MAIN_TEST = ast.dump(ast.parse("__name__ == '__main__'", mode="eval").body)
 _PATH_MODULES = ("os", "os.path", "sys", "pathlib")
 _PATH_WORDS = frozenset(
@@ -40,13 +42,18 @@ class Tracer:
         self.folders = [os.path.realpath(folder) for folder in folders]
         self.local: dict[str, ModuleSpec] = {}
         self.outside: set[str] = set()
+        self.missing: set[str] = set()  # those that are not installed either
         self.asked: set[str] = set()  # every name that was looked for
         self.installed: dict[str, None] = {}  # the files of the modules that are not local
+        self.computed: list[list[object]] = []  # the files and lines of imports that are hidden
         self.is_complete = True  # false if it may import or read something that cannot be seen
 
     def follow(self, path: str, package: str, is_main: bool = False) -> None:
         tree, known = parse(path), list(sys.path)
-        self.is_complete &= edit_search_path(tree, path) and not imports_by_variable(tree)
+        self.is_complete &= edit_search_path(tree, path)
+        if line := line_of_a_computed_import(tree):
+            self.is_complete = False
+            self.computed.append([path, line])
         self.folders += [os.path.realpath(one) for one in sys.path if one not in known]
         for name, optional in imports_of(tree, package, is_main):
             self.load(name)
@@ -77,6 +84,8 @@ class Tracer:
             spec = on_path or find_spec(last)
         except (ImportError, ValueError):  # for example, __main__
             return None
+        if spec is None:
+            self.missing.add(last)
         if spec is None or (spec.origin and not spec.has_location):
             return None
         if "-packages" + os.sep in (spec.origin or ""):
@@ -138,9 +147,20 @@ def is_about_paths(statement: ast.stmt, scope: dict[str, object]) -> bool:
     )
 
 
-def imports_by_variable(tree: ast.Module) -> bool:
-    calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
-    return any(name_called(call) in _IMPORTERS and not names_in(call, "any") for call in calls)
+def line_of_a_computed_import(tree: ast.Module) -> int:
+    """Zero if there is none."""
+    for call in ast.walk(tree):
+        if not isinstance(call, ast.Call):
+            continue
+        if name_called(call) in _IMPORTERS and not names_in(call, "any"):
+            return call.lineno
+        if name_called(call) in _LOADERS:
+            return call.lineno
+        if name_called(call) == "exec" and re.search(
+            r"\bimport\b|'(open|read_text)'", ast.dump(call)
+        ):
+            return call.lineno
+    return 0
 
 
 def name_called(call: ast.Call) -> str:
@@ -241,6 +261,8 @@ def trace(folders: list[str], path: str, copies: list[str]) -> dict[str, object]
         "folders": tracer.folders[len(folders) :],
         "search_path": sys.path,
         "is_complete": tracer.is_complete,
+        "computed": tracer.computed,
+        "missing": sorted(tracer.outside & tracer.missing),
     }
 
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from popzero.config import values
 from popzero.errors import UserError, suggest
-from popzero.layouts.description import Assembly, Content, Description, Unsupported, one_line
+from popzero.layouts.description import Assembly, Content, Description, one_line
 from popzero.layouts.kattis.scores import subtasks
 from popzero.layouts.kattis.submissions import read_submissions
 from popzero.layouts.kattis.testdata import grading, read_cases, read_configs
@@ -28,6 +28,7 @@ from popzero.layouts.parts import (
     with_program,
     with_submissions,
 )
+from popzero.layouts.skipped import Unsupported
 from popzero.layouts.yaml_file import Config, load_yaml
 
 _VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09")

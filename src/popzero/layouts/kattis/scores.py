@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 from popzero.errors import UserError
-from popzero.layouts.description import Unsupported
 from popzero.layouts.kattis.testdata import case_name, nearest, stems
 from popzero.layouts.package import Package
 from popzero.layouts.pairing import natural_order
+from popzero.layouts.skipped import Unsupported
 from popzero.layouts.yaml_file import Config
 
 Keys = dict[str, object]

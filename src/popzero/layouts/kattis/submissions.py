@@ -7,7 +7,16 @@ from typing import NamedTuple
 
 from popzero.errors import UserError
 from popzero.layouts.package import Package
-from popzero.layouts.parts import ACCEPTED, ANY_VERDICT, FAILURES, Submission, expectation, listed
+from popzero.layouts.parts import (
+    ACCEPTED,
+    ANY_VERDICT,
+    FAILURES,
+    Submission,
+    expectation,
+    listed,
+    sources_in,
+)
+from popzero.layouts.skipped import Reason
 from popzero.layouts.yaml_file import Config, load_yaml
 
 _MOST_CHOICES = 1000  # that the braces in one pattern stand for
@@ -83,8 +92,12 @@ def read_submissions(
             one.text("use_for_time_limit").lower() not in ("false", "upper") for one in own
         )
         submissions.append(
-            Submission(f"submissions/{path}", expect or ANY_VERDICT, "", start, is_timed)
+            Submission(f"submissions/{path}", expect or ANY_VERDICT, None, start, is_timed)
         )
+    for name in sources_in(package.only("submissions")):
+        if "/" not in name:
+            loose = Submission(f"submissions/{name}", ANY_VERDICT, Reason.NO_VERDICT_FOLDER)
+            submissions.append(loose)
     warnings = [f"no verdict is stated, so any will do, for {listed(unstated)}"] if unstated else []
     keys = {key for pattern in stated.entries for key in stated.section(pattern).entries}
     if ignored := keys - _HARMLESS_KEYS - _KNOWN_KEYS:

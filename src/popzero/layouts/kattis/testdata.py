@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path, PurePosixPath
 
 from popzero.errors import UserError
-from popzero.layouts.description import Pair, Unsupported
+from popzero.layouts.description import Pair
 from popzero.layouts.package import Package
 from popzero.layouts.pairing import is_role_folder
+from popzero.layouts.skipped import LeftOut, Reason, Unsupported
 from popzero.layouts.yaml_file import Config, load_yaml
 
 Words = tuple[str, ...]
@@ -32,7 +33,7 @@ def read_cases(package: Package) -> dict[str, Pair]:
         if path.endswith(".ans") and path.removesuffix(".ans") + ".in" not in package.files:
             raise UserError(f"{path} is an answer with no input; get the whole package")
     if not stems(package):
-        raise Unsupported("it holds no cases in data/sample or data/secret")
+        raise LeftOut(Reason.CASES_NOT_STORED, "it holds no cases in data/sample or data/secret")
     return {
         case_name(stem): Pair(package.files[f"{stem}.in"], package.files.get(f"{stem}.ans"))
         for stem in stems(package)

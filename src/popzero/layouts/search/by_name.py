@@ -3,22 +3,21 @@
 import glob
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 
 from popzero.files import relative
 from popzero.layouts import pairing
-from popzero.layouts.description import Ambiguous, Description, Pair
-from popzero.layouts.search import roles
+from popzero.layouts.description import Description, Pair
+from popzero.layouts.roles import SOLUTION, Role, role_in_name, stem_of
+from popzero.layouts.search import names
 from popzero.layouts.search.folder import Folder
+from popzero.layouts.search.names import CASE_FOLDER
+from popzero.layouts.skipped import Ambiguous
 from popzero.model import group_by
 
-CASE_FOLDER = re.compile(r"(?i)(test|case|sample|example|test[-_]?(case|data))s?|data|io")
 _NUMBER = re.compile(r"([-_. ]?(sample|test|case|example|added|stress|slowest))?[-_. ]?\d+[a-z]?$")
-
-
-_TOOLS = {"gen", "generator", "brute", "naive", "slow", "check", "checker"}  # these have no cases
 # Case names that do not identify a problem.
 _PLAIN = re.compile(
     r"([-_. ]?(samples?|tests?|case|example|ex|input|added|stress|slowest|big|small|large"
@@ -48,26 +47,35 @@ def by_pattern(
     return None
 
 
-def near(folder: Folder, stem: str) -> Description | None:
-    """Find the source's cases in its own folder, or in a subfolder."""
-    if roles.is_generic(stem) or (_PLAIN.fullmatch(stem) and not stem[0].isdigit()):
-        return None
-    own = [one for one in _children_by_name(folder).get(stem, ()) if _is_for_cases(one)]
-    own += [one for store in _stores(folder) for one in _folders_named(store, stem, folder)]
-    if own:
-        return _in_folder(_the_only(own))
+def near(folder: Folder, stem: str) -> list[Description]:
+    """The source's cases in its own folder and in its subfolders, from each place that has any."""
+    if names.is_generic(stem):
+        return []
+    found = []
+    if stem[0].isdigit() or not is_plain(stem):
+        for child in _children_by_name(folder).get(stem, ()):
+            if _is_for_cases(child):
+                found.append(_in_folder(child))
+        for store in _stores(folder):
+            if inner := _folders_named(store, stem, folder):
+                found.append(_in_folder(_the_only(inner)))
     for place in (*_stores(folder), folder):
         claims = split_by_source(folder, place)
         for case in claims.get(stem, ()):
             _require_one_owner(case, claims, folder, place)
-        if stem in claims:
-            return _in_files(place, claims[stem], folder, stem)
-    return None
+        if cases := claims.get(stem) or _claimed_by_tools(folder, place).get(stem):
+            found.append(_in_files(place, cases, folder, stem))
+    return found
+
+
+def is_plain(name: str) -> bool:
+    """Whether it is a name, such as sample_1 or big, that any problem's case may have."""
+    return bool(_PLAIN.fullmatch(name))
 
 
 def far(folder: Folder, stem: str) -> Description | None:
     """Find the source's cases in a folder such as testcases/, somewhere above it."""
-    is_generic = roles.is_generic(stem)
+    is_generic = names.is_generic(stem)
     name, home = (folder.name.casefold(), folder.upward[1:2]) if is_generic else (stem, [folder])
     for above in folder.upward[1:]:
         stores = _stores(above)
@@ -78,7 +86,7 @@ def far(folder: Folder, stem: str) -> Description | None:
             if not _belongs_to_another(one, store, name, folder, above)
         ]
         # Every contest has a problem `a`, so the name of the parent folder must match too.
-        is_sure = not is_generic and roles.label_of(name) != name
+        is_sure = not is_generic and names.label_of(name) != name
         is_sure = is_sure or any(one.path.parent.name == home[0].name for one in found)
         has_in_and_out = any(map(pairing.is_role_folder, above.folders))
         places = [
@@ -102,40 +110,81 @@ def far(folder: Folder, stem: str) -> Description | None:
 @lru_cache(64)
 def split_by_source(folder: Folder, place: Folder) -> dict[str, list[str]]:
     """The cases in `place` by the stem of their source. Empty if all the sources share them."""
-    stems = _stems_by_name(folder) if place.cases else {}
-    claims: dict[str, list[str]] = {}
-    for case in place.cases:
-        claims.setdefault(
-            next((stems[one] for one in _owners(case) if one in stems), ""), []
-        ).append(case)
+    if not place.cases:
+        return {}
+    claims = _claims(shared_in(folder, place), _stems_by_name(folder))
     others = claims.pop("", [])
-    if len(claims) == 1 and roles.is_one_problem(folder):
+    if len(claims) == 1 and names.is_one_problem(folder):
         (stem,) = claims
-        labels = [roles.label_of(name) for name in (stem, *others)]
+        # Beside hello.1.in, random.1.in is for random.py.
+        if not names.is_named_for(folder, stem) and _claimed_by_tools(folder, place):
+            taken = {case for own in _claimed_by_tools(folder, place).values() for case in own}
+            others = [case for case in others if case not in taken]
+        labels = [names.label_of(name) for name in (stem, *others)]
         # With a.py, b1.in is another problem's case, and 1.in is not.
         is_foreign = labels[0] and any(
             one and one.isdigit() == labels[0].isdigit() for one in labels[1:]
         )
         is_foreign = is_foreign or (place is folder and not all(map(_PLAIN.fullmatch, others)))
-        if roles.is_named_for(folder, stem) or (others and not is_foreign):
+        if names.is_named_for(folder, stem) or (others and not is_foreign):
             return {}
     return claims
 
 
+def shared_in(folder: Folder, place: Folder) -> list[str]:
+    """The cases in `place`, less those that can only be for a source with a tool's name."""
+    taken = set()
+    for stem, cases in _claimed_by_tools(folder, place).items():
+        if not is_plain(stem) and role_in_name(f"{stem}.py") is not Role.BRUTE_FORCE:
+            taken.update(cases)
+    return [case for case in place.cases if case not in taken]
+
+
+@lru_cache(64)
+def _claimed_by_tools(folder: Folder, place: Folder) -> dict[str, list[str]]:
+    """A source that is only named like a tool is a solution if it has cases with answers."""
+    if not place.cases:
+        return {}
+    stems = {}
+    for source in folder.sources:
+        evidence = names.role_of(folder, source)
+        is_ordinary = evidence.role is Role.SOLUTION and not is_plain(stem_of(source))
+        if role_in_name(source) and not (evidence.is_certain or is_ordinary):
+            stems[stem_of(source)] = stem_of(source)
+    claims = _claims(filter(place.has_answer, place.cases), stems) if stems else {}
+    claims.pop("", None)
+    return claims
+
+
+def _claims(cases: Iterable[str], stems: Mapping[str, str]) -> dict[str, list[str]]:
+    """The cases by the stem that they are named after. The rest are under the empty name."""
+    claims: dict[str, list[str]] = {}
+    for case in cases:
+        owner = next((stems[name] for name in _owners(case) if name in stems), "")
+        claims.setdefault(owner, []).append(case)
+    return claims
+
+
+@lru_cache(64)
 def _stems_by_name(folder: Folder) -> dict[str, str]:
     """The names that a source's cases may have: its stem, or a label that it alone has."""
-    stems = {stem for stem in map(roles.stem_of, folder.sources) if not roles.is_generic(stem)}
-    stems = {one for one in stems if one[0].isdigit() or not _PLAIN.fullmatch(one)} - _TOOLS
-    by_label = group_by(sorted(stems), roles.label_of)
-    labels = {roles.label_of(same[0]): same[0] for same in by_label if len(same) == 1}
+    stems = set()
+    for source in folder.sources:
+        stem, evidence = stem_of(source), names.role_of(folder, source)
+        is_a_tool = evidence.is_certain or (role_in_name(source) and evidence is not SOLUTION)
+        if not (is_a_tool or names.is_generic(stem) or (is_plain(stem) and not stem[0].isdigit())):
+            stems.add(stem)
+    by_label = group_by(sorted(stems), names.label_of)
+    labels = {names.label_of(same[0]): same[0] for same in by_label if len(same) == 1}
     return {name: stem for name, stem in labels.items() if name.isalpha()} | {
         one: one for one in stems
     }
 
 
+@lru_cache(64)
 def is_split(folder: Folder, place: Folder) -> bool:
     """Whether some of the cases in or below `place` belong to one source only."""
-    stems = set(map(roles.stem_of, folder.sources))
+    stems = set(map(stem_of, folder.sources))
     below = place is not folder and any(_folders_named(place, stem, folder) for stem in stems)
     return below or bool(split_by_source(folder, place))
 
@@ -198,14 +247,14 @@ def _belongs_to_another(
     groups = set(cases.path.parts[len(store.path.parts) : -1])
     if not groups or not groups.isdisjoint(folder.path.parts):
         return False
-    if roles.label_of(name) == name and re.search(r"\d", "".join(groups)):
+    if names.label_of(name) == name and re.search(r"\d", "".join(groups)):
         return True
     return any(not groups.isdisjoint(one.path.parts) for one in _folders_using(top).get(name, ()))
 
 
 def _is_for_cases(folder: Folder) -> bool:
     is_part = pairing.is_role_folder(folder.name)
-    return not is_part and folder.holds_cases and not roles.solutions_in(folder)
+    return not is_part and folder.holds_cases and not names.solutions_in(folder)
 
 
 @lru_cache(64)
@@ -223,11 +272,11 @@ def _folders_using(top: Folder) -> dict[str, list[Folder]]:
     found: dict[str, list[Folder]] = {}
     pending = [top]
     for folder in pending:
-        stems = set(map(roles.stem_of, folder.sources))
-        for name in {folder.name.casefold() if roles.is_generic(one) else one for one in stems}:
+        stems = set(map(stem_of, folder.sources))
+        for name in {folder.name.casefold() if names.is_generic(one) else one for one in stems}:
             found.setdefault(name, []).append(folder)
         below = (one for one in folder.children if one.name not in folder.links)
-        pending += [one for one in below if not roles.role_of_folder(one, folder)]
+        pending += [one for one in below if not names.role_of_folder(one, folder)]
     return found
 
 

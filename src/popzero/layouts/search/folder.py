@@ -9,6 +9,7 @@ from pathlib import Path
 
 from popzero import files
 from popzero.files import temporary_folder
+from popzero.languages.sources import source_text
 from popzero.languages.table import BASH, Language
 from popzero.layouts import pairing
 from popzero.layouts.description import Pair
@@ -19,13 +20,13 @@ _OTHER_SUFFIXES |= {".php", ".r", ".scala", ".sql", ".swift", ".ts", ".zig"}
 _NOT_A_CASE = re.compile(
     r"(?i)(makefile|manifest|configure|.*requirements.*|.*\.(h|hpp|cmake|md|py|sh))\.in"
 )
-_LONGEST_SOURCE = 256 << 10
 
 
 class Folder:
     """Get others through `at` and `child`, so that each path has one object."""
 
     def __init__(self, path: Path, known: dict[Path, "Folder"], suffixes: frozenset[str]) -> None:
+        files.require_shallow(path)
         self.path, self.name = path, path.name
         self._known, self._suffixes = known, suffixes
         self._children: dict[str, Folder] = {}
@@ -35,9 +36,8 @@ class Folder:
         self.links: set[str] = set()  # the subfolders that are links
         self.error: OSError | None = None
         try:
-            with os.scandir(path) as scan:
-                for entry in scan:
-                    self._add(entry)
+            for entry in files.listing(path):
+                self._add(entry)
         except OSError as error:
             self.error = error
 
@@ -100,24 +100,22 @@ class Folder:
             and not pairing.JUNK.fullmatch(name)
         )
 
+    @cached_property
+    def sources_by_stem(self) -> dict[str, str]:
+        """The first source with each stem, in lower case."""
+        return {os.path.splitext(name)[0].casefold(): name for name in reversed(self.sources)}
+
     def text(self, name: str) -> str:
         """The start of a source. It is empty if the file cannot be read."""
         if name not in self._texts:
-            self._texts[name] = ""
-            with contextlib.suppress(OSError):
-                start = files.head(self.path / name, _LONGEST_SOURCE)
-                self._texts[name] = start.decode("utf-8-sig", "replace")
+            self._texts[name] = source_text(self.path / name)
         return self._texts[name]
 
     @cached_property
     def cases(self) -> dict[str, list[str]]:
         """The files of each case that lies here, or in folders such as in/ and out/."""
         names = [name for name in self.files.difference(self.sources) if self._may_be_a_case(name)]
-        parts = [self.child(name) for name in self.folders if pairing.is_role_folder(name)]
-        if any(part.name.lower().startswith("in") for part in parts):
-            parts = [part for part in parts if not part.sources]
-            names += [f"{part.name}/{name}" for part in parts for name in part.files]
-        groups = pairing.group(names)
+        groups = pairing.group([*names, *self._files_in_role_folders()])
         if not any(member.is_input for group in groups.values() for member in group):
             return {}
         # An answer with no input is a broken case if it has a number, or else a program's output.
@@ -129,10 +127,23 @@ class Folder:
             or (re.search(r"\d", case) and case not in stems)
         }
 
+    def _files_in_role_folders(self) -> list[str]:
+        """With no folder of inputs, out/ may be a build's, so only answers to files here count."""
+        parts = [self.child(name) for name in self.folders if pairing.is_role_folder(name)]
+        parts = [part for part in parts if not part.sources]
+        paths = [f"{part.name}/{name}" for part in parts for name in part.files]
+        if not paths or any(part.name.lower().startswith("in") for part in parts):
+            return paths
+        inputs = {name.partition(".")[0] for name in self.files.difference(self.sources)}
+        return [path for path in paths if re.split(r"[/.]", path)[1] in inputs]
+
     def _may_be_a_case(self, name: str) -> bool:
         if name.isdecimal():  # perhaps what 1000.cpp was compiled to
-            return f"{name}.a" in self.files
-        is_output = name.endswith(".out") and (name == "a.out" or f"{name[:-4]}.cpp" in self.files)
+            answers = (self.child(other) for other in self.folders if pairing.is_role_folder(other))
+            return f"{name}.a" in self.files or any(name in part.files for part in answers)
+        is_output = name in ("a.out", "out") or (
+            name.endswith(".out") and f"{name[:-4]}.cpp" in self.files
+        )
         return not _NOT_A_CASE.fullmatch(name) and not (
             is_output and pairing.is_compiled(self.path / name)
         )
@@ -144,6 +155,9 @@ class Folder:
             name: Pair(self.path / input, self.path / answer if answer else None)
             for name, input, answer in found
         }
+
+    def has_answer(self, case: str) -> bool:
+        return len(self.cases[case]) > 1
 
     @cached_property
     def holds_cases(self) -> bool:

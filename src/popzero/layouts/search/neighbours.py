@@ -4,55 +4,40 @@ import re
 from functools import lru_cache
 from pathlib import Path
 
-from popzero.layouts import pairing
+from popzero.layouts import pairing, roles
 from popzero.layouts.description import Description
-from popzero.layouts.search import roles
+from popzero.layouts.roles import Role
+from popzero.layouts.search import names
 from popzero.layouts.search.folder import Folder
-from popzero.model import PROGRAM_NAMES
 
 _QUOTED = re.compile(r"""["'](?:\./)?([\w .-]{1,100})["']""")
-# A script named check.py that takes no files is somebody's own test loop.
-_TAKES_FILES = re.compile(
-    r"register(TestlibCmd|Interaction)|arg[vs]\s*\[\s*[23]\s*\]|arg[vs]\s*\[\s*1\s*:|\$\{?3"
-)
 
 
-def with_programs(found: Description, folder: Folder, stem: str) -> Description:
-    """Add a checker, interactor or generator from beside the solutions, if it looks like one."""
-    if found.folder == folder.path and "problem.toml" in folder.files:
-        return found
-    if found.folder == folder.path:
+def with_programs(found: Description, folder: Folder, source: str) -> Description:
+    """Add a checker, interactor or generator from beside the solutions, if it acts like one."""
+    if found.folder == folder.path and "problem.toml" not in folder.files:
         found = found._replace(finds_programs=False)
     home = folder.at(found.folder)
-    if home is not folder and (home.sources or "problem.toml" in home.files):
+    if "problem.toml" in home.files or (home is not folder and home.sources):
         return found
-    settings, tools = dict(found.settings), _tools_in(folder)
-    for role in ("checker", "interactor", "generator"):
-        names = [name for name in tools if roles.stem_of(name) in PROGRAM_NAMES[role]]
-        own = [
-            name
-            for name in tools
-            if roles.stem_of(name).removeprefix(f"{stem}_") in PROGRAM_NAMES[role]
-            and name not in names
-        ]
-        if own and (role == "generator" or _TAKES_FILES.search(folder.text(own[0]))):
-            settings[role] = str(folder.path / own[0])  # a_checker.py is for a.py alone
-        elif role == "generator":
-            settings |= {role: str(folder.path / names[0])} if len(names) == 1 else {}
-        elif (
-            len(names) == 1
-            and roles.is_one_problem(folder)
-            and _TAKES_FILES.search(folder.text(names[0]))
-        ):
-            settings.setdefault(role, str(folder.path / names[0]))
-        elif names:
-            found = found.warned(f"{names[0]} is not used as the {role}; to use it, give --{role}")
-    return found._replace(settings=settings)
+    tools = [name for name in _named_like_tools(folder) if name not in found.solutions]
+    for role in (Role.CHECKER, Role.INTERACTOR, Role.GENERATOR) if tools else ():
+        own, shared = roles.own_program(role, source, tools), roles.shared_program(role, tools)
+        may_share = len(shared) == 1 and (role is Role.GENERATOR or names.is_one_problem(folder))
+        name = next(iter(own or shared), None)
+        if not name or role in found.settings:
+            continue
+        if (own or may_share) and roles.is_fit_for(role, folder.text(name)):
+            settings = {**found.settings, role.value: str(folder.path / name)}
+            found = found._replace(settings=settings, guessed=found.guessed | {role})
+        elif role is not Role.GENERATOR:
+            found = found.warned(f"{name} is not used as the {role}; to use it, give --{role}")
+    return found
 
 
 @lru_cache(16)
-def _tools_in(folder: Folder) -> list[str]:
-    return [name for name in folder.sources if roles.role_by_name(folder, name)]
+def _named_like_tools(folder: Folder) -> list[str]:
+    return [name for name in folder.sources if roles.role_in_name(name)]
 
 
 def with_named_files(found: Description, folder: Folder, sources: list[str]) -> Description:
@@ -83,13 +68,23 @@ def with_named_files(found: Description, folder: Folder, sources: list[str]) -> 
 
 def all_open_the_input(found: Description, folder: Folder) -> bool:
     """Whether all the solutions open the same input file. If so, they solve one problem."""
-    solutions = roles.solutions_in(folder)
-    names = {with_named_files(found, folder, [one]).settings.get("input_file") for one in solutions}
-    return len(names) == 1 and not names & {None, "input.txt", "in.txt"}
+    opened = set()
+    for source in names.solutions_in(folder):
+        opened.add(with_named_files(found, folder, [source]).settings.get("input_file"))
+        if len(opened) > 1 or opened & {None, "input.txt", "in.txt"}:
+            return False
+    return bool(opened)
+
+
+@lru_cache(16)
+def has_a_writer_of_scratch(folder: Folder) -> bool:
+    """Whether output.txt is only what one of the solutions last printed."""
+    texts = map(folder.text, names.solutions_in(folder))
+    return any("output.txt" in text or "out.txt" in text for text in texts)
 
 
 def case_opened_by(folder: Folder, source: str) -> str:
     """The case beside the source whose input file the source names. Empty if none."""
     quoted = _QUOTED.findall(folder.text(source)) if folder.cases else []
-    names = (name.casefold().removesuffix(".in") for name in quoted if name.endswith(".in"))
-    return next((name for name in names if name in folder.cases), "")
+    cases = (name.casefold().removesuffix(".in") for name in quoted if name.endswith(".in"))
+    return next((case for case in cases if case in folder.cases), "")

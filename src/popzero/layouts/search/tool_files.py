@@ -12,9 +12,11 @@ from popzero.config.toml import read_settings_text
 from popzero.config.workspace import user_folder
 from popzero.errors import UserError
 from popzero.files import relative
-from popzero.layouts.description import Ambiguous, Description, LeftOut, one_line
+from popzero.languages.c_source import directives_of
+from popzero.layouts.description import Description, one_line
 from popzero.layouts.package import Package
 from popzero.layouts.search.folder import Folder
+from popzero.layouts.skipped import Ambiguous, LeftOut, Reason
 
 _PROB = re.compile(r"\.(.+)_([0-9a-f]+)\.prob", re.DOTALL)
 _MARKER = re.compile(
@@ -92,14 +94,16 @@ def from_marker(folder: Folder, source: str) -> Description | None:
     top = next((one for one in folder.upward if ".verify-helper" in one.folders), None)
     if not top and ".test." not in source:
         return None
-    marks = dict(_MARKER.findall(folder.text(source)))
+    text = folder.text(source)
+    marks = dict(_MARKER.findall(text))
     if not (url := marks.get("PROBLEM", "")).startswith("http"):
         return None
-    if "IGNORE" in marks:
-        raise LeftOut("it is marked IGNORE")
+    if "IGNORE" in marks and _is_always_ignored(text):
+        raise LeftOut(Reason.MARKED_IGNORE)
     home = (top or folder.upward[-1]).path / ".verify-helper" / "cache" / _md5(url.encode())
     if not folder.at(home / "test").holds_cases:
-        raise LeftOut(f"no cases: those of {url} are not stored here; `oj-verify run` gets them")
+        remedy = f"those of {url} are not stored here; `oj-verify run` gets them"
+        raise LeftOut(Reason.CASES_NOT_STORED, remedy)
     settings: dict[str, object] = {"url": url, "time_limit": marks.get("TLE", _VERIFICATION_TIME_S)}
     found = Description("", folder=home / "test", cases_folder=home / "test")
     if "ERROR" in marks:
@@ -113,10 +117,20 @@ def from_marker(folder: Folder, source: str) -> Description | None:
         if checkers:
             settings["checker"] = str(checkers[0])
         else:
-            found = found.warned(
-                "its checker is not stored here, so only the stored answers are accepted"
-            )
+            found = found.without_its_checker("its checker is not stored here")
     return found._replace(settings=settings)
+
+
+def _is_always_ignored(text: str) -> bool:
+    """A #define under a condition may be meant for another compiler, so the test is judged."""
+    if re.search(r"(?:-helper|-verifier):[ \t]*IGNORE\b", text):
+        return True
+    depth = 0
+    for directive in directives_of(text.encode()):
+        if (directive.name, directive.macro, depth) == ("define", "IGNORE", 0):
+            return True
+        depth += directive.nesting
+    return False
 
 
 def cph_file_for(source: Path) -> Path:

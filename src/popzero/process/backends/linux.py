@@ -60,7 +60,7 @@ class Child:
 
     def __init__(self, request: RequestMessage, streams: tuple[int, int, int]) -> None:
         unix.enter(request)
-        self.pid = unix.spawn(request["argv"], streams, unix.environment_of(request))
+        self.pid = unix.start(request, streams, unix.environment_of(request))
         self._peak = unix.PeakMemory(request["memory_mib"])
         self._cpu_wait = CpuWaitEstimate()
         _running.append(self.pid)

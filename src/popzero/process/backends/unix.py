@@ -7,8 +7,9 @@ import resource
 import select
 import signal
 
+from popzero.process.confine import allow_writes_only_in
 from popzero.process.protocol import MIB
-from popzero.process.rlimits import allow_stack, set_limit
+from popzero.process.rlimits import allow_stack, lift_inherited_limits, set_limit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ def prepare() -> None:
     signal.signal(signal.SIGCHLD, lambda *_: None)
     signal.pthread_sigmask(signal.SIG_SETMASK, [])
     set_limit(resource.RLIMIT_CORE, 0)
+    lift_inherited_limits()
 
 
 def pause(seconds: float) -> None:
@@ -54,6 +56,14 @@ def environment_of(request: RequestMessage) -> dict[bytes, bytes]:
     return ENVIRONMENT | added if added else ENVIRONMENT
 
 
+def start(
+    request: RequestMessage, streams: tuple[int, int, int], environment: Mapping[bytes, bytes]
+) -> int:
+    if request["writable"]:
+        return _fork_and_exec(request["argv"], streams, environment, request["writable"])
+    return spawn(request["argv"], streams, environment)
+
+
 def spawn(
     argv: list[str], streams: tuple[int, int, int], environment: Mapping[bytes, bytes]
 ) -> int:
@@ -72,7 +82,10 @@ def spawn(
 
 
 def _fork_and_exec(
-    argv: list[str], streams: tuple[int, int, int], environment: Mapping[bytes, bytes]
+    argv: list[str],
+    streams: tuple[int, int, int],
+    environment: Mapping[bytes, bytes],
+    writable: str = "",
 ) -> int:
     """This has the same effect as posix_spawn, but it takes about half a millisecond longer."""
     reader, writer = os.pipe()  # a successful exec closes it; a failed one writes its errno
@@ -83,6 +96,8 @@ def _fork_and_exec(
                 signal.signal(number, signal.SIG_DFL)
             for target, fd in enumerate(streams):
                 os.dup2(fd, target)
+            if writable:
+                allow_writes_only_in(writable)
             os.execve(argv[0], argv, environment)
         except OSError as error:
             os.write(writer, b"%d" % (error.errno or 0))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 import time
 
 from popzero.process.backends import backend
@@ -27,7 +28,7 @@ class Monitor:
         self.cpu_s = 0.0
         self.exceeded: LimitExceeded | None = None
         stdin, stdout = pipes or (
-            os.open(request["stdin"], os.O_RDONLY | BINARY),
+            _open_a_copy(request["stdin"], request["stderr"]),
             _create(request["stdout"]),
         )
         streams = stdin, stdout, _create(request["stderr"])
@@ -86,6 +87,31 @@ class Monitor:
         # A busy machine must not turn a correct solution into a slow one.
         late_s = self.elapsed_s() - self.request["wall_s"]
         return late_s > 0 and late_s > self.child.cpu_wait_s() + waited_s()
+
+
+def _open_a_copy(path: str, neighbour: str) -> int:
+    """On Linux a program can open its stdin again for writing, so it never gets the case itself."""
+    if sys.platform == "linux" and path != os.devnull:
+        from popzero.process.rlimits import allow_any_file_size
+
+        allow_any_file_size()  # the last program's limit is still in force
+        source, path = os.open(path, os.O_RDONLY), os.path.join(os.path.dirname(neighbour), "stdin")
+        try:
+            _overwrite(path, source)
+        finally:
+            os.close(source)
+    return os.open(path, os.O_RDONLY | BINARY)
+
+
+def _overwrite(path: str, source: int) -> None:
+    """The file is cut last, because emptying it first would make ext4 flush it to disk."""
+    copy, size = os.open(path, os.O_WRONLY | os.O_CREAT, 0o600), 0
+    try:
+        while sent := os.sendfile(copy, source, size, 1 << 30):
+            size += sent
+        os.ftruncate(copy, size)
+    finally:
+        os.close(copy)
 
 
 def _close_at_offset(fd: int) -> int:

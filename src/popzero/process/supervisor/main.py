@@ -45,7 +45,7 @@ def _handle(kind: str, *arguments: Any) -> tuple[str, object]:
         return "done", interact(*arguments)
     except OSError as error:
         backend.kill_everything()
-        return "failed", f"{error.filename}: {error.strerror}"
+        return "failed", f"{error.filename or 'it'}: {error.strerror}"
 
 
 def _remove(path: str) -> None:

@@ -30,6 +30,13 @@ class Directive(NamedTuple):
         return re.split(r"\W", self.argument)[0]
 
     @property
+    def nesting(self) -> int:
+        """How it changes the number of open conditions."""
+        if self.name in OPENS_BRANCH:
+            return 1
+        return -1 if self.name == "endif" else 0
+
+    @property
     def is_once(self) -> bool:
         return (self.name, self.argument) == ("pragma", "once")
 
@@ -54,7 +61,7 @@ def guard_of(text: bytes, directives: list[Directive]) -> str | None:
         return None
     depth = 0
     for directive in inner[:-1]:
-        depth += (directive.name in OPENS_BRANCH) - (directive.name == "endif")
+        depth += directive.nesting
         if depth == 0 or (depth == 1 and directive.name in NEXT_BRANCH):
             return None
     code = without_comments(text)

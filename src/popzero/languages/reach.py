@@ -1,0 +1,79 @@
+"""Whether a program may use files outside the empty folder in which it runs.
+
+To get there it must spell out a path, or start from a place that it can ask for, such as its own
+file or the home folder. Both show in its source, in any language.
+"""
+
+import os
+import re
+from collections.abc import Iterable
+from enum import IntFlag
+from pathlib import Path
+
+from popzero.languages.sources import source_text
+from popzero.patterns import lazy_pattern
+
+# The builder follows these by itself.
+_NOT_DATA = lazy_pattern(
+    r"(?m)^[ \t]*(?:#!|#[ \t]*include|#\[path|(?:import|from) |//|# ).*|\bsys\.path\b.*"
+    r"|\b(?:require\w*|include\w*!)\s*\(.*?\)|(?:environ|getenv|env)\W{1,6}OUTPUT_PATH"
+)
+_PATH = lazy_pattern(
+    r"""(?:["'`]|[<>=]\s?)(?:/(?!dev/|proc/|usr/|bin/)[\w.-]{2}|~/|[A-Za-z]:[\\/]\w)"""
+    r"""|["'`/ ]\.\.[/\\]|["']\.\.["']| /(?!dev/|proc/|usr/|bin/)[\w.-]+/[\w.-]"""
+)
+_OWN_PLACE = lazy_pattern(
+    r"__file__|__FILE__|__dir|__filename|import\.meta|file!|argv\s*\[\s*0|\$\{?0|BASH_SOURCE"
+    r"|sys\.path\[0|current_exe|getCodeSource|runtime\.Caller"
+)
+_OTHER_PLACE = lazy_pattern(
+    r"""(?i)getenv|environ|\benv(?:::|\.|\[)|expanduser|\bhome\b|homedir|gettempdir|os\.sep|pardir"""
+    r"""|(?:join|Path|get|of|resolve)\(\s*["']/["']|["']/["']\s*[+/]|\$\{?[A-Z]{2}"""
+)
+_OPENS_FILES = lazy_pattern(
+    r"(?i)open\w*\s*\((?!\s*(?:[01]\b|[\"'](?:/dev/\w+|[\w.-]+)[\"']\s*[,)]))|fstream|\bFile\w*\s*[.(:]"
+    r"|\b(?:read|write)_?(?:text|bytes|file|to_string)|\bload\w*\(|\bsystem\s*\(|subprocess"
+    r"|\b(?:cat|cp|mv|tee|source) |[<>]\s*\"?\$"
+)
+_CASE_NAME = lazy_pattern(
+    r"""(?im)\.(?:inp?|out|ans)(?:["'`]|$|\s*[;|&<>])|\b(?:in|out|ans|expected)\w*\.txt"""
+    r"""|/(?:in|out|ans)(?:put|wer)?["'/]"""
+)
+_STARTS_OTHERS = lazy_pattern(r"subprocess|\bsystem\s*\(|popen|os\.(?:exec|spawn)|ctypes|sqlite3")
+_TRUSTED = ("testlib.h",)  # it opens only the files that its arguments name
+
+
+class Reach(IntFlag):
+    OUTSIDE = 1  # it may read any file
+    CASES = 2  # and it names a case's file, so it may overwrite one
+    UNSEEN = 4  # and it reads in a way that CPython does not report
+
+
+def reach_of(paths: Iterable[str]) -> Reach:
+    """`paths` are the user's own files that make up the program."""
+    texts = [source_text(Path(path)) for path in paths if os.path.basename(path) not in _TRUSTED]
+    text = "\n".join(texts)
+    has_a_start = _OWN_PLACE.search(text) or _OTHER_PLACE.search(text)
+    if not (has_a_start or _PATH.search(text)):
+        return Reach(0)
+    code = _NOT_DATA.sub("", text)
+    has_a_start = _OWN_PLACE.search(code) or _OTHER_PLACE.search(code)
+    if not (_PATH.search(code) or (has_a_start and _OPENS_FILES.search(code))):
+        return Reach(0)
+    reach = Reach.OUTSIDE
+    if _CASE_NAME.search(code):
+        reach |= Reach.CASES
+    if _STARTS_OTHERS.search(code):
+        reach |= Reach.UNSEEN
+    return reach
+
+
+def uses_its_own_place(text: str) -> bool:
+    """Whether it may open a file by way of the place of its source."""
+    code = _NOT_DATA.sub("", text)
+    return bool(_OWN_PLACE.search(code) and _OPENS_FILES.search(code))
+
+
+def quoted_in(text: str) -> set[str]:
+    """The short strings in a source, any of which may name a file."""
+    return set(re.findall(r"""(?=["']([^"'\n\0]{1,200})["'])""", text))
