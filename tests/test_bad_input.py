@@ -122,12 +122,12 @@ def test_growth_with_no_correct_variant_gives_verdicts_and_no_plot(project, sour
         ("tool.poetry", None),
     ],
 )
-def test_a_misspelled_table_gets_one_warning(project, header, right):
+def test_a_misspelled_table_is_refused(project, header, right):
     finished = (
         project.sum_workspace().write({"pyproject.toml": f"[{header}]\ntime_limit = 1"}).popzero()
     )
-    warning = f"warning: pyproject.toml: [{header}] is ignored; popzero reads [{right}]\n"
-    assert (finished.status, finished.err) == (0, warning if right else "")
+    error = f"error: pyproject.toml: [{header}] is misspelled; popzero reads [{right}]\n"
+    assert (finished.status, finished.err) == ((2, error) if right else (0, ""))
 
 
 @pytest.mark.skipif(
@@ -174,3 +174,25 @@ def test_the_declared_pytest_benchmark_is_one_that_works():
     project = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())["project"]
     required = next(Requirement(line) for line in project["dependencies"] if "benchmark" in line)
     assert list(required.specifier.filter(["5.0.0", "5.0.1"])) == ["5.0.1"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("name: " + "[" * 1000 + "]" * 1000, "limit of 32 levels"),
+        ("name: &a [*a]", "limit of 32 levels"),
+        (
+            "a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(20)),
+            "aliases",
+        ),
+    ],
+    ids=["deep", "endless", "aliases"],
+)
+def test_yaml_past_a_limit_is_refused_in_place(project, text, cause):
+    project.write({"problem.yaml": text, "submissions/accepted/a.py": "", "data/secret/1.in": ""})
+    assert project.popzero().refused(cause)
+
+
+def test_folders_past_the_limit_are_refused(project):
+    project.write({"d/" * 150 + "main.py": ""})
+    assert project.popzero("list").refused("limit of 100")

@@ -1,4 +1,4 @@
-"""With a baseline, only a change for the worse fails."""
+"""A baseline forgives only the failures that it recorded."""
 
 import json
 import shutil
@@ -39,11 +39,13 @@ def test_the_file_is_small_sorted_and_the_same_every_time(old):
         ({"good/sol.py": "print(int(input()[0]) + 2)"}, 1, "output is not what it was"),
         ({"good/sol.py": SUM[:-2] + ", end=' \\r\\n\\n')"}, 0, "OK"),
         ({"good/sol.py": "n = int(input()[0]); assert n < 5; print(n + 2)"}, 1, "RE on 9"),
-        ({"good/9.in": "6 6"}, 0, "OK"),
+        ({"good/9.in": "6 6"}, 1, "this case is new"),
+        ({"good/8.in": "6 6"}, 1, "UNCHECKED on 8"),
         ({"good/9.out": "11"}, 1, "WA on 9"),
         ({"good/3.in": "0 0", "good/3.out": "1"}, 1, "this case is new"),
-        ({"bad/3.in": "0 0", "bad/3.out": "1"}, 0, "OK"),
-        ({"good/sol2.py": "print(0)"}, 0, "new: good/sol2.py WA"),
+        ({"bad/3.in": "0 0", "bad/3.out": "1"}, 1, "this case is new"),
+        ({"good/sol2.py": "print(0)"}, 1, "new: good/sol2.py WA"),
+        ({"new/sol.py": SUM} | sums_in("new"), 0, "new: new/sol.py AC"),
         ({"good/problem.toml": "x"}, 2, "1 broken problem"),
     ],
 )
@@ -61,10 +63,57 @@ def test_it_serves_a_clone_and_a_subfolder(old):
     assert (document["ok"], document["solutions"][0]["change"]) == (True, "same")
 
 
-def test_a_solution_that_is_no_longer_judged_is_listed(old):
-    for path in old.root.glob("bad/?.*"):
+@pytest.mark.parametrize(
+    ("lost", "status", "said"),
+    [
+        (
+            "bad/?.*",
+            2,
+            "not judged: bad/sol.py: it is in the baseline, but left out now (no cases)",
+        ),
+        ("good/2.*", 2, "not judged: good/sol.py: these cases of the baseline are gone: 2"),
+        ("bad/*", 0, "no longer judged: bad/sol.py"),
+    ],
+)
+def test_what_is_lost_fails_until_it_is_recorded(old, lost, status, said):
+    for path in old.root.glob(lost):
         path.unlink()
-    assert "no longer judged: bad/sol.py" in old.popzero("--baseline", "base.json").out
+    finished = old.popzero("--baseline", "base.json")
+    assert (finished.status, said in finished.out) == (status, True), finished.out
+    assert old.popzero("--save-baseline", "base.json").status == 0
+    assert old.popzero("--baseline", "base.json").status == 0
+
+
+def test_a_tree_that_has_moved_fails(old):
+    shutil.rmtree(old.root / "bad")
+    (old.root / "good/9.in").unlink()
+    (old.root / "good").rename(old.root / "moved")
+    finished = old.popzero("--baseline", "base.json")
+    assert (finished.status, "none of its solutions is where" in finished.out) == (2, True)
+
+
+def test_a_gap_is_forgiven_once_it_is_recorded(old):
+    assert old.write({"good/sol.pas": ""}).popzero("--baseline", "base.json").status == 2
+    assert old.popzero("--save-baseline", "base.json").status == 0
+    assert old.popzero("--baseline", "base.json").status == 0
+    assert old.write({"bad/sol.pas": ""}).popzero("--baseline", "base.json").status == 2
+
+
+def test_a_judge_error_is_neither_recorded_nor_forgiven(old):
+    old.write({"bad/check.py": "import sys; sys.argv[2]; 1 / 0"})
+    assert old.popzero("--save-baseline", "base.json").status == 2
+    assert "JE" not in (old.root / "base.json").read_text()
+    assert old.popzero("--baseline", "base.json").status == 2
+
+
+def test_shards_that_save_together_lose_nothing(project):
+    for name in "abcd":
+        project.write({f"{name}/sol.py": f"import time; time.sleep(0.3)\n{SUM}"} | sums_in(name))
+    shards = [project.start("--shard", f"{n}/4", "--save-baseline", "b.json") for n in range(1, 5)]
+    for shard in shards:
+        shard.communicate()
+    saved = json.loads((project.root / "b.json").read_text())["baseline"]
+    assert saved == {f"{name}/sol.py": {"1": "AC"} for name in "abcd"}
 
 
 def test_a_problem_that_was_broken_already_does_not_fail(old):

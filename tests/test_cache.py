@@ -225,3 +225,12 @@ def test_the_cache_of_the_first_release_is_not_trusted_and_is_dropped_first(proj
     )
     assert project.popzero().status == 0
     assert not (project.root / next(iter(old))).exists()
+
+
+@needs("gcc")
+def test_a_cache_that_is_cleared_as_a_build_ends(project):
+    clear = f"mkdir {project.home}/once 2>/dev/null && rm -r {project.home}/.cache/popzero/build"
+    project.executable({"cc": f'#!/bin/sh\ngcc "$@" || exit\n{clear}\ntrue'})
+    command = f"{project.root}/cc -o {{binary}} {{sources}}"
+    project.write({"pyproject.toml": f"tool.popzero.languages.c.compile = '{command}'"})
+    assert project.judge('int puts(); int main() { puts("3"); }', name="a.c")["verdict"] == "AC"

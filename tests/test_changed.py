@@ -65,8 +65,9 @@ def test_an_edit_runs_again_just_what_it_touches(tree, edit, again):
         ),
         (
             {
-                "a/check.py": "import sys; sys.argv[2]; exit(int(open(__file__ + '.dat').read()))",
-                "a/check.py.dat": "0",
+                "a/check.py": "import sys\n"
+                "exit(open(sys.argv[2]).read() != open(__file__ + '.dat').read())",
+                "a/check.py.dat": "3\n",
             },
             {"a/check.py.dat": "1"},
         ),
@@ -148,3 +149,29 @@ def test_a_program_that_may_read_outside_its_folder_always_runs(tree):
     source = "import os; exec(open(os.path.dirname(__file__) + '/../m.txt').read())"
     rerun(tree.write({"a/sol.py": source, "m.txt": "print(3)"}))
     assert rerun(tree.write({"m.txt": "print(4)"})) == {"a/1": "WA", "a/2": "AC"}
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("sol.py", "print(open('HOME/n.txt').read())"),
+        ("sol.py", "import pathlib; print((pathlib.Path.home() / 'n.txt').read_text())"),
+        ("sol.py", "import os; print(open(os.environ['HOME'] + os.sep + 'n.txt').read())"),
+        ("sol.sh", "cat HOME/n.txt"),
+    ],
+)
+def test_a_result_that_rests_on_an_untracked_file_is_not_reused(project, name, source):
+    project.write({f"a/{name}": source.replace("HOME/", f"{project.home}/")} | sums_in("a"))
+    for text, verdict in (("3", "AC"), ("4", "WA")):
+        (project.home / "n.txt").write_text(text)
+        assert rerun(project) == {"a/1": verdict}
+
+
+def test_a_generator_that_reads_an_untracked_file_runs_again(project):
+    settings = "reference = 'good.py'\n[[generate]]\nsize = 1"
+    project.sum_workspace().write({"cases/sum/problem.toml": settings})
+    project.write({"cases/sum/generate.sh": f"cat {project.home}/n.txt"})
+    project.write({"solutions/sum/odd.py": "n = sum(map(int, input().split())); print(n % 50)"})
+    for text, status in (("1 2", 0), ("50 2", 1)):
+        (project.home / "n.txt").write_text(text)
+        assert project.popzero().status == status

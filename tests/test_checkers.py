@@ -39,7 +39,8 @@ def test_testlib_arguments_and_message(project):
     ],
 )
 def test_testlib_statuses(project, checker, verdict, message):
-    project.write({"tests/check.py": checker, "tests/problem.toml": "checker_time_limit = 0.5"})
+    settings = "checker = 'check.py'\nchecker_time_limit = 0.5"
+    project.write({"tests/check.py": checker, "tests/problem.toml": settings})
     case = project.judge("print('anything')")
     assert case["verdict"] == verdict
     assert message in case["message"]
@@ -82,7 +83,7 @@ def test_a_folder_of_c_sources(project):
         "limit.h": "#define LIMIT 0",
     }
     project.write({f"tests/checker/{name}": source for name, source in parts.items()})
-    assert project.judge("")["verdict"] == "AC"
+    assert project.write({"tests/problem.toml": "checker = 'checker'"}).judge("")["verdict"] == "AC"
     assert project.write({"tests/checker/limit.h": "#define LIMIT 1"}).judge("")["verdict"] == "WA"
 
 
@@ -143,3 +144,39 @@ def test_a_sanitizers_report_is_a_crash(project):
     case = project.judge(SUM)
     assert case["verdict"] == "JE"
     assert "stack-buffer-overflow" in case["message"]
+
+
+READ = "import sys\noutput, answer = (open(path).read().split() for path in sys.argv[2:4])\n"
+UNBELIEVABLE = {
+    "prints_its_verdict": "print('AC' if output == answer else 'WA')",
+    "scorer": "print('Score =', int(output[0]) * 7)",
+    "misses_a_short_output": "exit(any(a != b for a, b in zip(output, answer)))",
+}
+
+
+@pytest.mark.parametrize("kind", UNBELIEVABLE)
+def test_a_checker_that_nobody_named_must_be_able_to_say_no(project, kind):
+    check = f"{READ}sys.argv[2]\n{UNBELIEVABLE[kind]}"
+    project.write({"p/main.py": "print(3)", "p/check.py": check, "p/1.in": "", "p/1.out": "3"})
+    assert project.popzero().refused("check.py", "0 to accept and 1 to reject")
+    assert project.popzero("--checker", "p/check.py").status == 0
+
+
+def test_a_checker_may_accept_any_number(project):
+    project.write({"tests/check.py": f"{READ}exit(not ''.join(output).lstrip('-').isdigit())"})
+    assert project.judge("print(8)")["verdict"] == "AC"
+
+
+def test_an_interactor_that_nobody_named_must_be_able_to_say_no(project):
+    project.write({"tests/interact.py": "import sys; print(1, flush=True); sys.stdin.read()"})
+    assert project.judge("print(input())")["verdict"] == "JE"
+
+
+def test_a_crashed_checker_names_its_line(project):
+    project.write({"tests/check.py": f"{READ}\nprint(output[5])"})
+    assert "(at tests/check.py:4)" in project.judge("print(3)")["message"]
+
+
+def test_no_points_are_enough_where_the_jury_has_none(project):
+    project.write({"c.py": "import sys; print('points 0', file=sys.stderr); exit(7)"})
+    assert project.judge("print(3)", "--checker", "c.py")["verdict"] == "AC"

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from support import SUM, needs, recorded, recording_pid
+from support import SUM, eventually, needs, recorded, recording_pid
 
 PRINT_N = "int putchar(int); int main() { putchar(48 + N); }\n"
 RIGHT, WRONG = "#define N 3\n", "#define N 4\n"
@@ -425,12 +425,12 @@ def test_a_log_that_the_run_command_writes_is_no_edit(project):
 
 
 def test_a_case_that_is_saved_while_it_runs_is_run_again(project):
-    source = f"""
-        text = input()
-        if text == "1":
-            open(r"{project.root}/tests/1.in", "w").write("7")
-            open(r"{project.root}/tests/1.out", "w").write("1")
-        print(text)
-    """
-    project.write({"a.py": source, "tests/1.in": "1", "tests/1.out": "2"})
-    assert project.verdicts("a.py") == {"a.py": {"1": "WA"}}
+    log, saved = project.home / "pids", project.home / "saved"
+    waiting = f"import os\nwhile not os.path.exists({str(saved)!r}): __import__('time').sleep(0.01)"
+    source = f"{recording_pid(log)}\n{waiting}\nprint(input())"
+    project.write({"a.py": source, "tests/1.in": "1\n", "tests/1.out": "2\n"})
+    with project.start("a.py", "--time-limit", "30") as judge:
+        assert eventually(lambda: recorded(log))
+        project.write({"tests/1.in": "7\n", "tests/1.out": "1\n"})
+        saved.touch()
+        assert "expected '1', found '7'" in judge.communicate()[0]

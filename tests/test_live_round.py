@@ -285,3 +285,25 @@ def test_accepting_another_answer(project):
     assert project.write({"p/main.py": "print(1, 2)"}).popzero().status == 0
     assert project.write({"p/main.py": "print(2, 1)", "p/1.in": "4"}).popzero().status == 1
     assert "several answers" not in project.write({"p/main.py": "print(1)"}).popzero().words
+
+
+def test_accept_shows_what_it_stores_and_later_verdicts_are_marked(project):
+    project.write({"p/main.py": "print(*range(99))", "p/1.in": "3", "p/1.out": "1 2"})
+    assert " 97 98" in project.popzero("accept").words
+    assert "1 case passed only by an output that you accepted" in project.popzero("-q").words
+    assert project.popzero("--json").json["solutions"][0]["cases"][0]["accepted_output"]
+    sent = project.popzero("submit", "--dry-run", "--url", "https://example.org/1")
+    assert "AC*" in sent.out
+
+
+@pytest.mark.parametrize("gap", ["", "\n"], ids=["plain", "padded"])
+def test_a_replay_notices_a_missing_flush(project, gap):
+    dialogue = [{"input": f"4\n{gap}>\n{gap}=\n", "output": f"? 1\n{gap}? 2\n{gap}! 2\n"}]
+    sent = payload("A", interactive=True, tests=dialogue, timeLimit=200)
+    project.write({"a.json": json.dumps(sent)}).popzero("import", "a.json", "--name", "a")
+    source = "import sys\nhear = sys.stdin.readline\nhear()\nprint('? 1', flush=True)\nhear()\n"
+    source += "print('? 2', flush=FLUSH)\nhear()\nprint('! 2')"
+    project.write({"a/main.py": source.replace("FLUSH", "True")})
+    assert project.popzero("a", "--replay").status == 0
+    finished = project.write({"a/main.py": source.replace("FLUSH", "0")}).popzero("a", "--replay")
+    assert (finished.status, "flush after each query" in finished.words) == (1, True)

@@ -26,7 +26,8 @@ def saying(text, status=0):
     ids=["zero_points", "long", "three_points", "lost_wa", "lost_fail", "ok"],
 )
 def test_what_testlib_says_counts_as_well_as_its_status(project, role, text, status, verdict):
-    assert project.write({f"tests/{role}": saying(text, status)}).judge("")["verdict"] == verdict
+    flag = "--checker" if role == "check.py" else "--interactor"
+    assert project.write({role: saying(text, status)}).judge("", flag, role)["verdict"] == verdict
 
 
 COPIES = "import sys\nopen(sys.argv[2], 'w').write(input())"
@@ -161,3 +162,42 @@ def test_a_testlib_validator_that_wants_crlf_gets_it(project):
     project.write({"tests/validate.py": WANTS_CRLF})
     assert project.judge(SUM, input="1 2\n0\n")["verdict"] == "AC"
     assert "negative (stdin, line 2)" in project.judge(SUM, input="1 2\n-1\n")["message"]
+
+
+@pytest.mark.parametrize(
+    ("printed", "tolerance", "verdict"),
+    [
+        ("1.0000000000000001", "1e-18", "WA"),
+        ("1.0000000000000001", "1e-16", "AC"),
+        ("1.00000000000000000001", "0", "WA"),
+        ("1.000", "0", "AC"),
+    ],
+)
+def test_a_tolerance_finer_than_a_double(project, printed, tolerance, verdict):
+    case = project.judge(f"print('{printed}')", "--tolerance", tolerance, answer="1.0")
+    assert case["verdict"] == verdict
+
+
+@needs("gcc")
+def test_file_names_that_a_macro_makes(project):
+    source = """
+        #include <stdio.h>
+        #define FILES(x) freopen(#x ".in", "r", stdin), freopen(#x ".out", "w", stdout)
+        int main() { int a, b; FILES(herd); scanf("%d %d", &a, &b); printf("%d", a + b); }
+    """
+    assert project.judge(source, name="a.c")["verdict"] == "AC"
+
+
+@needs("javac")
+def test_java_without_main_says_so(project):
+    case = project.judge("class Main {}", "--time-limit", "20", name="Main.java")
+    assert "Main method not found in class Main" in case["message"]
+
+
+def test_output_stays_text_in_githubs_log(project):
+    project.judge("import sys; sys.exit('::error::mine\\n  ##[warning]mine')")
+    finished = project.popzero(env={"GITHUB_ACTIONS": "true"})
+    *log, annotation = finished.out.splitlines()
+    assert annotation.startswith("::error file=a.py")
+    assert [line for line in log if line.lstrip().startswith("::") or "##[" in line] == []
+    assert "error::mine" in "".join(log)

@@ -47,7 +47,8 @@ def judge(request, project):
             imported = project.popzero("import", "p", "--name", target := "copy")
             assert imported.status == 0, imported.err
         finished = project.popzero("run", target, "--json", "-j", 1)
-        assert finished.status == 0, finished.out + finished.err
+        assert all(solution["ok"] for solution in finished.json["solutions"]), finished.out
+        assert finished.status == (2 if "incomplete" in finished.json else 0), finished.err
         assert snapshot(project.root / "p") == before
         return results(finished)
 
@@ -381,7 +382,7 @@ def test_a_contest_is_judged_whole_and_names_what_it_leaves_out(project):
     assert (snapshot(project.home), snapshot(project.root)) == before
     assert [one["path"] for one in skipped] == ["contest/a/submissions/accepted/b.pas", "contest/b"]
     finished = project.popzero("run", "contest")
-    assert (finished.status, "not judged: contest/b: it is a submit" in finished.out) == (0, True)
+    assert (finished.status, "not judged: contest/b: it is a submit" in finished.out) == (2, True)
     project.popzero("run", "contest/b").refused("submit-answer")
     project.write({"a.py": SUM}).popzero("run", "a.py", "--cases", "contest/b").refused("submit")
 
@@ -557,3 +558,12 @@ def test_a_folder_named_time_limit_requires_a_tle(project):
     files |= {"data/secret/1.in": "1 2\n", "data/secret/1.ans": "3\n"}
     finished = project.write({f"p/{name}": files[name] for name in files}).popzero("run", "p")
     assert finished.status == 1 and "expects TLE" in finished.words
+
+
+def test_each_subtask_may_need_all_the_earlier_ones(project):
+    names = [f"s{number}" for number in range(30)]
+    rows = [f"{name} = {{ score = 1, needs = {names[:at]} }}" for at, name in enumerate(names)]
+    project.write({"main.sh": "read a; echo $a", "problem.toml": "\n".join(["[subtasks]", *rows])})
+    for name in names:
+        project.write({f"tests/{name}/1.in": name, f"tests/{name}/1.out": name.replace("s20", "x")})
+    assert project.popzero("--json").json["solutions"][0]["score"] == 20

@@ -81,7 +81,8 @@ def test_loose_files_of_one_name_are_told_apart(sums):
 
 
 def test_other_cases_keep_the_problems_checker(sums):
-    sums.write({"more/1.in": "1 1", "more/1.out": "anything", "cases/sum/check.py": "exit(0)"})
+    check = "import sys; exit(open(sys.argv[2]).read() != '2\\n')"
+    sums.write({"more/1.in": "1 1", "more/1.out": "anything", "cases/sum/check.py": check})
     (solution,) = sums.popzero("sum", "--cases", "more", "--json").json["solutions"]
     assert [case["verdict"] for case in solution["cases"]] == ["AC"]
 
@@ -258,3 +259,7 @@ def test_a_problem_that_is_named_like_a_newer_command_is_still_judged(sums):
     sums.write({"solutions/list/a.py": "print(0)", "cases/list/1.in": "", "cases/list/1.out": "1"})
     finished = sums.popzero("list")
     assert (finished.status, "rename it" in finished.err) == (1, True)
+
+
+def test_two_interpreters_are_for_bench(sums):
+    assert sums.popzero("--python", "python3,pypy3").refused("pick one")

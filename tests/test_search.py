@@ -3,6 +3,7 @@
 import hashlib
 import json
 import random
+import re
 import subprocess
 import sys
 
@@ -161,7 +162,8 @@ def test_what_is_not_a_solution_is_named(project):
         for path, why in skipped.items()
     } == wanted
     finished = project.popzero()
-    assert (finished.status, "left out: 19 paths" in finished.out) == (0, True)
+    assert (finished.status, "left out: 18 paths" in finished.out) == (2, True)
+    assert re.findall("not judged: (.*?):", finished.out) == ["p/sol.pas"]
     assert by_path(project, "p/brute_force.py") == {"p/brute_force.py": "RE"}
 
 
@@ -211,7 +213,8 @@ def test_a_file_keeps_all_of_tests_although_a_case_has_its_name(project):
 
 def test_what_lies_beside_a_workspace_is_named(project):
     project.sum_workspace().write({"old/a/main.py": SUM} | sums_in("old/a"))
-    assert list(listed(project)[1]) == ["old"]
+    assert list(listed(project)[1]) == ["old/a/main.py"]
+    assert project.popzero().status == 2
     assert by_path(project, "old") == {"old/a/main.py": "AC"}
 
 
@@ -281,12 +284,14 @@ def test_a_library_with_verification_helper(project):
             "tests/exact.test.c": f'#define PROBLEM "{URL}"\n{main}',
             "tests/sum.test.py": f"# verification-helper: PROBLEM {URL}\n{SUM}",
             "tests/off.test.c": f'#define PROBLEM "{URL}"\n#define IGNORE\n',
+            "tests/on.test.c": f'#define PROBLEM "{URL}"\n#if 0\n#define IGNORE\n#endif\n{main}',
             "tests/absent.test.c": f'#define PROBLEM "{URL}2"\n',
         }
     )
     assert by_path(project) == {
         "tests/exact.test.c": "WA",
         "tests/near.test.c": "AC",
+        "tests/on.test.c": "WA",
         "tests/sum.test.py": "AC",
     }
     skipped = listed(project)[1]

@@ -155,7 +155,7 @@ class Baseline(NamedTuple):
         for entry in skipped:
             is_reported = entry.is_gap or entry.is_broken or entry.is_excluded
             if not is_reported and entry.reason is not Reason.UNUSED_CASES:
-                quiet[self._key(entry.path)] = entry.explanation
+                quiet[self._key(entry.path)] = entry.cause
         lost = []
         for key in sorted(self.solutions):
             places = [place for place in (key, *_folders_of(key)) if place in quiet]

@@ -32,7 +32,7 @@ def bundle_c(
     language: Language,
     libraries: Sequence[Path],
     plan: BundlePlan,
-    compiled: Collection[Path] | None,
+    compiled: Collection[Path] | None = None,
     drops_unused: bool = True,
 ) -> Bundle:
     """`compiled` holds the headers that the compiler read, if that is known."""
@@ -48,7 +48,7 @@ def bundle_c(
     unused = unused_headers(texts) if plan.is_small and drops_unused else ()
     inliner = _Inliner(folders, _without_own_macros(plan, texts.values()), compiled, unused)
     content = inliner.expand(path, ())
-    if content == path.read_bytes().removeprefix(codecs.BOM_UTF8):
+    if not (inliner.inlined or inliner.has_left_out or plan.is_small):
         content = path.read_bytes()
     inlined, warnings = dict.fromkeys(inliner.inlined), dict.fromkeys(inliner.warnings)
     return Bundle(content, language, tuple(inlined), tuple(warnings), tuple(inliner.left_in))
@@ -79,6 +79,7 @@ class _Inliner:
     ) -> None:
         self.inlined: list[Path] = []
         self.warnings: list[str] = []
+        self.has_left_out = False  # something that only a local build has
         self.left_in: set[Path] = set()
         self._folders, self._plan, self._compiled, self._unused = folders, plan, compiled, unused
         self._conditions: list[str] = []  # the tests of each open #if
@@ -92,7 +93,9 @@ class _Inliner:
             raise UserError(
                 f"{shown(path)}: includes are nested deeper than the limit of {_DEEPEST}"
             )
-        text = self._settled(path.read_bytes().removeprefix(codecs.BOM_UTF8), path)
+        written = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+        text = self._settled(written, path)
+        self.has_left_out |= text != written
         if real in self._unused:
             text = only_directives(text)
         if self._plan.is_small and includers:
@@ -183,6 +186,7 @@ class _Inliner:
             self.left_in.add(header.parents[name.count("/")])
             return None
         if self._is_only_local(header):
+            self.has_left_out = True
             return b"#error this header is only for local builds, and was left out"
         if os.path.isabs(name):
             name = header.name

@@ -5,6 +5,7 @@ from pathlib import Path
 from popzero.layouts.description import SOLUTIONS, Description
 from popzero.layouts.parts import listed
 from popzero.layouts.roles import role_in_name
+from popzero.layouts.skipped import Reason
 
 
 def written_out(problem: Description) -> Description:
@@ -61,8 +62,9 @@ def _with_assemblies_as_files(problem: Description) -> Description:
     left_out: dict[str, list[str]] = {}
     for skipped in problem.left_out:
         path = skipped.path.relative_to(problem.folder).as_posix()
-        left_out.setdefault(skipped.explanation, []).append(path)
-    warnings = (f"left out: {listed(paths)}: {why}" for why, paths in left_out.items())
+        if skipped.reason is not Reason.MISSING_CASE:  # a warning names these already
+            left_out.setdefault(skipped.cause, []).append(path)
+    warnings = (f"solutions left out, {why}: {listed(paths)}" for why, paths in left_out.items())
     return problem._replace(extras=extras, solutions=solutions, assemblies={}).warned(*warnings)
 
 

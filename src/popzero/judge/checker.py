@@ -101,7 +101,10 @@ def _trial(checker: "Checker", task: Task) -> str:
         if checker.role == "interactor":
             request = checker.request(task, runner.write_file("trial.log"))._replace(stdin=output)
         request = request._replace(limits=request.limits.with_time(_TRIAL_S))
-        return checker.judgement(task, request, runner.run(request)).verdict
+        result = runner.run(request)
+        verdict = checker.judgement(task, request, result).verdict
+        has_accepted = not result.exceeded and result.status == ACCEPTS[task.problem.convention]
+        return Verdict.AC if has_accepted and verdict is Verdict.JE else verdict
 
     answer = files.head(task.files.answer, 1 << 24) if task.files.answer else b""
     if checker.role == "interactor" or not answer.strip():  # saying nothing may then be right
@@ -175,9 +178,7 @@ class Checker(NamedTuple):
             return Judgement(Verdict.WA, message or f"the {self.role} rejected it")
         fault = f"{name} {_fault(convention, result, request, crashed)}"
         if crashed:
-            return Judgement(
-                Verdict.JE, joined(fault, self.program.crash_site(stderr), last_line(stderr))
-            )
+            message = self.program.cause_of_crash(stderr)
         return Judgement(Verdict.JE, joined(fault, message))
 
     def _stated_in_words(self, request: RunRequest, accepts: bool, name: str) -> Judgement | None:

@@ -9,7 +9,7 @@ from popzero import files
 from popzero.errors import JudgeError, ProgramOverLimit, UserError, joined
 from popzero.fingerprint import Guard
 from popzero.languages.builder import Builder
-from popzero.languages.program import Program, last_line, stderr_of
+from popzero.languages.program import Program, stderr_of
 from popzero.model import CaseFiles, Limits, Problem, Solution
 from popzero.once import Once
 from popzero.process.runner import Runner, RunRequest
@@ -115,10 +115,7 @@ def output_of(program: Program, request: RunRequest, runner: Runner, name: str) 
     """Run one of the problem's own programs. The file lasts until the next run in that role."""
     result = runner.run(request)
     if not result.succeeded:
-        stderr = stderr_of(request)
-        cause = joined(result.describe(request.limits), last_line(stderr))
-        if site := program.crash_site(stderr):
-            cause += f" (at {site})"
+        cause = joined(result.describe(request.limits), program.cause_of_crash(stderr_of(request)))
         raise (ProgramOverLimit if result.exceeded else JudgeError)(f"{name} failed: {cause}")
     if not request.output.is_file():
         raise JudgeError(f"{name} wrote no {request.output.name}")

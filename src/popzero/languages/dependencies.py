@@ -107,7 +107,7 @@ def find_dependencies(
     read = _unique(path for path in read if not is_under(path, str(values["build"])))
     return found._replace(
         files=read,
-        reach=int(reach_of(read)),
+        reach=int(reach_of([*map(str, own), *found.files])),
         system_files=_unique([*found.system_files, *system]),
     )
 

@@ -88,6 +88,10 @@ class Program(NamedTuple):
         after = self.command.index(LAUNCHER) + 1
         return (*self.command[:after], option, *self.command[after:])
 
+    def cause_of_crash(self, stderr: bytes) -> str:
+        site = self.crash_site(stderr)
+        return f"{last_line(stderr)} (at {site})" if site else last_line(stderr)
+
     def crash_site(self, stderr: bytes) -> str:
         """The innermost line of its own files in a stack trace, as `path:line`. Empty if none."""
         own = {os.path.basename(path): Path(path) for path in self.dependencies.files}

@@ -4,7 +4,6 @@ To get there it must spell out a path, or start from a place that it can ask for
 file or the home folder. Both show in its source, in any language.
 """
 
-import os
 import re
 from collections.abc import Iterable
 from enum import IntFlag
@@ -15,7 +14,8 @@ from popzero.patterns import lazy_pattern
 
 # The builder follows these by itself.
 _NOT_DATA = lazy_pattern(
-    r"(?m)^[ \t]*(?:#!|#[ \t]*include|#\[path|(?:import|from) |//|# ).*|\bsys\.path\b.*"
+    r"(?m)^[ \t]*(?:#!|#[ \t]*include|#\[path|//|# ).*|^[ \t]*(?:import|from) [^;\n]*"
+    r"|\bsys\.path\b(?!\[0)[^;\n]*"
     r"|\b(?:require\w*|include\w*!)\s*\(.*?\)|(?:environ|getenv|env)\W{1,6}OUTPUT_PATH"
 )
 _PATH = lazy_pattern(
@@ -35,37 +35,44 @@ _OPENS_FILES = lazy_pattern(
     r"|\b(?:read|write)_?(?:text|bytes|file|to_string)|\bload\w*\(|\bsystem\s*\(|subprocess"
     r"|\b(?:cat|cp|mv|tee|source) |[<>]\s*\"?\$"
 )
+_ONLY_WRITTEN = lazy_pattern(r"""r?["'][^"'\n]*["']\s*,\s*["'][wa][bt]?["']|>>?\s*/\S+""")
 _CASE_NAME = lazy_pattern(
-    r"""(?im)\.(?:inp?|out|ans)(?:["'`]|$|\s*[;|&<>])|\b(?:in|out|ans|expected)\w*\.txt"""
+    r"""(?im)\.(?:inp?|out|ans)(?:["'`\0]|$|\s*[;|&<>])|\b(?:in|out|ans|expected)\w*\.txt"""
     r"""|/(?:in|out|ans)(?:put|wer)?["'/]"""
 )
-_STARTS_OTHERS = lazy_pattern(r"subprocess|\bsystem\s*\(|popen|os\.(?:exec|spawn)|ctypes|sqlite3")
-_TRUSTED = ("testlib.h",)  # it opens only the files that its arguments name
+_STARTS_OTHERS = lazy_pattern(
+    r"subprocess|\bsystem\s*\(|popen\s*\(|os\.(?:exec|spawn)|ctypes|sqlite3"
+)
+# testlib opens only the files that its arguments name, and the rest hold no source.
+_LIBRARIES = ("testlib.h", ".a", ".so", ".dylib", ".gch", ".jar", ".class")
 
 
 class Reach(IntFlag):
     OUTSIDE = 1  # it may read any file
-    CASES = 2  # and it names a case's file, so it may overwrite one
-    UNSEEN = 4  # and it reads in a way that CPython does not report
+    UNSEEN = 2  # and in a way that CPython does not report
+    CASES = 4  # it names a case's file, and may overwrite one
 
 
 def reach_of(paths: Iterable[str]) -> Reach:
     """`paths` are the user's own files that make up the program."""
-    texts = [source_text(Path(path)) for path in paths if os.path.basename(path) not in _TRUSTED]
-    text = "\n".join(texts)
-    has_a_start = _OWN_PLACE.search(text) or _OTHER_PLACE.search(text)
-    if not (has_a_start or _PATH.search(text)):
-        return Reach(0)
-    code = _NOT_DATA.sub("", text)
-    has_a_start = _OWN_PLACE.search(code) or _OTHER_PLACE.search(code)
-    if not (_PATH.search(code) or (has_a_start and _OPENS_FILES.search(code))):
-        return Reach(0)
-    reach = Reach.OUTSIDE
+    texts = [source_text(Path(path)) for path in paths if not path.endswith(_LIBRARIES)]
+    code, reach = _NOT_DATA.sub("", "\n".join(texts)), Reach(0)
+    if not _leaves_its_folder(code):
+        return reach
     if _CASE_NAME.search(code):
         reach |= Reach.CASES
-    if _STARTS_OTHERS.search(code):
-        reach |= Reach.UNSEEN
+    if _leaves_its_folder(_ONLY_WRITTEN.sub('"log", "w"', code)):
+        reach |= Reach.OUTSIDE
+        if _STARTS_OTHERS.search(code):
+            reach |= Reach.UNSEEN
     return reach
+
+
+def _leaves_its_folder(code: str) -> bool:
+    if "\0" in code:  # it is compiled already, so nothing can be ruled out
+        return True
+    has_a_start = _OWN_PLACE.search(code) or _OTHER_PLACE.search(code)
+    return bool(_PATH.search(code) or (has_a_start and _OPENS_FILES.search(code)))
 
 
 def uses_its_own_place(text: str) -> bool:

@@ -43,7 +43,7 @@ def read(package: Package) -> list[Description]:
         if source in package.files or key in info:
             problem = with_testlib_program(problem, role, package, source, headers)
     if "checker" not in problem.settings:
-        problem = problem.without_its_checker("it has no checker.cpp")
+        problem = problem.warned("it has no checker.cpp, so only the stored answers are accepted")
     submissions = list(_submissions(package, info))
     problem = with_submissions(
         problem, package, submissions, lambda one: gathered(package, one, headers)

@@ -40,44 +40,53 @@ class Reason(Enum):
     BROKEN = auto()
 
 
+class _Wording(NamedTuple):
+    cause: str  # the details take the place of its braces
+    remedy: str = ""
+
+    def sentence(self, detail: str) -> str:
+        return "; ".join(filter(None, [self.cause.format(detail), self.remedy]))
+
+
 _QUIET = {
-    Reason.NOT_A_SOLUTION: "{}",
-    Reason.NOT_SEARCHED: "{}",
-    Reason.NO_CASES: "no cases",
-    Reason.CASES_NOT_STORED: "no cases: {}",
-    Reason.SCRATCH_FILE: "it has only a scratch input that others share; name the file to run it",
-    Reason.UNUSED_CASES: "no solution uses {}",
-    Reason.UNTOUCHED: "an untouched template",
-    Reason.MARKED_IGNORE: "it is marked IGNORE",
-    Reason.TAGGED_DO_NOT_RUN: "it is tagged do-not-run",
-    Reason.EXCLUDED: "--exclude matches it",
-    Reason.EXCLUDED_BY_SETTING: "the setting `exclude` matches it",
+    Reason.NOT_A_SOLUTION: _Wording("{}"),
+    Reason.NOT_SEARCHED: _Wording("{}"),
+    Reason.NO_CASES: _Wording("no cases"),
+    Reason.CASES_NOT_STORED: _Wording("no cases: {}"),
+    Reason.SCRATCH_FILE: _Wording("it shares only a scratch input", "name the file to run it"),
+    Reason.UNUSED_CASES: _Wording("no solution uses {}"),
+    Reason.UNTOUCHED: _Wording("an untouched template"),
+    Reason.MARKED_IGNORE: _Wording("it is marked IGNORE"),
+    Reason.TAGGED_DO_NOT_RUN: _Wording("it is tagged do-not-run"),
+    Reason.EXCLUDED: _Wording("--exclude matches it"),
+    Reason.EXCLUDED_BY_SETTING: _Wording("the setting `exclude` matches it"),
 }
+_SEE_LANGUAGES = "`popzero languages` says what to install"
 _GAPS = {
-    Reason.AMBIGUOUS: "{}",
-    Reason.NO_COMPILER: "{} is not installed; `popzero languages` says what to install",
-    Reason.NO_LANGUAGE: "no language has the suffix {}; add one in pyproject.toml",
-    Reason.NOT_SET_UP: "in a language that is not set up; see `popzero languages`",
-    Reason.PYTHON_2: "it is in Python 2; port it to Python 3",
-    Reason.NEEDS_GRADER: "it is only a function, for a grader; give it a main function",
-    Reason.NO_VERDICT_FOLDER: "it is in no folder such as accepted/; move it, or give its path",
-    Reason.MISSING: "missing from the package; get the whole package",
-    Reason.MISSING_CASE: "the package lacks this test; get the full package",
-    Reason.LOST_LINK: "a link in it cannot be followed; replace the link with a copy",
-    Reason.REFUSED: "{}; to use its cases alone, give their own folder to --cases",
-    Reason.ELSEWHERE: "it is {}; give its path to judge it",
-    Reason.LOST_SOLUTION: "it is in the baseline, but left out now ({}); mend that",
-    Reason.LOST_CASES: "these cases of the baseline are gone: {}; restore them",
-    Reason.LOST_TREE: "none of its solutions is where it was recorded; save it again",
+    Reason.AMBIGUOUS: _Wording("{}"),
+    Reason.NO_COMPILER: _Wording("{} is not installed", _SEE_LANGUAGES),
+    Reason.NO_LANGUAGE: _Wording("no language has the suffix {}", "add one in pyproject.toml"),
+    Reason.NOT_SET_UP: _Wording("in a language that is not set up", _SEE_LANGUAGES),
+    Reason.PYTHON_2: _Wording("it is in Python 2", "port it to Python 3"),
+    Reason.NEEDS_GRADER: _Wording("it is only a function, for a grader", "give it a main function"),
+    Reason.NO_VERDICT_FOLDER: _Wording("it is in no folder such as accepted/", "move it to one"),
+    Reason.MISSING: _Wording("missing from the package", "get the whole package"),
+    Reason.MISSING_CASE: _Wording("the package lacks this test", "get the full package"),
+    Reason.LOST_LINK: _Wording("a link in it cannot be followed", "replace the link with a copy"),
+    Reason.REFUSED: _Wording("{}", "to use its cases alone, give their own folder to --cases"),
+    Reason.ELSEWHERE: _Wording("it is {}", "give its path to judge it"),
+    Reason.LOST_SOLUTION: _Wording("it is in the baseline, but left out now ({})", "mend that"),
+    Reason.LOST_CASES: _Wording("these cases of the baseline are gone: {}", "restore them"),
+    Reason.LOST_TREE: _Wording("none of its solutions is where it was recorded", "save it again"),
 }
-_SENTENCES = {**_QUIET, **_GAPS, Reason.BROKEN: "{}"}
+_WORDINGS = {**_QUIET, **_GAPS, Reason.BROKEN: _Wording("{}")}
 
 
 class LeftOut(UserError):
     """A source or a package is not judged, although nothing in it is broken."""
 
     def __init__(self, reason: Reason, detail: str = "") -> None:
-        super().__init__(_SENTENCES[reason].format(detail))
+        super().__init__(_WORDINGS[reason].sentence(detail))
         self.reason, self.detail = reason, detail
 
 
@@ -110,7 +119,11 @@ class Skipped(NamedTuple):
 
     @property
     def explanation(self) -> str:
-        return _SENTENCES[self.reason].format(self.detail)
+        return _WORDINGS[self.reason].sentence(self.detail)
+
+    @property
+    def cause(self) -> str:
+        return _WORDINGS[self.reason].cause.format(self.detail)
 
     @property
     def is_gap(self) -> bool:

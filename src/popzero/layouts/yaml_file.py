@@ -89,7 +89,7 @@ def _require_modest(path: str, events: Iterable[Any]) -> None:
             values, deepest = values + size, max(deepest, len(opened) + depth)
         values += 1
         if deepest > DEEPEST:
-            raise UserError(f"{path}: it is nested deeper than the limit of {DEEPEST} levels")
+            raise UserError(f"{path}: it is nested too deeply, past the limit of {DEEPEST} levels")
         if values > _MOST_VALUES:
             raise UserError(
                 f"{path}: its aliases stand for over {_MOST_VALUES:,} values, the limit"

@@ -1,6 +1,5 @@
 """The end of a run, in few lines: what failed, what changed, and what was left out."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -84,7 +83,7 @@ def left_out(run: Run, list_command: str, screen: Screen) -> list[str]:
     """How many other paths were left out, and the commonest reasons."""
     named = {*run.gaps, *run.broken}
     reasons = Counter(
-        re.split(r"[:;]", entry.explanation)[0]
+        entry.cause.partition(":")[0]
         for entry in run.skipped
         if entry not in named and entry.reason is not Reason.EXCLUDED_BY_SETTING
     )

@@ -40,7 +40,7 @@ def cases_of(folder: Folder, stated: str = "") -> Description | None:
     elif named:
         first = Description("", folder=folder.path, new_cases=(named[0].path, ""))
     else:
-        return _in_the_only_child(folder, others) or _to_come(folder)
+        return _in_other_subfolders(folder, others) or _to_come(folder)
     extra = [] if stated else [child for child in others if _is_extra(child, folder)]
     subfolders = [_in_child(folder, child) for child in dict.fromkeys([*usual, *named, *extra])]
     return merged([first, _beside(folder, answered), *subfolders])
@@ -100,13 +100,13 @@ def _in_child(folder: Folder, child: Folder) -> Description:
     return Description("", folder=(folder if has_settings else child).path, cases_folder=child.path)
 
 
-def _in_the_only_child(folder: Folder, children: list[Folder]) -> Description | None:
+def _in_other_subfolders(folder: Folder, children: list[Folder]) -> Description | None:
     """Subfolders with other names might be problems that are not solved yet."""
-    if len(children) == 1 and children[0].cases and _is_free(children[0], folder):
-        return _in_child(folder, children[0])
+    if len(children) == 1 and children[0].cases and by_name.is_plain(children[0].name.casefold()):
+        return _in_child(folder, children[0]) if _is_shared(children[0], folder) else None
     extra = [_in_child(folder, child) for child in children if _is_extra(child, folder)]
-    if not extra:
-        return None
+    if len(extra) < 2:
+        return next(iter(extra), None)
     return merged([Description("", folder=folder.path, new_cases=(extra[0].folder, "")), *extra])
 
 
@@ -132,8 +132,9 @@ def _is_extra(child: Folder, folder: Folder) -> bool:
     """In a problem's own folder, a subfolder such as hacks/ holds more of its cases."""
     if not any(map(child.has_answer, child.cases)) or "problem.toml" in child.files:
         return False
-    is_a_problem = names.label_of(child.name.casefold()) == child.name.casefold()
-    return not is_a_problem and is_a_problems_own(folder) and _is_free(child, folder)
+    name = child.name.casefold()
+    is_a_problem = names.label_of(name) == name or name in folder.sources_by_stem
+    return not is_a_problem and is_a_problems_own(folder) and _is_shared(child, folder)
 
 
 @lru_cache(16)
@@ -142,10 +143,6 @@ def is_a_problems_own(folder: Folder) -> bool:
     stems = map(stem_of, names.solutions_in(folder))
     has_main = any(names.is_generic(stem) or names.is_named_for(folder, stem) for stem in stems)
     return has_main and not _problems_below(folder)
-
-
-def _is_free(child: Folder, folder: Folder) -> bool:
-    return _is_shared(child, folder) and not by_name.near(folder, child.name.casefold())
 
 
 def _is_shared(child: Folder, folder: Folder) -> bool:
