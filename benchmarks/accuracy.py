@@ -15,7 +15,7 @@ from typing import Any
 from benchmarks.measure import POPZERO, Command, Row, cost_of, race, write
 from popzero.bench.gate import Gate
 from popzero.bench.rounds import Benchmark, time_in_rounds
-from popzero.model import CaseResult, Solution, Verdict
+from popzero.core.model import CaseResult, Solution, Verdict
 
 TRIALS = 20
 WORKING = """

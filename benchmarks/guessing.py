@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.measure import Row
-from popzero.errors import UserError
+from popzero.core.errors import UserError
 from popzero.spec.generate import generate
 from popzero.spec.grammar import Spec
 from popzero.spec.guess import guess_specs

@@ -43,6 +43,6 @@ SLOW_MODULES = """
 
 
 def pytest_itemcollected(item):
-    is_about_examples = item.path.parent.name == "problems"
+    is_about_examples = item.path.parent.name == "examples"
     if is_about_examples or item.path.stem.removeprefix("test_") in SLOW_MODULES.split():
         item.add_marker("slow")

@@ -6,14 +6,14 @@ import pytest
 
 from online.judges import ALL, Aizu, Cses, Domjudge, Kattis
 from online.server import COMPILER_SAYS, DROP, GARBLED, SECRET, USER, Reply
-from popzero.errors import UserError
-from popzero.model import Limits, Problem
-from popzero.submit import send
-from popzero.submit.addresses import parse_url, require_private
-from popzero.submit.connection import Connection
-from popzero.submit.destination import destination_of
-from popzero.submit.model import Account, BadLogin, Outcome, RemoteProblem, Upload
-from popzero.submit.table import JUDGES
+from popzero.core.errors import UserError
+from popzero.core.model import Limits, Problem
+from popzero.online import send
+from popzero.online.addresses import parse_url, require_private
+from popzero.online.connection import Connection
+from popzero.online.destination import destination_of
+from popzero.online.model import Account, BadLogin, Outcome, RemoteProblem, Upload
+from popzero.online.table import JUDGES
 
 SOURCE = "print('é')\r\n# --\n".encode()
 each_judge = pytest.mark.parametrize("kind", ALL)

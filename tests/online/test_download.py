@@ -9,8 +9,8 @@ import zipfile
 import pytest
 
 from online.server import DROP, GARBLED, Reply, Server
-from popzero.errors import UserError
-from popzero.submit import download as downloads
+from popzero.core.errors import UserError
+from popzero.online import download as downloads
 from support import SUM
 
 

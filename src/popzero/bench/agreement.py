@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from popzero.bench.warm_up import wrong_result
-from popzero.hashing import short_hash
+from popzero.core.hashing import short_hash
+from popzero.core.model import Case, CaseFiles, CaseResult, Solution, SolutionResult, Verdict
 from popzero.judge import testdata
 from popzero.judge.execute import judge_case
 from popzero.judge.worker import Worker
-from popzero.model import Case, CaseFiles, CaseResult, Solution, SolutionResult, Verdict
 
 
 def with_agreed_answers(

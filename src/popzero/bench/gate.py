@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from popzero import stats
+from popzero.bench import stats
 from popzero.bench.rounds import Benchmark, Change, Timing
-from popzero.errors import UserError
-from popzero.model import OVER_A_LIMIT, CaseResult, Solution, SolutionResult
+from popzero.core.errors import UserError
+from popzero.core.model import OVER_A_LIMIT, CaseResult, Solution, SolutionResult
 
 _MEMORY_NOISE_MIB = 1.0
 

@@ -6,8 +6,8 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from popzero import files
-from popzero.errors import UserError
+from popzero.core import files
+from popzero.core.errors import UserError
 from popzero.languages.program import last_line, stderr_of
 from popzero.languages.toolchain import TOOL_LIMITS
 from popzero.process.runner import Runner, RunRequest

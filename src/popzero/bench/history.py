@@ -3,17 +3,17 @@
 import contextlib
 from pathlib import Path
 
-from popzero import files
 from popzero.bench.git import Repository
-from popzero.config.workspace import Workspace, languages_in
-from popzero.errors import UserError
-from popzero.fingerprint import Dependencies
-from popzero.hashing import file_hash, short_hash
+from popzero.core import files
+from popzero.core.errors import UserError
+from popzero.core.fingerprint import Dependencies
+from popzero.core.hashing import file_hash, short_hash
+from popzero.core.model import Commands, Solution
 from popzero.judge.worker import Worker
 from popzero.languages import sources
 from popzero.languages.program import CompileError
 from popzero.languages.table import language_of
-from popzero.model import Commands, Solution
+from popzero.problems.config.workspace import Workspace, languages_in
 
 _HEADERS = (".h", ".hpp", ".hh")
 

@@ -5,12 +5,12 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
-from popzero.errors import UserError
+from popzero.core.errors import UserError
+from popzero.core.model import Case, CaseResult, Limits, Solution, Verdict
 from popzero.judge import testdata
 from popzero.judge.execute import judge_prepared
 from popzero.judge.worker import Worker
 from popzero.languages.toolchain import run_tool
-from popzero.model import Case, CaseResult, Limits, Solution, Verdict
 
 
 class Counter(NamedTuple):

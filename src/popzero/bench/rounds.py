@@ -5,10 +5,10 @@ import statistics
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from popzero import stats
-from popzero.errors import JudgeError
+from popzero.bench import stats
+from popzero.core.errors import JudgeError
+from popzero.core.model import CaseResult, Problem, Solution, Verdict
 from popzero.judge.worker import Worker
-from popzero.model import CaseResult, Problem, Solution, Verdict
 
 MOST_ROUNDS = 500
 SHORTEST_S = 1e-4  # some systems report no CPU time at all for a very short run

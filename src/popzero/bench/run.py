@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
-from popzero import stats
+from popzero.bench import stats
 from popzero.bench.agreement import with_agreed_answers
 from popzero.bench.gate import Gate
 from popzero.bench.history import History
@@ -15,13 +15,8 @@ from popzero.bench.rounds import Benchmark, measure_startup, time_in_rounds
 from popzero.bench.scale import Scaling, measure_growth
 from popzero.bench.variants import on_each_python, with_each_flags
 from popzero.bench.warm_up import input_size, select_cases, warm_up, warm_up_result, wrong_result
-from popzero.config.workspace import Workspace
-from popzero.errors import UserError
-from popzero.judge.execute import judge_case
-from popzero.judge.problem_spec import checked_spec
-from popzero.judge.scheduler import Scheduler, at_any_limit, never
-from popzero.judge.worker import Worker
-from popzero.model import (
+from popzero.core.errors import UserError
+from popzero.core.model import (
     Case,
     CaseResult,
     OnProgress,
@@ -30,6 +25,11 @@ from popzero.model import (
     Verdict,
     by_problem,
 )
+from popzero.judge.execute import judge_case
+from popzero.judge.problem_spec import checked_spec
+from popzero.judge.scheduler import Scheduler, at_any_limit, never
+from popzero.judge.worker import Worker
+from popzero.problems.config.workspace import Workspace
 from popzero.spec.shapes import require_shape
 from popzero.spec.sizes import full_size
 

@@ -7,13 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from popzero import stats
-from popzero.errors import InvalidInput, JudgeError, UserError
-from popzero.hashing import file_hash
-from popzero.judge import testdata
-from popzero.judge.execute import judge_case
-from popzero.judge.worker import Worker
-from popzero.model import (
+from popzero.bench import stats
+from popzero.core.errors import InvalidInput, JudgeError, UserError
+from popzero.core.hashing import file_hash
+from popzero.core.model import (
     OVER_A_LIMIT,
     Case,
     CaseResult,
@@ -23,6 +20,9 @@ from popzero.model import (
     Solution,
     Verdict,
 )
+from popzero.judge import testdata
+from popzero.judge.execute import judge_case
+from popzero.judge.worker import Worker
 
 _STEP = 2**0.5
 _LARGEST_SIZE = 2**30

@@ -3,9 +3,9 @@
 import shlex
 from collections.abc import Sequence
 
-from popzero.errors import UserError
+from popzero.core.errors import UserError
+from popzero.core.model import Commands, Solution
 from popzero.languages.table import Language, is_python, language_of
-from popzero.model import Commands, Solution
 
 
 def on_each_python(solutions: Sequence[Solution], names: Sequence[str]) -> Sequence[Solution]:

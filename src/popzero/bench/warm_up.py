@@ -4,8 +4,7 @@ import itertools
 import math
 from collections.abc import Callable, Sequence
 
-from popzero.judge.scheduler import Scheduler
-from popzero.model import (
+from popzero.core.model import (
     OVER_A_LIMIT,
     Case,
     CaseFiles,
@@ -17,6 +16,7 @@ from popzero.model import (
     SolutionResult,
     Verdict,
 )
+from popzero.judge.scheduler import Scheduler
 
 _WRONG = (Verdict.CE, Verdict.RE, Verdict.WA, Verdict.JE)
 _NOISE_S = 0.03  # added to both sides of a ratio, so that tiny cases tell nothing apart

@@ -14,8 +14,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Self, TextIO
 
-from popzero import files
-from popzero.errors import UserError
+from popzero.core import files
+from popzero.core.errors import UserError
 from popzero.report.ci_log import inert
 from popzero.report.text import Screen, clip, printable
 

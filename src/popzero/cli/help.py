@@ -3,7 +3,7 @@
 import argparse
 from typing import Any, NoReturn
 
-from popzero.errors import UserError
+from popzero.core.errors import UserError
 
 _GROUPS = {
     "everyday commands": {

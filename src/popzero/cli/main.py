@@ -11,7 +11,7 @@ from typing import Any
 
 from popzero import __version__
 from popzero.cli.help import COMMANDS, Parser, top_parser
-from popzero.errors import UserError, explain, suggest
+from popzero.core.errors import UserError, explain, suggest
 from popzero.process import start_supervisor
 
 _PYTHON = "python" if sys.platform == "win32" else "python3"
@@ -158,7 +158,7 @@ def _unknown_word_error(word: str, name: str, prog: str) -> str:
 
 def _is_a_problem(word: str, home: Path | None) -> bool:
     from popzero.cli.console import warn
-    from popzero.config.workspace import find_root
+    from popzero.problems.config.workspace import find_root
 
     root = find_root(Path.cwd()) or home
     if found := bool(root and (root / "solutions" / word).is_dir()):
@@ -167,9 +167,9 @@ def _is_a_problem(word: str, home: Path | None) -> bool:
 
 
 def _catch_mistyped_command(word: str, home: Path | None) -> None:
-    from popzero.config.workspace import open_workspace
-    from popzero.layouts.native import problem_names
-    from popzero.targets.catalog import Catalog
+    from popzero.problems.config.workspace import open_workspace
+    from popzero.problems.layouts.native import problem_names
+    from popzero.problems.targets.catalog import Catalog
 
     if not word.isalpha() or os.path.exists(word) or any(Path().glob(f"{word}.*")):
         return

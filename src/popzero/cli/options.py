@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from popzero.cli.console import quote, warn_once
-from popzero.config import settings, values
-from popzero.config.workspace import Workspace, open_workspace
-from popzero.errors import UserError
+from popzero.core.errors import UserError
+from popzero.core.model import Convention, Solution
 from popzero.judge.scheduler import core_count
 from popzero.languages.table import language_of
-from popzero.model import Convention, Solution
-from popzero.targets.catalog import Catalog, Selection
+from popzero.problems.config import settings, values
+from popzero.problems.config.workspace import Workspace, open_workspace
+from popzero.problems.targets.catalog import Catalog, Selection
 
 T = TypeVar("T")
 
@@ -204,7 +204,7 @@ class Context(NamedTuple):
         """With none typed, the solution that was saved last."""
         if typed is not None and os.path.isfile(typed):
             return typed
-        from popzero.targets import latest
+        from popzero.problems.targets import latest
 
         found = (
             latest.saved_last(catalog, with_templates)

@@ -5,13 +5,13 @@ import time
 from collections.abc import Sequence
 
 from popzero.cli import console
-from popzero.files import shown
+from popzero.core.files import shown
+from popzero.core.model import CaseResult, Problem, Solution, SolutionResult, Verdict
+from popzero.core.words import count
 from popzero.judge.scheduler import Scheduler, core_count
 from popzero.languages.toolchain import Toolchain
-from popzero.layouts.description import Description
-from popzero.model import CaseResult, Problem, Solution, SolutionResult, Verdict
+from popzero.problems.description import Description
 from popzero.report.run import Run
-from popzero.report.text import count
 from popzero.report.verdict_table import Rerun, close_calls, closing_line, verdict_table
 
 _LOG_EVERY_S = 15

@@ -5,16 +5,16 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from popzero import files
 from popzero.cli import console
-from popzero.config.workspace import Workspace
-from popzero.errors import UserError
+from popzero.core import files
+from popzero.core.errors import UserError
+from popzero.problems.config.workspace import Workspace
 from popzero.report.ci_log import is_on_github
 from popzero.report.run import Run
 from popzero.report.verdict_table import Rerun
 
 if TYPE_CHECKING:
-    from popzero.baseline import Baseline
+    from popzero.judge.baseline import Baseline
 
 
 class Reports(NamedTuple):
@@ -53,7 +53,7 @@ def read_baselines(
     """The one to compare with, and the one to bring up to date. No other file is replaced."""
     if not (compared or saved):
         return None, None
-    from popzero.baseline import Baseline
+    from popzero.judge.baseline import Baseline
 
     baseline = Baseline.read(compared, workspace) if compared else None
     if not saved:

@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 from popzero.compare import stream
 from popzero.compare.rules import first_mismatch
-from popzero.model import Comparison, Difference
+from popzero.core.model import Comparison, Difference
 
 
 def compare(output: BinaryIO, answer: BinaryIO, comparison: Comparison) -> Difference | None:

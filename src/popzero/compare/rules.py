@@ -5,9 +5,9 @@ import operator
 from collections.abc import Iterable
 from itertools import compress, count, repeat
 
-from popzero.errors import UserError, suggest
-from popzero.model import Comparison
-from popzero.patterns import lazy_pattern
+from popzero.core.errors import UserError, suggest
+from popzero.core.model import Comparison
+from popzero.core.patterns import lazy_pattern
 
 MODES = ("lines", "tokens", "exact", "kattis")
 _KATTIS_SWITCHES = ("case_sensitive", "space_change_sensitive")

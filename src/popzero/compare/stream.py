@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from popzero.hashing import new_hash
-from popzero.model import Comparison
-from popzero.patterns import lazy_pattern
+from popzero.core.hashing import new_hash
+from popzero.core.model import Comparison
+from popzero.core.patterns import lazy_pattern
 
 CHUNK = 1 << 16
 LONGEST_TOKEN = 1 << 16  # a longer one is replaced by its hash, so it compares as text

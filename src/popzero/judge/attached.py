@@ -9,11 +9,11 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from popzero import files
-from popzero.config import values
-from popzero.errors import UserError
-from popzero.fingerprint import stamp_of, stamps_of
-from popzero.hashing import short_hash
+from popzero.core import files
+from popzero.core.errors import UserError
+from popzero.core.fingerprint import stamp_of, stamps_of
+from popzero.core.hashing import short_hash
+from popzero.core.model import Case, CaseFiles, Problem, Solution
 from popzero.judge import testdata
 from popzero.judge.worker import Worker, request_with_input, with_files_of
 from popzero.languages.program import Program
@@ -21,7 +21,7 @@ from popzero.languages.reach import quoted_in
 from popzero.languages.sources import source_text
 from popzero.languages.table import LAUNCHER
 from popzero.languages.toolchain import PYTHON_SCRIPTS
-from popzero.model import Case, CaseFiles, Problem, Solution
+from popzero.problems.config import values
 from popzero.process.direct import run_attached
 from popzero.process.runner import Runner, RunRequest
 

@@ -8,13 +8,13 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from popzero import files
-from popzero.errors import InvalidInput, JudgeError, UserError, joined
+from popzero.core import files
+from popzero.core.errors import InvalidInput, JudgeError, UserError, joined
+from popzero.core.model import CaseFiles, Convention, Problem, Verdict
 from popzero.judge.points import cms_judgement, kattis_judgement, testlib_judgement, with_points
 from popzero.judge.tasks import Judgement, Task
 from popzero.judge.worker import Worker
 from popzero.languages.program import STDERR_TAIL, Program, last_line, stderr_of
-from popzero.model import CaseFiles, Convention, Problem, Verdict
 from popzero.process.runner import RunRequest, RunResult
 
 ACCEPTS = {Convention.TESTLIB: 0, Convention.KATTIS: 42, Convention.CMS: 0}

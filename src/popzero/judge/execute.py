@@ -6,16 +6,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from popzero import files
-from popzero.errors import UserError, explain
-from popzero.hashing import new_hash
-from popzero.judge import testdata
-from popzero.judge.tasks import Task, TaskResult
-from popzero.judge.verdict import advise, function_only_advice
-from popzero.judge.worker import Worker
-from popzero.languages.program import STDERR_TAIL, CompileError, Program
-from popzero.languages.table import language_of
-from popzero.model import (
+from popzero.core import files
+from popzero.core.errors import UserError, explain
+from popzero.core.hashing import new_hash
+from popzero.core.model import (
     OVER_A_LIMIT,
     Case,
     CaseFiles,
@@ -26,6 +20,12 @@ from popzero.model import (
     Solution,
     Verdict,
 )
+from popzero.judge import testdata
+from popzero.judge.tasks import Task, TaskResult
+from popzero.judge.verdict import advise, function_only_advice
+from popzero.judge.worker import Worker
+from popzero.languages.program import STDERR_TAIL, CompileError, Program
+from popzero.languages.table import language_of
 
 if TYPE_CHECKING:
     from popzero.judge.store import ResultStore

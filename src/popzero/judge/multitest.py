@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Sequence
 
-from popzero.model import CaseFiles
+from popzero.core.model import CaseFiles
 
 _LARGEST = 4 << 20
 

@@ -5,9 +5,9 @@ Each is named by a hash of the input and that answer, so it no longer counts onc
 
 from pathlib import Path
 
-from popzero import files
-from popzero.hashing import file_hash, short_hash
-from popzero.model import CaseFiles, Problem
+from popzero.core import files
+from popzero.core.hashing import file_hash, short_hash
+from popzero.core.model import CaseFiles, Problem
 
 FORMAT = 1
 

@@ -4,12 +4,12 @@ import math
 import re
 from pathlib import Path
 
-from popzero import files
-from popzero.errors import joined
+from popzero.core import files
+from popzero.core.errors import joined
+from popzero.core.model import Verdict
+from popzero.core.scoring import Points
 from popzero.judge.tasks import Judgement, Task
-from popzero.model import Verdict
 from popzero.process.runner import RunRequest
-from popzero.scoring import Points
 
 _SLACK = 1e-6  # checkers print a few decimal places
 

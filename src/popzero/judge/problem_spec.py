@@ -1,8 +1,8 @@
 """A problem's spec: the one that is given, checked against its inputs, or a guess from them."""
 
-from popzero.errors import UserError
+from popzero.core.errors import UserError
+from popzero.core.model import Problem
 from popzero.judge.testdata import stored_inputs
-from popzero.model import Problem
 from popzero.spec.generate import generate
 from popzero.spec.grammar import Spec
 from popzero.spec.guess import Guess, guess_specs

@@ -7,12 +7,8 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from popzero.fingerprint import Guard
-from popzero.judge.execute import judge_case
-from popzero.judge.worker import Worker
-from popzero.languages.builder import Builder
-from popzero.languages.toolchain import Toolchain
-from popzero.model import (
+from popzero.core.fingerprint import Guard
+from popzero.core.model import (
     OVER_A_LIMIT,
     Case,
     CaseFiles,
@@ -22,7 +18,11 @@ from popzero.model import (
     Verdict,
     group_by,
 )
-from popzero.once import Once
+from popzero.core.once import Once
+from popzero.judge.execute import judge_case
+from popzero.judge.worker import Worker
+from popzero.languages.builder import Builder
+from popzero.languages.toolchain import Toolchain
 from popzero.process.runner import Runner
 
 if TYPE_CHECKING:

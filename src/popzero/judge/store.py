@@ -11,13 +11,9 @@ import os
 from collections.abc import Callable
 
 from popzero import __version__
-from popzero.fingerprint import Dependencies, Guard, stamps_of
-from popzero.hashing import short_hash
-from popzero.judge.testdata import CASES_AND_NOTES, INLINE_INPUT, variables_named_in
-from popzero.judge.worker import Worker
-from popzero.languages.program import Program
-from popzero.languages.reach import Reach
-from popzero.model import (
+from popzero.core.fingerprint import Dependencies, Guard, stamps_of
+from popzero.core.hashing import short_hash
+from popzero.core.model import (
     CaseFiles,
     CaseResult,
     Difference,
@@ -26,8 +22,12 @@ from popzero.model import (
     Solution,
     Verdict,
 )
-from popzero.once import Once
-from popzero.scoring import Points
+from popzero.core.once import Once
+from popzero.core.scoring import Points
+from popzero.judge.testdata import CASES_AND_NOTES, INLINE_INPUT, variables_named_in
+from popzero.judge.worker import Worker
+from popzero.languages.program import Program
+from popzero.languages.reach import Reach
 
 FORMAT = 1
 _DECODER = json.JSONDecoder(object_hook=lambda found: found["bytes"].encode("latin-1"))

@@ -8,16 +8,12 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from popzero import files
-from popzero.encoding import clean_copy, read_as_utf8
-from popzero.errors import JudgeError
-from popzero.fingerprint import Dependencies, Guard, stamps_of
-from popzero.hashing import file_hash, short_hash
-from popzero.judge.worker import PROGRAM_LIMITS, Worker, output_of, request_with_input
-from popzero.languages.program import Program
-from popzero.languages.reach import Reach
-from popzero.languages.table import LAUNCHER
-from popzero.model import (
+from popzero.core import files
+from popzero.core.encoding import clean_copy, read_as_utf8
+from popzero.core.errors import JudgeError
+from popzero.core.fingerprint import Dependencies, Guard, stamps_of
+from popzero.core.hashing import file_hash, short_hash
+from popzero.core.model import (
     Case,
     CaseFiles,
     Comparison,
@@ -28,7 +24,11 @@ from popzero.model import (
     Limits,
     Problem,
 )
-from popzero.patterns import lazy_pattern
+from popzero.core.patterns import lazy_pattern
+from popzero.judge.worker import PROGRAM_LIMITS, Worker, output_of, request_with_input
+from popzero.languages.program import Program
+from popzero.languages.reach import Reach
+from popzero.languages.table import LAUNCHER
 
 INLINE_INPUT = "inline.in"  # in the scratch folder
 CASES_AND_NOTES = r"problem\.toml|statement\.md|.*\.(in|out|ans)"

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 
-from popzero.fingerprint import stamps_of
-from popzero.hashing import short_hash
+from popzero.core.fingerprint import stamps_of
+from popzero.core.hashing import short_hash
+from popzero.core.model import CaseFiles, OnProgress, Problem, Solution, TimeRule, Verdict
 from popzero.judge.scheduler import Scheduler, at_any_limit
 from popzero.languages.sources import files_under
 from popzero.languages.toolchain import Toolchain
-from popzero.model import CaseFiles, OnProgress, Problem, Solution, TimeRule, Verdict
 
 FORMAT = 1
 _LONGEST_S = 30.0  # a solution that takes longer is not one that the limit was meant for

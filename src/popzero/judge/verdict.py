@@ -4,17 +4,17 @@ import os
 import re
 from pathlib import Path
 
-from popzero import files
 from popzero.compare.difference import compare
-from popzero.errors import joined
-from popzero.files import shown
+from popzero.core import files
+from popzero.core.errors import joined
+from popzero.core.files import shown
+from popzero.core.model import PROGRAM_NAMES, Difference, FailureDetails, Problem, Verdict
+from popzero.core.patterns import lazy_pattern
 from popzero.judge.other_answers import accepted_outputs
 from popzero.judge.tasks import Judgement, Task
 from popzero.languages.program import Program, last_line, stderr_of
 from popzero.languages.reach import Reach
 from popzero.languages.sources import is_function_only
-from popzero.model import PROGRAM_NAMES, Difference, FailureDetails, Problem, Verdict
-from popzero.patterns import lazy_pattern
 from popzero.process.runner import RunRequest, RunResult
 
 _LIMIT_VERDICTS = {

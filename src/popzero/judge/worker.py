@@ -5,13 +5,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from popzero import files
-from popzero.errors import JudgeError, ProgramOverLimit, UserError, joined
-from popzero.fingerprint import Guard
+from popzero.core import files
+from popzero.core.errors import JudgeError, ProgramOverLimit, UserError, joined
+from popzero.core.fingerprint import Guard
+from popzero.core.model import CaseFiles, Limits, Problem, Solution
+from popzero.core.once import Once
 from popzero.languages.builder import Builder
 from popzero.languages.program import Program, stderr_of
-from popzero.model import CaseFiles, Limits, Problem, Solution
-from popzero.once import Once
 from popzero.process.runner import Runner, RunRequest
 
 T = TypeVar("T")

@@ -8,11 +8,15 @@ import time
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from pathlib import Path
 
-from popzero import __version__, files
-from popzero.cache import Entry
-from popzero.errors import JudgeError, UserError, suggest
-from popzero.fingerprint import Dependencies, Fingerprinter, Guard, Paths, is_under, stamps_at
-from popzero.hashing import file_hash, short_hash
+from popzero import __version__
+from popzero.core import files
+from popzero.core.cache import Entry
+from popzero.core.errors import JudgeError, UserError, suggest
+from popzero.core.fingerprint import Dependencies, Fingerprinter, Guard, Paths, is_under, stamps_at
+from popzero.core.hashing import file_hash, short_hash
+from popzero.core.model import Commands
+from popzero.core.once import Once
+from popzero.core.patterns import lazy_pattern
 from popzero.languages import sources
 from popzero.languages.program import CompileError, Program, last_line, sizes, stderr_of
 from popzero.languages.reach import reach_of
@@ -37,9 +41,6 @@ from popzero.languages.toolchain import (
     run_tool,
     variables_of,
 )
-from popzero.model import Commands
-from popzero.once import Once
-from popzero.patterns import lazy_pattern
 from popzero.process.runner import Runner, RunRequest
 
 _COPY = "source.py"
@@ -263,7 +264,7 @@ class Builder:
             **_places(members[0].parent),
         }
         if members[0].suffix == ".java":
-            from popzero.languages import java
+            from popzero.languages.java import source as java
 
             values["main"] = java.main_class(members)
         if "{python}" in " ".join(language.compile + language.run):

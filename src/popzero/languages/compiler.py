@@ -5,10 +5,10 @@ import os
 import re
 from pathlib import Path
 
-from popzero import files
-from popzero.fingerprint import Dependencies
-from popzero.languages import java
+from popzero.core import files
+from popzero.core.fingerprint import Dependencies
 from popzero.languages.dependencies import Source, find_dependencies, question_for
+from popzero.languages.java import source as java
 from popzero.languages.program import WARNINGS, CompileError
 from popzero.languages.table import expand
 from popzero.languages.toolchain import LONGEST_MESSAGE, TOOL_LIMITS, Toolchain, locate, run_tool
@@ -44,7 +44,7 @@ def _run_javac(path: Path, source: Source, runner: Runner) -> Dependencies | Non
 def _run_with_header(
     path: Path, source: Source, runner: Runner, toolchain: Toolchain
 ) -> Dependencies | None:
-    from popzero.languages.precompiled import header_for, with_header
+    from popzero.languages.c.precompiled import header_for, with_header
 
     header = toolchain.headers and header_for(source, toolchain.headers)
     if header and (entry := header.find()):

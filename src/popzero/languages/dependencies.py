@@ -11,10 +11,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from popzero import files
-from popzero.errors import JudgeError
-from popzero.files import shown
-from popzero.fingerprint import Dependencies, Paths, is_under
+from popzero.core import files
+from popzero.core.errors import JudgeError
+from popzero.core.files import shown
+from popzero.core.fingerprint import Dependencies, Paths, is_under
 from popzero.languages import sources
 from popzero.languages.program import last_line
 from popzero.languages.reach import reach_of

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from popzero import files
-from popzero.errors import JudgeError
-from popzero.fingerprint import Dependencies, Guard
+from popzero.core import files
+from popzero.core.errors import JudgeError
+from popzero.core.fingerprint import Dependencies, Guard
+from popzero.core.model import Limits
+from popzero.core.patterns import lazy_pattern
 from popzero.languages.reach import Reach
 from popzero.languages.table import LAUNCHER, Language, Values, expand
 from popzero.languages.toolchain import PYTHON_SCRIPTS
-from popzero.model import Limits
-from popzero.patterns import lazy_pattern
 from popzero.process.runner import Runner, RunRequest
 
 STDERR_TAIL = 4096

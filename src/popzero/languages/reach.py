@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from enum import IntFlag
 from pathlib import Path
 
+from popzero.core.patterns import lazy_pattern
 from popzero.languages.sources import source_text
-from popzero.patterns import lazy_pattern
 
 # The builder follows these by itself.
 _NOT_DATA = lazy_pattern(

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from popzero.errors import JudgeError
-from popzero.files import head, shown
+from popzero.core.errors import JudgeError
+from popzero.core.files import head, shown
 from popzero.languages.table import BASH, EXECUTABLE, Language, language_of
 
 _LONGEST_SOURCE = 1 << 20

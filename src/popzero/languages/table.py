@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from popzero.errors import UserError, suggest
-from popzero.files import which
-from popzero.model import Commands
-from popzero.patterns import lazy_pattern
+from popzero.core.errors import UserError, suggest
+from popzero.core.files import which
+from popzero.core.model import Commands
+from popzero.core.patterns import lazy_pattern
 
 # docs/languages.md says what each stands for.
 _PLACEHOLDERS = (

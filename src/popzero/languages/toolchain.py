@@ -8,16 +8,16 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from popzero import files
-from popzero.cache import Cache
-from popzero.errors import JudgeError
+from popzero.core import files
+from popzero.core.cache import Cache
+from popzero.core.errors import JudgeError
+from popzero.core.model import Limits
 from popzero.languages.table import BUILT_IN, Language, Values, expand
-from popzero.model import Limits
 from popzero.process.runner import Runner, RunRequest, RunResult
 
 TOOL_LIMITS = Limits(cpu_s=120, wall_s=120, memory_mib=8192, output_mib=4096)
 LONGEST_MESSAGE = 8192
-PYTHON_SCRIPTS = Path(__file__).parent / "python"  # they run in the solution's interpreter
+PYTHON_SCRIPTS = Path(__file__).parent / "guest"  # they run in the solution's interpreter
 
 
 class Toolchain(NamedTuple):

@@ -12,20 +12,20 @@ from typing import Any
 
 import pytest
 
-from popzero.config.workspace import open_workspace
-from popzero.errors import UserError, explain
-from popzero.files import head
+from popzero.core.errors import UserError, explain
+from popzero.core.files import head
+from popzero.core.model import Case, CaseResult, Solution, SolutionResult, Verdict
 from popzero.judge.scheduler import Scheduler
 from popzero.judge.time_limit import with_time_limits
 from popzero.judge.worker import PROGRAM_LIMITS
 from popzero.languages.toolchain import TOOL_LIMITS
-from popzero.layouts.skipped import Reason, Skipped
-from popzero.model import Case, CaseResult, Solution, SolutionResult, Verdict
+from popzero.problems.config.workspace import open_workspace
+from popzero.problems.skipped import Reason, Skipped
+from popzero.problems.targets.catalog import Catalog
+from popzero.problems.targets.found import Found
 from popzero.report.ci_log import inert
 from popzero.report.failure import explain_case, unmet_expectation
 from popzero.report.text import Screen, printable
-from popzero.targets.catalog import Catalog
-from popzero.targets.found import Found
 
 _SESSIONS = pytest.StashKey[dict[Path, "Session"]]()
 ROUNDS = 5

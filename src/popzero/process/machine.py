@@ -8,8 +8,8 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from popzero import files
-from popzero.patterns import lazy_pattern
+from popzero.core import files
+from popzero.core.patterns import lazy_pattern
 from popzero.process.protocol import MIB
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ _NO_MEMORY = lazy_pattern(
 _NO_PROCESS = lazy_pattern(rb"(?i)temporarily unavailable|(start|create|spawn).{0,20}thread")
 _NO_DESCRIPTOR = lazy_pattern(rb"Too many open files|Error 24")
 _FEW_DESCRIPTORS = _FEW_PROCESSES = 256  # judges allow no more
+_UNMEASURED_MIB = 12  # a peak below the supervisor's own may go unseen
 _SPARE_ADDRESSES = 256 * MIB  # a program maps more than it uses
 
 
@@ -38,7 +39,7 @@ def fault_of(request: RequestMessage, result: ResultMessage) -> str:
         )
     if option := _inherited_limit(request, result, said):
         return (
-            f"it was stopped by `ulimit {option}`, which is lower than the problem allows; "
+            f"it seems to have met `ulimit {option}`, which is lower than the problem allows; "
             "run popzero without that limit"
         )
     return ""
@@ -84,7 +85,11 @@ def _inherited_limit(request: RequestMessage, result: ResultMessage, said: bytes
         return "-t" if result["cpu_s"] + 0.5 >= hard(resource.RLIMIT_CPU) else ""
     stack = hard(resource.RLIMIT_STACK)
     has_overflowed = killed_by == signal.SIGSEGV or b"overflowed its stack" in said
-    if has_overflowed and stack < allowed and result["memory_mib"] * MIB >= 0.9 * stack:
+    if (
+        has_overflowed
+        and stack < allowed
+        and (result["memory_mib"] + _UNMEASURED_MIB) * MIB >= stack
+    ):
         return "-s"
     for kind, option in ((resource.RLIMIT_AS, "-v"), (resource.RLIMIT_DATA, "-d")):
         is_tight = hard(kind) < allowed + _SPARE_ADDRESSES

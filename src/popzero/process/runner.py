@@ -9,9 +9,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from popzero import files
-from popzero.errors import JudgeError
-from popzero.model import Limits
+from popzero.core import files
+from popzero.core.errors import JudgeError
+from popzero.core.model import Limits
 from popzero.process import machine, protocol, start_supervisor
 
 _WINDOWS_ERROR = 0xC0000000  # from here up, an exit status names a crash

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from popzero import files
+from popzero.core import files
 
 Supervisor = subprocess.Popen[bytes]
 

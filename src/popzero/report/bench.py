@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from popzero import stats
+from popzero.bench import stats
 from popzero.bench.rounds import Benchmark, Change, Timing
 from popzero.bench.scale import Growth, Scaling
-from popzero.model import CaseResult, Problem, Verdict
+from popzero.core.model import CaseResult, Problem, Verdict
+from popzero.core.words import count
 from popzero.report.run_json import FORMAT, Document
-from popzero.report.text import Cell, Section, count, duration, peak_memory, times
+from popzero.report.text import Cell, Section, duration, peak_memory, times
 from popzero.report.verdict_table import tone_of
 
 NOISY = 0.1

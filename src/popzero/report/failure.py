@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from popzero.files import shown
-from popzero.model import CaseResult, Excerpt, FailureDetails, SolutionResult, Verdict
+from popzero.core.files import shown
+from popzero.core.model import CaseResult, Excerpt, FailureDetails, SolutionResult, Verdict
 from popzero.report.text import Screen, Tone, clip, printable, width_of
 from popzero.report.verdict_table import MOST_NAMED, Rerun
 

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from popzero.files import relative
+from popzero.core.files import relative
 from popzero.report.run import Run
 from popzero.report.summary import cause_of, changes, left_out
 from popzero.report.text import Cell, Screen, Section, as_markdown, clip, printable

@@ -2,9 +2,9 @@
 
 from xml.etree import ElementTree
 
-from popzero.errors import joined
-from popzero.files import relative
-from popzero.model import SolutionResult, Verdict, by_problem
+from popzero.core.errors import joined
+from popzero.core.files import relative
+from popzero.core.model import SolutionResult, Verdict, by_problem
 from popzero.report.failure import explain_case, unmet_expectation
 from popzero.report.run import Run
 from popzero.report.text import Screen, printable

@@ -13,7 +13,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from popzero.bench.rounds import Benchmark
 from popzero.bench.scale import Scaling
-from popzero.model import SolutionResult, Verdict
+from popzero.core.model import SolutionResult, Verdict
 from popzero.report.bench import amount, benchmark_title, ruled_out, scaling_title
 from popzero.report.text import clip, printable, times
 from popzero.report.verdict_table import clear_slowdowns

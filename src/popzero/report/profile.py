@@ -1,8 +1,8 @@
 """A profile, for the screen and for JSON."""
 
-from popzero.files import shown
-from popzero.model import Solution
-from popzero.profiling import Profile
+from popzero.core.files import shown
+from popzero.core.model import Solution
+from popzero.judge.profiling import Profile
 from popzero.report.run_json import Document
 from popzero.report.text import Screen, clip, printable
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from popzero.layouts.skipped import Skipped
-from popzero.model import SolutionResult
+from popzero.core.model import SolutionResult
+from popzero.problems.skipped import Skipped
 
 
 class Run(NamedTuple):

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from popzero.files import relative
-from popzero.layouts.skipped import Skipped
-from popzero.model import CaseResult, SolutionResult
+from popzero.core.files import relative
+from popzero.core.model import CaseResult, SolutionResult
+from popzero.problems.skipped import Skipped
 from popzero.report.run import Run
 
 FORMAT = 1

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from popzero.model import SolutionResult, Verdict, worst
+from popzero.core.model import SolutionResult, Verdict, worst
 from popzero.report.text import Cell
 
 

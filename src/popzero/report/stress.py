@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from popzero.files import shown
-from popzero.model import Verdict
+from popzero.core.files import shown
+from popzero.core.model import Verdict
+from popzero.core.words import count
 from popzero.report.failure import explain_case
 from popzero.report.run_json import FORMAT, Document
-from popzero.report.text import Cell, Screen, Tone, count, duration, peak_memory
+from popzero.report.text import Cell, Screen, Tone, duration, peak_memory
 from popzero.stress.sources import SpecSource
 from popzero.stress.state import StressState, TestedInput
 

@@ -1,9 +1,9 @@
 """What will be sent where, and what the online judge made of it."""
 
-from popzero.files import shown
+from popzero.core.files import shown
+from popzero.online.model import Account, Outcome, Status
+from popzero.online.prepare import Submission
 from popzero.report.text import Screen, Tone, printable
-from popzero.submit.model import Account, Outcome, Status
-from popzero.submit.prepare import Submission
 
 _TONES: dict[Outcome, Tone] = {Outcome.ACCEPTED: "good", Outcome.REJECTED: "bad"}
 _MOST_DETAILS = 40

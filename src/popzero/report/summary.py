@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from popzero.errors import joined
-from popzero.files import relative
-from popzero.layouts.skipped import Reason
-from popzero.model import BaselineStatus, SolutionResult, Verdict
+from popzero.core.errors import joined
+from popzero.core.files import relative
+from popzero.core.model import BaselineStatus, SolutionResult, Verdict
+from popzero.core.words import count
+from popzero.problems.skipped import Reason
 from popzero.report.run import Run
-from popzero.report.text import Screen, clip, count, printable
+from popzero.report.text import Screen, clip, printable
 from popzero.report.verdict_table import MOST_NAMED, Rerun
 
 MOST_EXPLAINED = 10

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from popzero.model import CaseResult
+from popzero.core.model import CaseResult
 
 Tone = Literal["plain", "good", "bad", "warn", "dim", "bold", "mark"]
 _CODES = {"good": "32", "bad": "1;31", "warn": "33", "dim": "2", "bold": "1", "mark": "1;7"}
@@ -125,10 +125,6 @@ def times(ratio: float) -> str:
 def _decimals(number: float) -> int:
     """For three significant digits."""
     return 2 if number < 9.995 else 1 if number < 99.95 else 0
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")
 
 
 class Section(NamedTuple):

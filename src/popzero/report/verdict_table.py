@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
-from popzero.model import CaseResult, Problem, Solution, SolutionResult, Verdict
+from popzero.core.model import CaseResult, Problem, Solution, SolutionResult, Verdict
+from popzero.core.words import count
 from popzero.report.run import Run
-from popzero.report.text import Cell, Screen, Section, Tone, count, duration, peak_memory
+from popzero.report.text import Cell, Screen, Section, Tone, duration, peak_memory
 
 MOST_ROWS = 40
 _FOLDED_ROWS = 15

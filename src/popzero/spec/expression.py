@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
-from popzero.errors import JudgeError, suggest
+from popzero.core.errors import JudgeError, suggest
 from popzero.spec.scanner import Scanner
 
 Names = Mapping[str, Any]  # the value of each name so far

@@ -7,7 +7,7 @@ the row is made again. If that fails, the whole input is made again, with wider 
 from random import Random
 from typing import Any
 
-from popzero.errors import ProgramOverLimit
+from popzero.core.errors import ProgramOverLimit
 from popzero.spec import graphs, shapes
 from popzero.spec.expression import Expression, Impossible
 from popzero.spec.grammar import (

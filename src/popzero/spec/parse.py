@@ -4,7 +4,7 @@ import functools
 import re
 from collections.abc import Iterator
 
-from popzero.errors import UserError, suggest
+from popzero.core.errors import UserError, suggest
 from popzero.spec.expression import (
     NAME,
     Expression,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from enum import Enum
 from typing import Any
 
-from popzero.errors import UserError
+from popzero.core.errors import UserError
 from popzero.spec import graphs
 from popzero.spec.expression import Expression, Impossible
 from popzero.spec.grammar import (

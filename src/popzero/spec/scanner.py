@@ -2,7 +2,7 @@
 
 import re
 
-from popzero.errors import UserError
+from popzero.core.errors import UserError
 
 _SHOWN = 70  # characters on each side of a mistake
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from operator import itemgetter
 from random import Random
 
-from popzero.errors import UserError, suggest
+from popzero.core.errors import UserError, suggest
 from popzero.spec import collisions, graphs
 from popzero.spec.expression import Impossible
 from popzero.spec.grammar import (

@@ -3,12 +3,20 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from popzero.errors import InvalidInput, JudgeError, ProgramOverLimit, UserError
-from popzero.files import shown
+from popzero.core.errors import InvalidInput, JudgeError, ProgramOverLimit, UserError
+from popzero.core.files import shown
+from popzero.core.model import (
+    Case,
+    CaseFiles,
+    CaseResult,
+    GeneratorArgs,
+    InlineCase,
+    Solution,
+    Verdict,
+)
 from popzero.judge import testdata
 from popzero.judge.execute import judge_case
 from popzero.judge.worker import Worker, request_with_input
-from popzero.model import Case, CaseFiles, CaseResult, GeneratorArgs, InlineCase, Solution, Verdict
 from popzero.spec.shapes import SMALL_VALUES
 from popzero.stress.sources import GuessSource
 from popzero.stress.state import StressState

@@ -4,14 +4,14 @@ import glob
 import os
 from pathlib import Path
 
-from popzero.config.template import Templates
-from popzero.errors import UserError
-from popzero.files import shown
+from popzero.core.errors import UserError
+from popzero.core.files import shown
+from popzero.core.model import Solution
 from popzero.languages.table import language_of
-from popzero.layouts import roles
-from popzero.layouts.roles import Role
-from popzero.model import Solution
-from popzero.targets.catalog import Catalog
+from popzero.problems import roles
+from popzero.problems.config.template import Templates
+from popzero.problems.roles import Role
+from popzero.problems.targets.catalog import Catalog
 
 
 def with_reference(

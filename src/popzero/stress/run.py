@@ -6,16 +6,17 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from popzero.cache import Cache
-from popzero.editing.add_case import add_answer, store_in
-from popzero.errors import JudgeError, UserError
-from popzero.files import shown
-from popzero.hashing import short_hash
+from popzero.core.cache import Cache
+from popzero.core.errors import JudgeError, UserError
+from popzero.core.files import shown
+from popzero.core.hashing import short_hash
+from popzero.core.model import CaseResult, Solution
+from popzero.edit.add_case import add_answer, store_in
 from popzero.judge.execute import compile_failure
 from popzero.judge.time_limit import with_time_limits
 from popzero.judge.worker import Worker
 from popzero.languages.program import CompileError
-from popzero.model import CaseResult, Solution
+from popzero.problems.targets.catalog import Catalog
 from popzero.spec.generate import TooLarge
 from popzero.stress import guards, sizes
 from popzero.stress.reference import with_reference
@@ -24,7 +25,6 @@ from popzero.stress.slowest import find_slowest
 from popzero.stress.sources import InputSource, input_source
 from popzero.stress.state import ProgramFailure, StressPlan, StressPool, StressState
 from popzero.stress.tester import CASE_NAME, Tester
-from popzero.targets.catalog import Catalog
 
 
 def stress(

@@ -6,9 +6,9 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from popzero.errors import JudgeError, ProgramOverLimit
+from popzero.core.errors import JudgeError, ProgramOverLimit
+from popzero.core.model import GeneratorArgs
 from popzero.judge.worker import Worker
-from popzero.model import GeneratorArgs
 from popzero.spec.shapes import SMALL_VALUES
 from popzero.stress import sizes
 from popzero.stress.shrinker import Shrinker

@@ -3,9 +3,9 @@
 import itertools
 import time
 
-from popzero.errors import JudgeError
+from popzero.core.errors import JudgeError
+from popzero.core.model import GeneratorArgs, Verdict
 from popzero.judge.worker import Worker
-from popzero.model import GeneratorArgs, Verdict
 from popzero.spec.read import Strictness, misfit_of
 from popzero.spec.shrink import shrink as shrink_by_spec
 from popzero.stress import sizes

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple, Self
 
-from popzero.hashing import short_hash
-from popzero.model import GeneratorArgs, Problem
+from popzero.core.hashing import short_hash
+from popzero.core.model import GeneratorArgs, Problem
 from popzero.spec import generate
 
 SMALL = generate.SMALL  # most bugs appear by this size, and a brute force is still fast enough

@@ -5,9 +5,9 @@ import itertools
 import time
 from collections.abc import Iterator
 
-from popzero.errors import JudgeError, ProgramOverLimit
+from popzero.core.errors import JudgeError, ProgramOverLimit
+from popzero.core.model import GeneratorArgs
 from popzero.judge.worker import Worker
-from popzero.model import GeneratorArgs
 from popzero.stress import sizes
 from popzero.stress.search import used_share, with_long_limits
 from popzero.stress.state import SlowestInput, StressState, TestedInput

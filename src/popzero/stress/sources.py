@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from popzero import files
-from popzero.errors import UserError
+from popzero.core import files
+from popzero.core.errors import UserError
+from popzero.core.model import GeneratorArgs, Limits, Problem
 from popzero.judge import testdata
 from popzero.judge.problem_spec import checked_spec, guesses_for, why_no_guess
 from popzero.judge.worker import Worker
-from popzero.model import GeneratorArgs, Limits, Problem
 from popzero.spec import shapes
 from popzero.spec.generate import generate
 from popzero.spec.grammar import Spec

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from popzero.errors import JudgeError
+from popzero.core.errors import JudgeError
+from popzero.core.model import OVER_A_LIMIT, CaseResult, GeneratorArgs, Solution, Verdict
 from popzero.judge.scheduler import Scheduler
 from popzero.judge.worker import Worker
 from popzero.languages.toolchain import Toolchain
-from popzero.model import OVER_A_LIMIT, CaseResult, GeneratorArgs, Solution, Verdict
 from popzero.process.start_supervisor import uses_linux_backend
 from popzero.stress.sizes import Extent
 from popzero.stress.sources import InputSource

@@ -4,12 +4,9 @@ import re
 import time
 from typing import NamedTuple
 
-from popzero import files
-from popzero.errors import JudgeError, ProgramOverLimit
-from popzero.judge import testdata
-from popzero.judge.execute import judge_prepared
-from popzero.judge.worker import PROGRAM_LIMITS, Worker
-from popzero.model import (
+from popzero.core import files
+from popzero.core.errors import JudgeError, ProgramOverLimit
+from popzero.core.model import (
     Case,
     CaseResult,
     GeneratorArgs,
@@ -19,6 +16,9 @@ from popzero.model import (
     Solution,
     Verdict,
 )
+from popzero.judge import testdata
+from popzero.judge.execute import judge_prepared
+from popzero.judge.worker import PROGRAM_LIMITS, Worker
 from popzero.stress.sources import InputSource
 from popzero.stress.state import ProgramFailure, TestedInput
 

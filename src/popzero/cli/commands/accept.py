@@ -14,11 +14,11 @@ from typing import NamedTuple
 
 from popzero.cli import console
 from popzero.cli.options import Context, Judging, Shared, positional
-from popzero.editing.accept_output import accept_output
-from popzero.files import shown
-from popzero.model import CaseResult
+from popzero.core.files import shown
+from popzero.core.model import CaseResult
+from popzero.edit.accept_output import accept_output
+from popzero.problems.targets.cases import find_case
 from popzero.report.failure import explain_case
-from popzero.targets.cases import find_case
 
 
 class Options(NamedTuple):

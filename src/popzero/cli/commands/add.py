@@ -16,10 +16,10 @@ from typing import NamedTuple
 
 from popzero.cli import console
 from popzero.cli.options import Context, existing, option, positional
-from popzero.editing.add_case import add_case
-from popzero.errors import UserError
-from popzero.files import shown
-from popzero.model import CaseFiles, Problem
+from popzero.core.errors import UserError
+from popzero.core.files import shown
+from popzero.core.model import CaseFiles, Problem
+from popzero.edit.add_case import add_case
 
 _END_KEY = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
 

@@ -31,9 +31,9 @@ from popzero.cli.options import (
     require_modes,
 )
 from popzero.cli.results import exit_status, prepared
-from popzero.config import values
-from popzero.errors import UserError
-from popzero.files import relative
+from popzero.core.errors import UserError
+from popzero.core.files import relative
+from popzero.problems.config import values
 from popzero.report import bench as report
 from popzero.report.failure import unexpected
 from popzero.report.text import Section, as_lines, as_markdown

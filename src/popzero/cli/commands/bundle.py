@@ -17,9 +17,9 @@ from typing import NamedTuple
 
 from popzero.cli import console
 from popzero.cli.options import Context, Shared, flag, output_option
-from popzero.errors import UserError
-from popzero.submit import desktop
-from popzero.submit.prepare import bundle_to_paste
+from popzero.core.errors import UserError
+from popzero.online import desktop
+from popzero.online.prepare import bundle_to_paste
 
 
 class Options(NamedTuple):

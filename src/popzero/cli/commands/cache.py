@@ -9,10 +9,10 @@ examples:
 
 from typing import NamedTuple
 
-from popzero import cache, files
 from popzero.cli import console
 from popzero.cli.options import Context, Shared, flag
-from popzero.files import shown
+from popzero.core import cache, files
+from popzero.core.files import shown
 from popzero.report import run_json
 
 _LABELS = {

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from popzero.cli import console
 from popzero.cli.options import Context, positional
-from popzero.config.workspace import open_workspace
-from popzero.errors import UserError
+from popzero.core.errors import UserError
 from popzero.languages.table import BUILT_IN
-from popzero.layouts import native
-from popzero.layouts.load import find_variants
-from popzero.targets.catalog import Catalog
+from popzero.problems.config.workspace import open_workspace
+from popzero.problems.layouts import native
+from popzero.problems.load import find_variants
+from popzero.problems.targets.catalog import Catalog
 
 
 class Options(NamedTuple):

@@ -17,11 +17,11 @@ from typing import NamedTuple
 
 from popzero.cli import console
 from popzero.cli.options import Context, Shared, flag, option, positional
-from popzero.files import shown
+from popzero.core.files import shown
 from popzero.judge.attached import exec_solution
 from popzero.judge.scheduler import Scheduler
 from popzero.languages.program import CompileError
-from popzero.targets.cases import find_case
+from popzero.problems.targets.cases import find_case
 
 
 class Options(NamedTuple):

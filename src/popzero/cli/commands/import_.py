@@ -18,11 +18,11 @@ from popzero.cli import console
 from popzero.cli.help import COMMANDS
 from popzero.cli.options import Context, option, positional
 from popzero.cli.results import announce
-from popzero.config import values
-from popzero.editing.home import find_home
-from popzero.importers.folder_or_zip import import_path, save_all
-from popzero.layouts.native import typed_name
-from popzero.layouts.package import LARGEST_MIB
+from popzero.edit.home import find_home
+from popzero.edit.importing.folder_or_zip import import_path, save_all
+from popzero.problems.config import values
+from popzero.problems.layouts.native import typed_name
+from popzero.problems.layouts.package import LARGEST_MIB
 
 
 class Options(NamedTuple):
@@ -41,7 +41,7 @@ class Options(NamedTuple):
 def execute(options: Options, context: Context) -> int:
     home = find_home(context.workspace())
     if re.match(r"(?i)https?://", options.path):
-        from popzero.submit.download import download
+        from popzero.online.download import download
 
         problem = download(options.path, home.workspace.settings, options.size_limit)
         problems = save_all([problem], home, options.name, COMMANDS)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from popzero.cli import console
 from popzero.cli.options import Context, flag, positional
-from popzero.editing.new_workspace import create_workspace
+from popzero.edit.new_workspace import create_workspace
 
 
 class Options(NamedTuple):

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from popzero.cli import console
 from popzero.cli.options import Context, Shared
-from popzero.files import relative
-from popzero.layouts.skipped import Skipped
-from popzero.model import Solution, group_by
+from popzero.core.files import relative
+from popzero.core.model import Solution, group_by
+from popzero.core.words import count
+from popzero.problems.skipped import Skipped
 from popzero.report.run_json import FORMAT, skipped_document
-from popzero.report.text import Screen, Tone, count, printable
+from popzero.report.text import Screen, Tone, printable
 
 
 class Options(NamedTuple):

@@ -16,19 +16,19 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
-from popzero.browser.server import PORTS
 from popzero.cli import console
 from popzero.cli.help import COMMANDS
 from popzero.cli.options import Context, Shared, flag, option, port_number
 from popzero.cli.results import announce
-from popzero.config.settings import name_pattern
-from popzero.config.template import find_template
-from popzero.editing.home import Home, find_home
-from popzero.errors import UserError, explain
-from popzero.files import shown
-from popzero.importers.listener import listen
-from popzero.importers.save import KnownProblem, receive
-from popzero.layouts.cph import SentProblem
+from popzero.core.errors import UserError, explain
+from popzero.core.files import shown
+from popzero.edit.home import Home, find_home
+from popzero.edit.importing.save import KnownProblem, receive
+from popzero.online.browser.listener import listen
+from popzero.online.browser.server import PORTS
+from popzero.problems.config.settings import name_pattern
+from popzero.problems.config.template import find_template
+from popzero.problems.layouts.cph import SentProblem
 from popzero.process.direct import start_detached
 
 

@@ -15,11 +15,11 @@ from typing import NamedTuple
 
 from popzero.cli import console
 from popzero.cli.options import Context, flag, positional
-from popzero.config import values
-from popzero.errors import UserError
-from popzero.submit import addresses, desktop, logins
-from popzero.submit.judges import aizu
-from popzero.submit.table import JUDGES
+from popzero.core.errors import UserError
+from popzero.online import addresses, desktop, logins
+from popzero.online.judges import aizu
+from popzero.online.table import JUDGES
+from popzero.problems.config import values
 
 # A workspace's settings are not read: they may come from a stranger, and could name any site.
 _JUDGES = {judge.name: judge for judge in JUDGES if judge.api}

@@ -18,17 +18,17 @@ from typing import NamedTuple
 from popzero.cli import console
 from popzero.cli.options import Context, Shared, flag, option, positional
 from popzero.cli.results import announce
-from popzero.config import values
-from popzero.config.settings import read_problem_settings
-from popzero.config.template import find_template
-from popzero.editing.home import Home, find_home
-from popzero.editing.new_problem import new_problem
-from popzero.editing.skeleton import ROLES, write_skeleton
-from popzero.errors import UserError
-from popzero.files import shown
-from popzero.layouts.native import typed_name
-from popzero.layouts.search.names import label_of
-from popzero.targets.catalog import Catalog
+from popzero.core.errors import UserError
+from popzero.core.files import shown
+from popzero.edit.home import Home, find_home
+from popzero.edit.new_problem import new_problem
+from popzero.edit.skeleton import ROLES, write_skeleton
+from popzero.problems.config import values
+from popzero.problems.config.settings import read_problem_settings
+from popzero.problems.config.template import find_template
+from popzero.problems.layouts.native import typed_name
+from popzero.problems.search.names import label_of
+from popzero.problems.targets.catalog import Catalog
 
 _skeleton = partial(flag, group="add a program to a problem that exists")
 _ADDRESS = values.matching(r"https?://[^\s\x00-\x1f]+", "an address that starts with https://")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from popzero.cli import console
 from popzero.cli.options import Context, positional
-from popzero.editing.pin import pin
+from popzero.edit.pin import pin
 
 
 class Options(NamedTuple):

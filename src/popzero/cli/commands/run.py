@@ -23,23 +23,23 @@ from popzero.cli import console
 from popzero.cli.options import Context, Judging, Shared, flag, option, output_option
 from popzero.cli.results import Progress, Tables, exit_status, explanations, prepared
 from popzero.cli.run_files import Reports, read_baselines
-from popzero.config.workspace import Workspace
-from popzero.errors import UserError, explain
+from popzero.core.errors import UserError, explain
+from popzero.core.model import CaseResult, Solution, SolutionResult
 from popzero.judge.scheduler import Scheduler, at_an_expected_limit, never
 from popzero.judge.worker import Worker
 from popzero.languages.program import Program
-from popzero.layouts.skipped import Reason
-from popzero.model import CaseResult, Solution, SolutionResult
+from popzero.problems.config.workspace import Workspace
+from popzero.problems.skipped import Reason
+from popzero.problems.targets.cases import replayed
+from popzero.problems.targets.catalog import Catalog
+from popzero.problems.targets.found import Found
 from popzero.report import summary
 from popzero.report.run import Run
 from popzero.report.run_json import Document, run_document
 from popzero.report.verdict_table import closing_line
-from popzero.targets.cases import replayed
-from popzero.targets.catalog import Catalog
-from popzero.targets.found import Found
 
 if TYPE_CHECKING:
-    from popzero.baseline import Baseline
+    from popzero.judge.baseline import Baseline
 
 _MOST_TABLES = 10  # a run of more problems shows only its failures
 _many = partial(flag, group="many problems")
@@ -108,7 +108,7 @@ def _is_at_a_terminal(options: Options) -> bool:
 
 def _in_this_problem(options: Options, catalog: Catalog) -> Options:
     """Inside a problem's folder, a person means the solution that they have just saved."""
-    from popzero.targets.latest import saved_last_in_this_problem
+    from popzero.problems.targets.latest import saved_last_in_this_problem
 
     if options.watch or not (target := saved_last_in_this_problem(catalog)):
         return options
@@ -161,7 +161,7 @@ def _run(
         console.fail(error)
     status = exit_status(results)
     if recorded:
-        from popzero.baseline import save_baseline
+        from popzero.judge.baseline import save_baseline
 
         save_baseline(recorded, workspace, results, found.skipped, is_whole)
         console.warn(f"wrote {recorded.path}")
@@ -256,7 +256,7 @@ def _replay_command(context: Context, solution: Solution, _: str) -> str:
 
 
 def _watch(open_catalog: Callable[[], Catalog], options: Options, context: Context) -> NoReturn:
-    from popzero.watch import Watcher
+    from popzero.judge.watch import Watcher
 
     if options.json:
         raise UserError("--json prints one document, and --watch never ends; use one of them")
@@ -273,7 +273,7 @@ def _watch(open_catalog: Callable[[], Catalog], options: Options, context: Conte
 
 
 def _profile(results: Sequence[SolutionResult], worker: Worker, options: Options) -> list[Document]:
-    from popzero.profiling import profile_slowest_case
+    from popzero.judge.profiling import profile_slowest_case
     from popzero.report.profile import profile_document, profile_lines
 
     documents = []

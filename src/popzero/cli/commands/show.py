@@ -18,11 +18,11 @@ from typing import NamedTuple
 
 from popzero.cli import console
 from popzero.cli.options import Context, Judging, Shared, option, positional
-from popzero.errors import UserError
+from popzero.core.errors import UserError
+from popzero.judge.drawing.draw_answer import draw_answer
+from popzero.judge.drawing.scene import Drawing
+from popzero.report.drawing import terminal
 from popzero.report.failure import explain_case
-from popzero.visualize import terminal
-from popzero.visualize.draw_answer import draw_answer
-from popzero.visualize.scene import Drawing
 
 _ANIMATION_S = 5.0
 _QUICKEST_FRAME_S, _SLOWEST_FRAME_S = 0.09, 0.4
@@ -63,7 +63,7 @@ def _encoder(path: Path, force: bool) -> Callable[[Drawing], bytes]:
     if path.suffix.lower() not in (".gif", ".png"):
         raise UserError(f"-o {path}: end the name in .gif for an animation, or .png for a still")
     console.require_free(path, force)
-    from popzero.visualize import picture
+    from popzero.report.drawing import picture
 
     return picture.gif if path.suffix.lower() == ".gif" else picture.png
 

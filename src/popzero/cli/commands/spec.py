@@ -25,12 +25,12 @@ from popzero.cli.options import (
     option,
     require_modes,
 )
-from popzero.editing.save_spec import save_spec
-from popzero.encoding import read_as_utf8
-from popzero.errors import UserError
-from popzero.files import relative, shown
+from popzero.core.encoding import read_as_utf8
+from popzero.core.errors import UserError
+from popzero.core.files import relative, shown
+from popzero.core.model import Problem
+from popzero.edit.save_spec import save_spec
 from popzero.judge.problem_spec import checked_spec, guesses_for, why_no_guess
-from popzero.model import Problem
 from popzero.report.run_json import FORMAT, Document
 from popzero.spec.generate import generate
 from popzero.spec.grammar import Spec

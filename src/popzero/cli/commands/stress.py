@@ -16,9 +16,9 @@ from typing import NamedTuple
 
 from popzero.cli import console
 from popzero.cli.options import Context, Judging, Shared, at_least, existing, flag, option
-from popzero.config import values
-from popzero.errors import UserError, explain
-from popzero.files import shown
+from popzero.core.errors import UserError, explain
+from popzero.core.files import shown
+from popzero.problems.config import values
 from popzero.report import stress as report
 from popzero.report.failure import explain_case
 from popzero.stress.run import save_finding, stress

@@ -18,21 +18,21 @@ from typing import NamedTuple
 from popzero.cli import console
 from popzero.cli.options import Context, Judging, Shared, flag, option, port_number
 from popzero.cli.results import exit_status, judge
-from popzero.config import values
-from popzero.errors import UserError
-from popzero.files import shown
+from popzero.core.errors import UserError
+from popzero.core.files import shown
 from popzero.judge.scheduler import Scheduler, core_count
+from popzero.online import desktop, logins
+from popzero.online.addresses import home, origin, require_private
+from popzero.online.destination import Destination, find_destination
+from popzero.online.extension import PORT, NotCollected, submit_by_extension
+from popzero.online.judges.codeforces import task_at
+from popzero.online.model import Account, BadLogin, Outcome, Receipt, Status, Upload
+from popzero.online.prepare import Submission, prepare_submission
+from popzero.online.send import submit
+from popzero.problems.config import values
+from popzero.problems.targets.catalog import Catalog
 from popzero.report import submission as report
 from popzero.report.text import clip
-from popzero.submit import desktop, logins
-from popzero.submit.addresses import home, origin, require_private
-from popzero.submit.destination import Destination, find_destination
-from popzero.submit.extension import PORT, NotCollected, submit_by_extension
-from popzero.submit.judges.codeforces import task_at
-from popzero.submit.model import Account, BadLogin, Outcome, Receipt, Status, Upload
-from popzero.submit.prepare import Submission, prepare_submission
-from popzero.submit.send import submit
-from popzero.targets.catalog import Catalog
 
 
 class Options(NamedTuple):

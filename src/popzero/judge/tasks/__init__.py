@@ -7,11 +7,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from popzero.core.model import CaseFiles, Difference, Grading, Problem, Verdict
+from popzero.core.scoring import Points
 from popzero.judge.worker import Worker
 from popzero.languages.program import Program
-from popzero.model import CaseFiles, Difference, Grading, Problem, Verdict
 from popzero.process.runner import RunResult
-from popzero.scoring import Points
 
 
 class Task(NamedTuple):

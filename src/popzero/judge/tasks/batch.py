@@ -2,11 +2,11 @@
 
 import os
 
+from popzero.core.model import Verdict
 from popzero.judge.tasks import Task, TaskResult
 from popzero.judge.verdict import judge_failed_run, judge_output
 from popzero.judge.worker import request_with_input, with_files_of
 from popzero.languages.program import stderr_of
-from popzero.model import Verdict
 
 
 def run(task: Task) -> TaskResult:

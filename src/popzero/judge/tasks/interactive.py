@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from popzero import files
+from popzero.core import files
+from popzero.core.model import Verdict
 from popzero.judge.checker import ACCEPTS, Checker, if_believed, run_checker
 from popzero.judge.tasks import Judgement, Task, TaskResult
 from popzero.judge.verdict import judge_failed_run, judge_output
 from popzero.languages.program import stderr_of
-from popzero.model import Verdict
 from popzero.process.runner import InteractiveResult
 
 FLUSH = "both sides were waiting: flush after each query, as in print(..., flush=True)"

@@ -1,8 +1,8 @@
 """The solution runs several times. Each time, the checker or interactor writes the next input."""
 
+from popzero.core.model import CaseFiles, Verdict
 from popzero.judge.checker import feedback_folder
 from popzero.judge.tasks import Judgement, Task, TaskResult, batch, interactive
-from popzero.model import CaseFiles, Verdict
 
 
 def run(task: Task) -> TaskResult:

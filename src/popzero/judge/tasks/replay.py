@@ -3,12 +3,12 @@
 import sys
 from pathlib import Path
 
+from popzero.core.model import CaseFiles
 from popzero.judge.tasks import Task, TaskResult
 from popzero.judge.tasks.interactive import FLUSH
 from popzero.judge.verdict import judge_failed_run, judge_output
 from popzero.languages.program import stderr_of
 from popzero.languages.toolchain import PYTHON_SCRIPTS
-from popzero.model import CaseFiles
 from popzero.process.runner import RunRequest
 
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from typing import NoReturn
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
-_LAUNCHER = [sys.executable, os.path.join(_PACKAGE, "languages", "python", "launch.py")]
+_LAUNCHER = [sys.executable, os.path.join(_PACKAGE, "languages", "guest", "launch.py")]
 # Importing these once for all children is safe: `random` seeds itself again after a fork, and
 # the others keep nothing that depends on the process, its folder or its streams.
 _SHAREABLE = frozenset(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from popzero.errors import UserError
+from popzero.core.errors import UserError
 from popzero.spec.generate import generate
 from popzero.spec.guess.columns import Piece
 from popzero.spec.guess.describe import describe

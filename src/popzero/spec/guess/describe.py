@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 
-from popzero.model import group_by
+from popzero.core.model import group_by
 from popzero.spec.guess import bounds, columns, edges
 from popzero.spec.guess.bounds import Name
 from popzero.spec.guess.columns import Column, Piece

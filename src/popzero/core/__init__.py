@@ -1,0 +1,1 @@
+"""What every layer uses: the vocabulary, errors, files and the cache."""

@@ -1,0 +1,412 @@
+"""The vocabulary: problems, cases, solutions, and the results of judging them."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from enum import StrEnum
+from pathlib import Path
+from typing import NamedTuple, Self, TypeVar
+
+from popzero.core.scoring import Mark, Points, ScoreRange, Subtask, scores_of
+
+T = TypeVar("T")
+OnProgress = Callable[[float, str], None]  # the share that is done, and what is going on
+
+
+class Verdict(StrEnum):
+    """Listed from worst to best: this order is the precedence."""
+
+    JE = "JE"
+    CE = "CE"
+    MLE = "MLE"
+    OLE = "OLE"
+    TLE = "TLE"
+    RE = "RE"
+    WA = "WA"
+    UNCHECKED = "UNCHECKED"
+    AC = "AC"
+    SKIPPED = "SKIPPED"
+
+
+_PRECEDENCE = list(Verdict)
+OVER_A_LIMIT = frozenset({Verdict.MLE, Verdict.OLE, Verdict.TLE})
+FAILED_RUNS = (Verdict.WA, Verdict.TLE, Verdict.RE, Verdict.MLE, Verdict.OLE)
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    return min(verdicts, key=_PRECEDENCE.index)
+
+
+class Convention(StrEnum):
+    """How a problem's checker, interactor and validator are called, and how they answer."""
+
+    TESTLIB = "testlib"
+    KATTIS = "kattis"
+    CMS = "cms"
+
+
+class Limits(NamedTuple):
+    cpu_s: float
+    wall_s: float
+    memory_mib: float
+    output_mib: float
+
+    def with_time(self, cpu_s: float) -> Self:
+        """A solution that only waits is stopped after twice that time and one more second."""
+        return self._replace(cpu_s=cpu_s, wall_s=2 * cpu_s + 1)
+
+
+class Comparison(NamedTuple):
+    """When an output counts as equal to the expected one."""
+
+    mode: str = "lines"  # or tokens, exact, kattis
+    absolute: float | None = None
+    relative: float | None = None
+    ignore_case: bool = False
+    keep_spacing: bool = False
+
+
+class Grading(NamedTuple):
+    """What decides a case. Groups of cases in one problem may differ in this."""
+
+    comparison: Comparison = Comparison()
+    checker_args: tuple[str, ...] = ()
+    validator_args: tuple[tuple[str, tuple[str, ...]], ...] = ()  # by its stem, or "" for all
+
+
+class GeneratorArgs(NamedTuple):
+    """The arguments that generate a case, and the hashes that pin the result."""
+
+    family: str
+    size: int
+    seed: int = 1
+    input_sha256: str | None = None
+    answer_sha256: str | None = None
+
+    @property
+    def name(self) -> str:
+        seed = "" if self.seed == 1 else f"_seed{self.seed}"
+        return f"{self.family or 'generated'}_{self.size}{seed}"
+
+    def words(self, template: Iterable[str] = ()) -> list[str]:
+        """The generator's command line."""
+        words = list(template) or ["{seed}", "{size}", "{family}"]
+        for key, value in (("{seed}", self.seed), ("{size}", self.size), ("{family}", self.family)):
+            words = [word.replace(key, str(value)) for word in words]
+        return list(filter(None, words))
+
+
+class GeneratorCommand(NamedTuple):
+    """A case that a program of its own makes, as in a Polygon package."""
+
+    name: str
+    program: Path
+    arguments: tuple[str, ...]
+    file: str | None = None  # that it writes the case to, in place of stdout
+
+
+class CaseFiles(NamedTuple):
+    input: Path
+    answer: Path | None
+
+
+class InlineCase(NamedTuple):
+    """A case that is not in files of its own. If it has no answer, the reference gives one."""
+
+    input: bytes
+    answer: bytes | None = None
+    label: str = "this input"  # how a message names it
+
+
+class Case(NamedTuple):
+    name: str
+    source: CaseFiles | GeneratorArgs | GeneratorCommand | InlineCase
+
+    @property
+    def lacks_answer(self) -> bool:
+        return isinstance(self.source, CaseFiles | InlineCase) and self.source.answer is None
+
+
+class Programs(NamedTuple):
+    """The problem's own programs."""
+
+    reference: Path | None = None
+    generator: Path | None = None
+    validator: Path | None = None
+    checker: Path | None = None
+    interactor: Path | None = None
+    drawer: Path | None = None
+    other_validators: tuple[Path, ...] = ()  # an input must pass them all
+
+
+# The names, without a suffix, by which each is found. Messages suggest the first.
+PROGRAM_NAMES = {
+    "generator": ("generate", "generator", "gen"),
+    "validator": ("validate", "validator"),
+    "checker": ("check", "checker"),
+    "interactor": ("interact", "interactor"),
+    "drawer": ("draw",),
+}
+
+
+class TaskType(NamedTuple):
+    """A way to run a case. The module of this name in judge/tasks/ does it."""
+
+    name: str
+    program: str = ""  # the one of `Programs` that it cannot do without
+    uses_answers: bool = True  # whether a case needs an expected output
+
+
+# A problem has the last type that it selects, by `NAME = true` or by having the type's program.
+TASK_TYPES = (
+    TaskType("batch"),
+    TaskType("interactive", program="interactor", uses_answers=False),
+    TaskType("multi_pass", uses_answers=False),
+)
+
+
+class TimeRule(NamedTuple):
+    """The time limit is the slowest time of these solutions, multiplied and then rounded up."""
+
+    solutions: tuple[Path, ...]
+    cases: tuple[Case, ...]  # all of them, even if only a few are to be judged
+    multiplier: float
+    resolution_s: float
+    python: str | None = None
+
+
+class Problem(NamedTuple):
+    name: str
+    folder: Path
+    cases: tuple[Case, ...]
+    limits: Limits
+    checker_limits: Limits
+    grading: Grading = Grading()
+    groups: Mapping[str, Grading] = {}
+    generated: tuple[GeneratorArgs, ...] = ()
+    generator_words: tuple[str, ...] = ()  # with placeholders; by default SEED SIZE [FAMILY]
+    spec: str = ""  # it makes the inputs if there is no generator
+    title: str = ""
+    url: str = ""
+    convention: Convention = Convention.TESTLIB
+    task: TaskType = TASK_TYPES[0]
+    programs: Programs = Programs()
+    has_default_time: bool = False  # nothing states a time limit, so the judge's may differ
+    time_rule: TimeRule | None = None  # it has not been applied yet
+    time_origin: str = ""  # how it was applied
+    subtasks: Subtask | None = None  # the whole, which has no name
+    most_passes: int = 2  # if it is multi-pass
+    makes_answers: bool = False  # the reference answers stored inputs too
+    is_package: bool = False  # its notes are shown on every run
+    input_file: str | None = None
+    output_file: str | None = None
+    files_are_optional: bool = False  # a solution may use stdin and stdout in their place
+    offers_named_files: bool = True  # to a source that opens files which the problem does not name
+    needs_answer: bool = True  # False if its checker can judge with no expected output
+    lacks_checker: bool = False  # its judge has one, so another output may be right too
+    guessed_programs: frozenset[str] = frozenset()  # the roles of those that nobody named
+    transcript: Path | bytes | None = None  # the sample dialogues, if it is interactive
+    data_files: tuple[Path, ...] = ()  # copied into the folder in which a solution runs
+    new_cases: tuple[Path, str] = Path(), ""  # a folder or a .prob, and the start of a name
+    settings_file: Path = Path("problem.toml")  # it may not exist
+    notes: tuple[str, ...] = ()  # what may make a verdict differ from the judge's
+
+    # A problem is equal only to itself, so that comparing or hashing one never reads its cases.
+    def __eq__(self, other: object) -> bool:
+        return self is other
+
+    def __ne__(self, other: object) -> bool:
+        return self is not other
+
+    def __hash__(self) -> int:
+        return id(self)
+
+    @property
+    def missing_program(self) -> Path | None:
+        """Where the program that its task type needs should be, if the user has not written it."""
+        role = self.task.program
+        is_missing = role and not getattr(self.programs, role)
+        return self.folder / f"{PROGRAM_NAMES[role][0]}.py" if is_missing else None
+
+    @property
+    def uses_answers(self) -> bool:
+        return self.task.uses_answers and (self.needs_answer or not self.programs.checker)
+
+    @property
+    def can_generate(self) -> bool:
+        return bool(self.programs.generator or self.spec)
+
+    @property
+    def other_answers(self) -> Path:
+        """The folder for outputs that the user has accepted."""
+        place = self.new_cases[0]
+        return (place.parent if place.suffix == ".prob" else place) / ".accepted"
+
+    def with_reference(self, reference: Path | None) -> Self:
+        return self._replace(programs=self.programs._replace(reference=reference))
+
+    def grading_of(self, case: str) -> Grading:
+        """The grading of the innermost group that holds the case."""
+        holding = [group for group in self.groups if f"{case}/".startswith(f"{group}/")]
+        return self.groups[max(holding, key=len)] if holding else self.grading
+
+
+class Commands(NamedTuple):
+    """What replaces the commands of a solution's language, if anything does."""
+
+    compile: tuple[str, ...] = ()
+    run: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()  # added to `compile`
+
+
+class Solution(NamedTuple):
+    problem: Problem
+    path: Path
+    name: str  # distinct among the solutions judged together
+    target: str  # what the user types to pick it
+    expected: tuple[Verdict, ...] = (Verdict.AC,)
+    python: str | None = None  # None is the interpreter that runs the judge
+    debug: bool = False  # built with checks, and its accepted runs are shown too
+    local: bool = False  # built as on the user's own machine, and not as on a judge
+    keeps_all: bool = False  # a failure holds the whole of its texts
+    allows_unchecked: bool = False  # on an input with no answer, it need only run to its end
+    tolerated: tuple[Verdict, ...] = ()  # a case may get these, but one must still be `expected`
+    expected_score: ScoreRange | None = None
+    commands: Commands | None = None
+
+    @property
+    def has_stated_verdict(self) -> bool:
+        """False if it may pass, and may also fail in any way."""
+        return bool(self.expected_score) or not {Verdict.AC, *FAILED_RUNS} <= set(self.expected)
+
+    def as_named(self) -> Self:
+        """A package may allow any verdict, but the user who names a solution wants it to pass."""
+        return self if self.has_stated_verdict else self._replace(expected=(Verdict.AC,))
+
+    def allows(self, verdict: Verdict) -> bool:
+        """Whether one case may end this way."""
+        if verdict is Verdict.UNCHECKED:
+            return self.allows_unchecked and not self.problem.missing_program
+        return verdict in (Verdict.AC, Verdict.SKIPPED) or verdict in self.expected + self.tolerated
+
+
+class Excerpt(NamedTuple):
+    """A place in a file, with a little of what surrounds it."""
+
+    line: int
+    above: tuple[bytes, ...]
+    before: bytes
+    token: bytes
+    after: bytes
+    below: tuple[bytes, ...]
+
+
+class Difference(NamedTuple):
+    message: str
+    expected: Excerpt
+    found: Excerpt
+
+
+class FailureDetails(NamedTuple):
+    """What explains a failure. Each part is cut short, so that results stay small."""
+
+    input_path: Path | None = None
+    input: bytes = b""
+    answer: bytes | None = None
+    stderr: bytes = b""
+    difference: Difference | None = None
+    transcript: tuple[tuple[str, bytes], ...] = ()  # (who wrote, what)
+    warnings: bytes = b""  # the compiler's
+    test: tuple[int, int, bytes] | None = None  # which of how many in the input, and its text
+    is_whole: bool = False  # nothing is cut
+
+
+class CaseResult(NamedTuple):
+    case: str
+    verdict: Verdict
+    cpu_s: float = 0.0
+    wall_s: float = 0.0
+    memory_mib: float = 0.0
+    message: str = ""
+    advice: str = ""
+    details: FailureDetails | None = None
+    output: bytes | None = None  # the start of it; None if it was not kept, or there is none
+    memory_is_bound: bool = False  # the run was too small to measure, and took at most this
+    hashes: tuple[str, ...] = ()  # of the input and the output, if there is no answer to compare
+    is_reused: bool = False  # it is a stored result
+    points: Points | None = None  # if the checker gave any
+    instructions: int = 0  # if they were counted
+    is_accepted_output: bool = False  # it is AC only because the user accepted this output
+
+
+class BaselineStatus(StrEnum):
+    SAME = "same"
+    WORSE = "worse"
+    BETTER = "better"
+    NEW = "new"
+
+
+class SolutionResult(NamedTuple):
+    solution: Solution
+    cases: tuple[CaseResult, ...]
+    change: BaselineStatus | None = None  # since the baseline, if there is one
+    worse: frozenset[str] = frozenset()  # the cases that got worse; then only these count
+
+    @property
+    def is_in_baseline(self) -> bool:
+        return self.change not in (None, BaselineStatus.NEW)
+
+    @property
+    def unexpected(self) -> list[CaseResult]:
+        """The cases that failed in a way that was not expected."""
+        if self.is_in_baseline:
+            return [case for case in self.cases if case.case in self.worse]
+        failed = (case for case in self.cases if case.verdict is not Verdict.AC)
+        return [case for case in failed if not self.solution.allows(case.verdict)]
+
+    @property
+    def verdict(self) -> Verdict:
+        """The worst verdict, except that an expected failure never hides an unexpected one."""
+        if not self.cases:
+            return Verdict.UNCHECKED
+        required = set(self.solution.expected) - {Verdict.AC} if self.solution.tolerated else ()
+        telling = self.unexpected or [case for case in self.cases if case.verdict in required]
+        return worst({case.verdict for case in telling or self.cases})
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """By subtask, and under "" for the whole. Empty if the problem gives no points."""
+        whole = self.solution.problem.subtasks
+        if whole:
+            marks = {one.case: Mark(one.verdict is Verdict.AC, one.points) for one in self.cases}
+            return scores_of(whole, marks)
+        amounts = [
+            one.points.amount for one in self.cases if one.points and not one.points.is_share
+        ]
+        return {"": round(sum(amounts), 6)} if amounts else {}
+
+    @property
+    def has_expected_score(self) -> bool:
+        wanted, whole = self.solution.expected_score, self.solution.problem.subtasks
+        return not wanted or wanted.holds(self.scores.get("", 0), whole and whole.full_score)
+
+    @property
+    def ok(self) -> bool:
+        if self.is_in_baseline:
+            return self.change is not BaselineStatus.WORSE
+        if self.verdict is Verdict.UNCHECKED and self.cases and not self.unexpected:
+            return Verdict.AC in self.solution.expected
+        if self.unexpected or not self.has_expected_score:
+            return False
+        return self.verdict in self.solution.expected or (
+            bool(self.cases) and Verdict.AC in self.solution.expected
+        )
+
+
+def by_problem(results: Iterable[SolutionResult]) -> list[list[SolutionResult]]:
+    return group_by(results, lambda result: result.solution.problem)
+
+
+def group_by(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
+    groups: dict[Hashable, list[T]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return list(groups.values())

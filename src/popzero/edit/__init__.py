@@ -1,0 +1,1 @@
+"""Everything that writes a user's files: workspaces, problems, cases and settings."""

@@ -1,0 +1,126 @@
+"""Where new problems go: into the workspace, or else beside others and in their style."""
+
+import itertools
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from popzero.problems.config.workspace import Workspace
+from popzero.problems.description import Description
+from popzero.problems.search import names
+from popzero.problems.search.tree import Tree
+
+_MOST_LOOKED_AT = 200  # folders, to learn the style
+
+
+class Place(NamedTuple):
+    """Where one problem's files lie."""
+
+    solutions: Path
+    cases: Path
+    settings: Path
+    prefix: str = ""  # of its files' names, if it shares a folder with other problems
+
+
+class Home(NamedTuple):
+    workspace: Workspace
+    root: Path
+    style: Literal["workspace", "folders", "flat", "cph"] = "folders"
+    subfolder: str = "tests"  # for the cases; empty if they lie beside the sources
+    stem: str = "main"
+    answer_suffix: str = ".out"
+
+    @property
+    def is_flat(self) -> bool:
+        return self.style in ("flat", "cph")
+
+    @property
+    def top(self) -> Path:
+        """Problems are named by the path of their solutions from here."""
+        return self.workspace.solutions if self.style == "workspace" else self.root
+
+    def name_of(self, solution: Path) -> str:
+        own = solution.with_suffix("") if self.is_flat else solution.parent
+        return os.path.relpath(own, self.top).replace(os.sep, "/")
+
+    def place(self, name: str) -> Place:
+        if self.style == "workspace":
+            cases = self.workspace.cases / name
+            return Place(self.workspace.solutions / name, cases, cases / "problem.toml")
+        own = self.root / name
+        if self.is_flat:
+            settings = own.with_name(f"{own.name}.problem.toml")
+            return Place(own.parent, own.parent / self.subfolder, settings, f"{own.name}_")
+        return Place(own, own / self.subfolder, own / "problem.toml")
+
+    def source(self, name: str, suffix: str) -> Path:
+        return (
+            self.place(name).solutions / f"{Path(name).name if self.is_flat else self.stem}{suffix}"
+        )
+
+    def is_taken(self, name: str) -> bool:
+        """Letter case is ignored, as it is by the file systems of macOS and Windows."""
+        tops = (
+            [self.workspace.solutions, self.workspace.cases]
+            if self.style == "workspace"
+            else [self.root]
+        )
+        folders = [folder for top in tops if (folder := (top / name).parent).is_dir()]
+        entries = [entry.casefold() for folder in folders for entry in os.listdir(folder)]
+        stems = [entry.partition(".")[0] for entry in entries] if self.is_flat else entries
+        return Path(name).name.casefold() in stems
+
+    def free_name(self, name: str) -> str:
+        candidates = itertools.chain([name], (f"{name}_{number}" for number in itertools.count(2)))
+        return next(candidate for candidate in candidates if not self.is_taken(candidate))
+
+    def names(self) -> Iterator[str]:
+        """Of the problems that have a file of settings."""
+        top = self.workspace.cases if self.style == "workspace" else self.root
+        ending = ".problem.toml" if self.is_flat else "/problem.toml"
+        for depth in range(3):
+            for path in sorted(top.glob(f"{'*/' * depth}*{ending}")):
+                yield path.relative_to(top).as_posix().removesuffix(ending)
+
+
+def find_home(workspace: Workspace) -> Home:
+    """From inside a problem's folder, a new problem goes beside that one."""
+    here = Path.cwd()
+    if workspace.exists and here.is_relative_to(workspace.root):
+        return Home(workspace, workspace.root, "workspace", "")
+    tree = Tree(workspace)
+    if (here / ".cph").is_dir():
+        return Home(workspace, here, "cph", "")
+    below = itertools.chain([here], here.glob("[!.]*/"), here.glob("[!.]*/[!.]*/"))
+    for folder in itertools.islice(filter(Path.is_dir, below), _MOST_LOOKED_AT):
+        for found in tree.read(folder):
+            if isinstance(found, Description):
+                home = _like(found, Home(workspace, here), folder)
+                is_inside = folder == here and not home.is_flat and not (here / ".git").exists()
+                return (
+                    home._replace(root=here.parent) if is_inside and _has_siblings(here) else home
+                )
+    return Home(workspace, here)
+
+
+def _has_siblings(problem: Path) -> bool:
+    """Whether the folder above seems to hold other problems. If not, nothing is written there."""
+    if (problem / "problem.toml").exists():
+        return True
+    letters = [name for name in os.listdir(problem.parent) if re.fullmatch(r"[A-Za-z]\d?", name)]
+    return problem.name in letters and len(letters) > 1
+
+
+def _like(problem: Description, home: Home, folder: Path) -> Home:
+    place, prefix = problem.new_cases or (problem.cases_folder or folder, "")
+    if place.suffix == ".prob":
+        return home._replace(style="cph", subfolder="")
+    stem = Path(next(iter(problem.solutions), "main")).stem
+    return home._replace(
+        style="flat" if prefix else "folders",
+        subfolder="" if place == folder else place.name if place.parent == folder else "tests",
+        stem=stem if names.is_generic(stem.casefold()) else "main",
+        answer_suffix=".ans" if any(place.glob("*.ans")) else ".out",
+    )

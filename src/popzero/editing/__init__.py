@@ -1,1 +1,0 @@
-"""Changing a workspace: starting one, and adding problems, cases and pinned hashes to it."""

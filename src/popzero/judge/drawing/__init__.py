@@ -1,0 +1,1 @@
+"""Running a problem's draw.py on an answer, and reading the scene that it prints."""

@@ -1,0 +1,118 @@
+"""A precompiled bits/stdc++.h for each g++ and set of flags. It saves most of a compilation.
+
+It takes longer to make than a solution does, so a process in the background makes it, after the
+first solution has been compiled without it. g++ finds it through -I, and ignores it if it does not
+fit.
+"""
+
+import json
+import os
+import re
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from popzero.core import files
+from popzero.core.cache import Cache, Entry
+from popzero.core.errors import JudgeError
+from popzero.core.fingerprint import Dependencies, Fingerprinter
+from popzero.core.hashing import short_hash
+from popzero.languages.dependencies import Source, question_for
+from popzero.languages.table import BUILT_IN, expand, language_of
+from popzero.languages.toolchain import TOOL_LIMITS, identity, locate, run_tool, variables_of
+from popzero.process.direct import start_detached
+from popzero.process.runner import Runner
+
+_HEADER = "bits/stdc++.h"
+# After a #pragma or any code, the header might compile to something else.
+_INCLUDES_IT_FIRST = re.compile(
+    rb"(?:\xef\xbb\xbf)?(?:\s+|//[^\n]*+|/\*.*?\*/|#[ \t]*define[^\n]*+)*+"
+    rb"#[ \t]*include[ \t]*[<\"]bits/stdc\+\+\.h",
+    re.DOTALL,
+)
+_FOR_THIS_FILE = re.compile(r"-o|(-o)?\{binary\}|\{sources?\}|-[lL].+|-Wl,.*|-static.*|-s")
+_PLAIN_FLAG = re.compile(r"-(?!include|imacros|x|M|E|S)[^{]*|\{includes\}")
+_BOOT = "import sys; sys.path[:0] = sys.argv[1:2]; from {} import serve; serve(sys.argv[2])"
+
+
+class Header(NamedTuple):
+    argv: Sequence[str]  # the compiler and its flags
+    key: str
+    cache: Cache
+
+    def find(self) -> Entry | None:
+        return self.cache.find(self.key, (), Fingerprinter())
+
+    def make_later(self) -> None:
+        """Not if another process has just begun, or has just failed."""
+        mark = self.cache.folder / f"{self.key}.started"
+        if mark.exists() and time.time() - mark.stat().st_mtime > TOOL_LIMITS.wall_s:
+            files.remove(mark)
+        if files.create(mark, b""):
+            order = json.dumps([self.argv, self.key, str(self.cache.folder), self.cache.limit_mib])
+            home = str(Path(__file__).parents[3])
+            start_detached([sys.executable, "-P", "-c", _BOOT.format(__name__), home, order])
+
+
+def header_for(source: Source, cache: Cache) -> Header | None:
+    """None unless it is plain that the source would compile the same with one."""
+    language, members, _, values = source
+    compiler, *words = language.compile
+    flags = [word for word in words if not _FOR_THIS_FILE.fullmatch(word)]
+    if (
+        not re.fullmatch(r"g\+\+(-[\d.]+)?(\.exe)?", os.path.basename(compiler))
+        or sys.platform == "darwin"
+    ):
+        return None
+    if not all(map(_PLAIN_FLAG.fullmatch, flags)) or members[1:]:
+        return None
+    if not _INCLUDES_IT_FIRST.match(files.head(members[0], 1 << 16)):
+        return None
+    argv = [locate(compiler, language), *expand(flags, values)]
+    key = short_hash(argv, identity(argv[0]), variables_of(language))
+    return Header(argv, f"headers/{key}", cache)
+
+
+def with_header(found: Dependencies, header: Entry) -> Dependencies:
+    """g++ does not report the files that a precompiled header stands in for."""
+    inner, folder = header.fingerprint.dependencies, str(header.path)
+    merged = {
+        key: tuple(
+            one
+            for one in dict.fromkeys(getattr(found, key) + getattr(inner, key))
+            if not one.startswith(folder)
+        )
+        for key in ("files", "system_files", "search_path", "names")
+    }
+    return found._replace(**merged)  # type: ignore[arg-type]
+
+
+def serve(order: str) -> None:
+    """The process in the background."""
+    argv, key, folder, limit_mib = json.loads(order)
+    if hasattr(os, "nice"):
+        os.nice(5)  # any lower, and a busy machine would never finish it
+
+    def make(path: Path) -> Dependencies:
+        (path / "bits").mkdir(parents=True)
+        # A second #include, or a precompiled header that does not fit, gets the real one.
+        (path / _HEADER).write_text(f"#pragma GCC system_header\n#include_next <{_HEADER}>\n")
+        with Runner() as runner:
+            stub, cwd = (
+                runner.write_file("all.cpp", f"#include <{_HEADER}>\n".encode()),
+                runner.empty_folder("compiler"),
+            )
+            language = language_of(stub, BUILT_IN)
+            assert language
+            question = question_for(language, argv[0])
+            command = [*argv, "-x", "c++-header", str(stub), "-o", str(path / f"{_HEADER}.gch")]
+            result, _ = run_tool(command, cwd, runner, question.environment)
+            found = question.read(Source(language, [stub], (), {}), command, cwd)
+            if not (result.succeeded and found):
+                raise JudgeError("it cannot be precompiled")
+            return found._replace(files=tuple(one for one in found.files if one != str(stub)))
+
+    Cache(Path(folder), limit_mib=limit_mib).get(key, "", make, (), Fingerprinter())
+    files.remove(Path(folder, f"{key}.started"))

@@ -1,0 +1,49 @@
+"""Reading a Python source without running it. It may be for a newer Python than ours."""
+
+import re
+from collections.abc import Callable
+
+from popzero.core.patterns import lazy_pattern
+
+SUFFIXES = (".py", ".py3", ".pypy")
+_COMMENT_OR_STRING = lazy_pattern(
+    r"""\#[^\n]* | "{3}(?:\\.|.)*?"{3} | '{3}(?:\\.|.)*?'{3}
+      | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*' """,
+    re.DOTALL | re.VERBOSE,
+)
+_IMPORT = lazy_pattern(
+    r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+import\b|import[ \t]+([\w., \t]+))"
+)
+
+
+def code_of(text: str) -> str:
+    """Without comments, and with every string empty. Continued lines are joined."""
+    code = _COMMENT_OR_STRING.sub(lambda token: "" if token[0][0] == "#" else '""', text)
+    return re.sub(r"\\\r?\n", " ", code)
+
+
+def without_comments(text: str) -> str:
+    return _COMMENT_OR_STRING.sub(lambda token: "" if token[0][0] == "#" else token[0], text)
+
+
+def with_strings_changed(text: str, change: Callable[[str], str]) -> str:
+    """`change` gets what stands between the quotes of each short string."""
+
+    def changed(token: re.Match[str]) -> str:
+        quote = token[0][0]
+        if quote == "#" or token[0].startswith(3 * quote):
+            return token[0]
+        return quote + change(token[0][1:-1]) + quote
+
+    return _COMMENT_OR_STRING.sub(changed, text)
+
+
+def imported_modules(text: str) -> set[str]:
+    """The top-level names that its import statements mention."""
+    if "import" not in text:
+        return set()
+    modules = set()
+    for statement in _IMPORT.finditer(code_of(text)):
+        for name in (statement[1] or statement[2]).split(","):
+            modules.update(re.findall(r"\w+", name)[:1])
+    return modules

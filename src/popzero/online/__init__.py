@@ -1,0 +1,1 @@
+"""Everything that talks to an online judge or to the browser."""

@@ -1,0 +1,105 @@
+"""Codeforces: cph-submit sends the source from the user's browser, and the API has the verdict."""
+
+import re
+from typing import Any, NamedTuple
+
+from popzero.core.errors import UserError
+from popzero.online.addresses import parse_url
+from popzero.online.connection import Connection, identifier
+from popzero.online.model import Outcome, Receipt, Refusal, Status, Upload
+
+SITE = "https://codeforces.com"
+PAUSE_S = 2.0  # the API allows one call in this time
+# The extension would submit any other address through the general form, to some other problem.
+_PROBLEM = re.compile(
+    r"(?:/contest|/gym|/group/\w+/contest|/edu/[\w/]+/contest)/(\d+)/problem/(\w+)"
+    r"|/(?:problemset/(?:problem|gymProblem)|problemsets/acmsguru/problem)/(\d+)/(\w+)"
+)
+_LANGUAGES = {"c": 43, "java": 87, "python": 31, "pypy": 70, "rust": 75, "javascript": 55}
+_LANGUAGES |= {"go": 32, "kotlin": 88}
+_STANDARDS = {17: 54, 20: 89, 23: 91}
+_JUDGE_ERRORS = ("FAILED", "CRASHED", "INPUT_PREPARATION_CRASHED")
+
+
+class Task(NamedTuple):
+    url: str
+    contest: str
+    letter: str
+
+
+def task_at(address: str) -> Task:
+    url = parse_url(address)
+    found = _PROBLEM.fullmatch(url.path.rstrip("/"))
+    if not found or not re.fullmatch(r"([\w-]+\.)?codeforces\.com", url.netloc):
+        raise UserError(
+            "the extension takes only a Codeforces problem, such as "
+            f"{SITE}/contest/144/problem/C; this is {url.geturl()}"
+        )
+    plain = url._replace(path=found[0], query="", fragment="").geturl()
+    return Task(plain, found[1] or found[3], (found[2] or found[4]).upper())
+
+
+def language_name(number: str) -> str:
+    """The name of a Codeforces language id, such as C++17 or pypy. Other text is unchanged."""
+    names = {str(one): f"C++{year}" for year, one in _STANDARDS.items()}
+    return (names | {str(one): name for name, one in _LANGUAGES.items()}).get(number, number)
+
+
+def language_id(language: str, standard: int) -> str:
+    return str((_STANDARDS.get(standard) if language == "cpp" else _LANGUAGES.get(language)) or "")
+
+
+def job_for(task: Task, upload: Upload) -> dict[str, object]:
+    if upload.text is None:
+        raise UserError(f"the extension takes text, and {upload.file_name} is not UTF-8")
+    if not upload.language.isdecimal():
+        raise UserError(
+            f"Codeforces needs a language's number, such as 89, not '{upload.language}'"
+        )
+    return {
+        "empty": False,
+        "url": task.url,
+        "problemName": task.contest + task.letter,
+        "sourceCode": upload.text,
+        "languageId": int(upload.language),
+    }
+
+
+def newest_id(connection: Connection) -> int:
+    """Ask this before the source is handed over. Only a later submission can be ours."""
+    with connection.reading():
+        return max((int(one["id"]) for one in _latest(connection)), default=0)
+
+
+def poll(task: Task, after: int, connection: Connection, receipt: Receipt) -> Status:
+    ours = [
+        one
+        for one in _latest(connection)
+        if int(one["id"]) > after
+        and receipt.id in ("", str(one["id"]))
+        and str(one.get("contestId", task.contest)) == task.contest
+        and one["problem"]["index"].upper() == task.letter
+    ]
+    if not ours:
+        return Status(Outcome.PENDING, "waiting for it to be listed")
+    found = min(ours, key=lambda one: int(one["id"]))
+    receipt = receipt._replace(id=identifier(found["id"]))
+    verdict, passed = found.get("verdict") or "TESTING", int(found.get("passedTestCount", 0))
+    if verdict in ("TESTING", "SUBMITTED"):
+        return Status(Outcome.PENDING, "testing", (f"{passed} cases passed",), receipt=receipt)
+    time = f"{found['timeConsumedMillis'] / 1000:.2f} s" if "timeConsumedMillis" in found else ""
+    if verdict == "OK":
+        is_pretests = found.get("testset") == "PRETESTS"
+        return Status(Outcome.ACCEPTED, "Pretests passed" if is_pretests else "Accepted", (time,))
+    outcome = Outcome.JUDGE_ERROR if verdict in _JUDGE_ERRORS else Outcome.REJECTED
+    is_on_a_case = re.search("ANSWER|LIMIT|RUNTIME|PRESENTATION", verdict)
+    facts = (f"on test {passed + 1}", time) if is_on_a_case else ()
+    return Status(outcome, verdict.replace("_", " ").title(), facts)
+
+
+def _latest(connection: Connection) -> list[Any]:
+    query = {"handle": connection.account.user, "from": "1", "count": "10"}
+    found = connection.get(f"{connection.account.site}/api/user.status", **query)
+    if found["status"] != "OK":
+        raise Refusal(f"Codeforces refused: {connection.quote(str(found.get('comment', '')))}")
+    return list(found["result"])

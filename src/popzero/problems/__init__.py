@@ -1,0 +1,1 @@
+"""From what the user names, and what lies on disk, to problems and their solutions."""

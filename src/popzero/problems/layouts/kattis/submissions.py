@@ -1,0 +1,159 @@
+"""The submissions, and the verdicts that their folders, submissions.yaml or their text state."""
+
+import fnmatch
+import math
+import re
+from typing import NamedTuple
+
+from popzero.core.errors import UserError
+from popzero.core.words import listed
+from popzero.problems.layouts.package import Package
+from popzero.problems.layouts.parts import (
+    ACCEPTED,
+    ANY_VERDICT,
+    FAILURES,
+    Submission,
+    expectation,
+    sources_in,
+)
+from popzero.problems.layouts.yaml_file import Config, load_yaml
+from popzero.problems.skipped import Reason
+
+_MOST_CHOICES = 1000  # that the braces in one pattern stand for
+# Kattis has no verdict of its own for too much memory or output.
+_OURS = {"AC": ("AC",), "WA": ("WA",), "TLE": ("TLE",), "RTE": ("RE", "MLE", "OLE"), "CE": ("CE",)}
+_ANY = "AC WA TLE RTE"
+_NOT_SUBMISSIONS = (".md", ".txt", ".yaml", ".json", ".h", ".hpp", ".disabled")
+_KNOWN_KEYS = {"permitted", "required", "score"}
+_HARMLESS_KEYS = {"authors", "model_solution", "use_for_time_limit", "language", "entrypoint"}
+_DOMJUDGE = {
+    **dict.fromkeys(("CORRECT", "ACCEPTED"), ("AC",)),
+    **dict.fromkeys(("WRONG_ANSWER", "NO_OUTPUT"), ("WA",)),
+    **dict.fromkeys(("TIMELIMIT", "TIME_LIMIT_EXCEEDED"), ("TLE",)),
+    **dict.fromkeys(("RUN_ERROR", "RUN_TIME_ERROR"), ("RE", "MLE")),
+    "OUTPUT_LIMIT": ("OLE",),
+    "COMPILER_ERROR": ("CE",),
+}
+
+
+class _Rule(NamedTuple):
+    permitted: str = _ANY  # every case gets one of these
+    required: str = _ANY  # and some case gets one of these
+    score: object = None  # as in [expect]
+
+
+_CURRENT = {
+    "accepted": _Rule("AC"),
+    "wrong_answer": _Rule("AC WA", "WA"),
+    "time_limit_exceeded": _Rule("AC TLE", "TLE"),
+    "run_time_error": _Rule("AC RTE", "RTE"),
+    "rejected": _Rule(_ANY, "WA TLE RTE"),
+    "brute_force": _Rule("AC TLE RTE", "TLE RTE"),
+    "partially_accepted": _Rule(score="partial"),
+    # No format has these, but real packages do.
+    **dict.fromkeys(("runtime_error", "memory_limit_exceeded", "output_limit"), _Rule(_ANY, "RTE")),
+    "time_limit": _Rule(_ANY, "TLE"),
+    "slow_accepted": _Rule("AC TLE"),
+    "no_output": _Rule(_ANY, "WA"),
+    "compiler_error": _Rule("CE", "CE"),
+}
+_LEGACY = _CURRENT | {
+    "time_limit_exceeded": _Rule("AC TLE WA", "TLE"),
+    "run_time_error": _Rule(_ANY, "RTE"),
+}
+# Each group stops at its first failure, so a later group may fail in any way.
+_LEGACY_SCORED = _LEGACY | {
+    "wrong_answer": _Rule(_ANY, "WA"),
+    "time_limit_exceeded": _Rule(_ANY, "TLE"),
+}
+
+
+def read_submissions(
+    package: Package, is_legacy: bool, is_scored: bool, is_maximised: bool
+) -> tuple[list[Submission], list[str]]:
+    """With warnings about what is not checked."""
+    stated = load_yaml(package, "submissions/submissions.yaml")
+    rules = dict((_LEGACY_SCORED if is_scored else _LEGACY) if is_legacy else _CURRENT)
+    if not (is_scored and is_maximised):
+        rules["partially_accepted"] = _Rule()
+    for pattern in stated.entries:
+        choices = (part.count(",") + 1 for part in re.findall(r"\{[^{]*", pattern))
+        if math.prod(choices) > _MOST_CHOICES:
+            raise UserError(f"{stated.place}: a pattern stands for more than {_MOST_CHOICES} names")
+        rules[pattern] = _overridden(rules.get(pattern, _Rule()), stated.section(pattern))
+    submissions, unstated = [], []
+    for path in _submission_paths(package):
+        holding = [rule for pattern, rule in rules.items() if _matches(path, pattern)]
+        expect = _stated_in(package.only(f"submissions/{path}")) or _expectation(holding, is_scored)
+        unstated += [] if expect else [path]
+        own = [stated.section(pattern) for pattern in stated.entries if _matches(path, pattern)]
+        start = next(filter(None, (one.text("entrypoint") for one in own)), "")
+        is_timed = all(
+            one.text("use_for_time_limit").lower() not in ("false", "upper") for one in own
+        )
+        submissions.append(
+            Submission(f"submissions/{path}", expect or ANY_VERDICT, None, start, is_timed)
+        )
+    for name in sources_in(package.only("submissions")):
+        if "/" not in name:
+            loose = Submission(f"submissions/{name}", ANY_VERDICT, Reason.NO_VERDICT_FOLDER)
+            submissions.append(loose)
+    warnings = [f"no verdict is stated, so any will do, for {listed(unstated)}"] if unstated else []
+    keys = {key for pattern in stated.entries for key in stated.section(pattern).entries}
+    if ignored := keys - _HARMLESS_KEYS - _KNOWN_KEYS:
+        warnings.append(f"rules of submissions.yaml not checked: {listed(sorted(ignored))}")
+    return submissions, warnings
+
+
+def _submission_paths(package: Package) -> list[str]:
+    """Each is FOLDER/NAME, where NAME is a file or a folder."""
+    folder = package.only("submissions")
+    paths = (path.split("/") for path in (*folder.files, *folder.lost))
+    found = {"/".join(parts[:2]) for parts in paths if len(parts) > 1}
+    return sorted(path for path in found if not path.endswith(_NOT_SUBMISSIONS))
+
+
+def _overridden(rule: _Rule, config: Config) -> _Rule:
+    for word in {*config.words("permitted"), *config.words("required")} - _OURS.keys():
+        raise UserError(f"{config.place}: '{word}' is no verdict; use AC, WA, TLE or RTE")
+    return _Rule(
+        " ".join(config.words("permitted")) or rule.permitted,
+        " ".join(config.words("required")) or rule.required,
+        config.numbers("score") or rule.score,
+    )
+
+
+def _matches(path: str, pattern: str) -> bool:
+    """A pattern names a submission or its folder, with * and {a,b}."""
+    if braces := re.search(r"\{([^{}]*)\}", pattern):
+        before, after = pattern[: braces.start()], pattern[braces.end() :]
+        return any(_matches(path, before + choice + after) for choice in braces[1].split(","))
+    return all(map(fnmatch.fnmatchcase, path.split("/"), pattern.rstrip("/").split("/")))
+
+
+def _expectation(rules: list[_Rule], is_scored: bool) -> dict[str, object]:
+    """Empty if nothing is stated. AC is required only if every case may be accepted."""
+    permitted = [one for one in _OURS if all(one in rule.permitted.split() for rule in rules)]
+    required = [one for one in permitted if all(one in rule.required.split() for rule in rules)]
+    required = required or [one for one in permitted if one != "AC"]
+    if not rules or not required:
+        return {}
+    # With AC among them, nothing is required, so every permitted verdict will do.
+    required = permitted if "AC" in required else required
+    ours = (
+        [verdict for one in verdicts for verdict in _OURS[one]]
+        for verdicts in (required, permitted)
+    )
+    scores = [rule.score for rule in rules if rule.score and is_scored]
+    return expectation(*ours) | ({"score": scores[-1]} if scores else {})
+
+
+def _stated_in(program: Package) -> dict[str, object]:
+    """DOMjudge reads the first failure that it expects from a comment in the source."""
+    for path in program.files:
+        if line := re.search(r"(?i)@EXPECTED_RESULTS@:(.*)", program.code(path)):
+            words = re.findall(r"\w+", line[1].upper().replace("-", "_"))
+            verdicts = [*dict.fromkeys(one for word in words for one in _DOMJUDGE.get(word, ()))]
+            if verdicts:
+                return dict(ACCEPTED) if verdicts == ["AC"] else expectation(verdicts, FAILURES)
+    return {}

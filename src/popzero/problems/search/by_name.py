@@ -1,0 +1,297 @@
+"""Cases that are named after their source: a1.in for a.py, or testcases/*/NAME/ for NAME.py."""
+
+import glob
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from popzero.core.files import relative
+from popzero.core.model import group_by
+from popzero.problems import pairing
+from popzero.problems.description import Description, Pair
+from popzero.problems.roles import SOLUTION, Role, role_in_name, stem_of
+from popzero.problems.search import names
+from popzero.problems.search.folder import Folder
+from popzero.problems.search.names import CASE_FOLDER
+from popzero.problems.skipped import Ambiguous
+
+_NUMBER = re.compile(r"([-_. ]?(sample|test|case|example|added|stress|slowest))?[-_. ]?\d+[a-z]?$")
+# Case names that do not identify a problem.
+_PLAIN = re.compile(
+    r"([-_. ]?(samples?|tests?|case|example|ex|input|added|stress|slowest|big|small|large"
+    r"|tiny|max|min|edge|corner|hard|easy|my|custom|random|secret|\d++[a-z]?))+"
+)
+
+
+def by_pattern(
+    folder: Folder, source: str, patterns: Sequence[str], top: Path
+) -> Description | None:
+    """The `cases` setting: each pattern matches a folder of cases, or their files."""
+    values = {"stem": os.path.splitext(source)[0], "folder": os.path.relpath(folder.path, top)}
+    values["name"] = folder.name
+    for pattern in patterns:
+        filled = pattern.format_map({key: glob.escape(text) for key, text in values.items()})
+        found = sorted(Path(os.path.normpath(top / one)) for one in glob.glob(filled, root_dir=top))
+        if folders := [path for path in found if path.is_dir() and folder.at(path).holds_cases]:
+            return _in_folder(_the_only([folder.at(path) for path in folders]))
+        if found := [path for path in found if not path.is_dir()]:
+            common = Path(os.path.commonpath([path.parent for path in found]))
+            paired = pairing.pair([path.relative_to(common).as_posix() for path in found], common)
+            cases = {
+                name: Pair(common / one, common / two if two else None) for name, one, two in paired
+            }
+            if cases:
+                return Description("", cases=cases, folder=folder.path)
+    return None
+
+
+def near(folder: Folder, stem: str) -> list[Description]:
+    """The source's cases in its own folder and in its subfolders, from each place that has any."""
+    if names.is_generic(stem):
+        return []
+    found = []
+    if stem[0].isdigit() or not is_plain(stem):
+        for child in _children_by_name(folder).get(stem, ()):
+            if _is_for_cases(child):
+                found.append(_in_folder(child))
+        for store in _stores(folder):
+            if inner := _folders_named(store, stem, folder):
+                found.append(_in_folder(_the_only(inner)))
+    for place in (*_stores(folder), folder):
+        claims = split_by_source(folder, place)
+        for case in claims.get(stem, ()):
+            _require_one_owner(case, claims, folder, place)
+        if cases := claims.get(stem) or _claimed_by_tools(folder, place).get(stem):
+            found.append(_in_files(place, cases, folder, stem))
+    return found
+
+
+def is_plain(name: str) -> bool:
+    """Whether it is a name, such as sample_1 or big, that any problem's case may have."""
+    return bool(_PLAIN.fullmatch(name))
+
+
+def far(folder: Folder, stem: str) -> Description | None:
+    """Find the source's cases in a folder such as testcases/, somewhere above it."""
+    is_generic = names.is_generic(stem)
+    name, home = (folder.name.casefold(), folder.upward[1:2]) if is_generic else (stem, [folder])
+    for above in folder.upward[1:]:
+        stores = _stores(above)
+        found = [
+            one
+            for store in stores
+            for one in _folders_named(store, name, home[0])
+            if not _belongs_to_another(one, store, name, folder, above)
+        ]
+        # Every contest has a problem `a`, so the name of the parent folder must match too.
+        is_sure = not is_generic and names.label_of(name) != name
+        is_sure = is_sure or any(one.path.parent.name == home[0].name for one in found)
+        has_in_and_out = any(map(pairing.is_role_folder, above.folders))
+        places = [
+            one
+            for one in (*stores, *[above] * has_in_and_out)
+            if not is_generic and name in _numbered(one)
+        ]
+        if not (found or places):
+            continue
+        if not is_sure and len(users := _folders_using(above).get(name, ())) > 1:
+            both = " and ".join(relative(one.path) for one in users[:2])
+            where = relative((found or places)[0].path)
+            raise Ambiguous(f"the cases named {name} in {where} fit both {both}; set `cases`")
+        if found:
+            return _in_folder(_the_only(found))
+        place = _the_only(places)
+        return _in_files(place, _numbered(place)[name], folder, name)
+    return None
+
+
+@lru_cache(64)
+def split_by_source(folder: Folder, place: Folder) -> dict[str, list[str]]:
+    """The cases in `place` by the stem of their source. Empty if all the sources share them."""
+    if not place.cases:
+        return {}
+    claims = _claims(shared_in(folder, place), _stems_by_name(folder))
+    others = claims.pop("", [])
+    if len(claims) == 1 and names.is_one_problem(folder):
+        (stem,) = claims
+        # Beside hello.1.in, random.1.in is for random.py.
+        if not names.is_named_for(folder, stem) and _claimed_by_tools(folder, place):
+            taken = {case for own in _claimed_by_tools(folder, place).values() for case in own}
+            others = [case for case in others if case not in taken]
+        labels = [names.label_of(name) for name in (stem, *others)]
+        # With a.py, b1.in is another problem's case, and 1.in is not.
+        is_foreign = labels[0] and any(
+            one and one.isdigit() == labels[0].isdigit() for one in labels[1:]
+        )
+        is_foreign = is_foreign or (place is folder and not all(map(_PLAIN.fullmatch, others)))
+        if names.is_named_for(folder, stem) or (others and not is_foreign):
+            return {}
+    return claims
+
+
+def shared_in(folder: Folder, place: Folder) -> list[str]:
+    """The cases in `place`, less those that can only be for a source with a tool's name."""
+    taken = set()
+    for stem, cases in _claimed_by_tools(folder, place).items():
+        if not is_plain(stem) and role_in_name(f"{stem}.py") is not Role.BRUTE_FORCE:
+            taken.update(cases)
+    return [case for case in place.cases if case not in taken]
+
+
+@lru_cache(64)
+def _claimed_by_tools(folder: Folder, place: Folder) -> dict[str, list[str]]:
+    """A source that is only named like a tool is a solution if it has cases with answers."""
+    if not place.cases:
+        return {}
+    stems = {}
+    for source in folder.sources:
+        evidence = names.role_of(folder, source)
+        is_ordinary = evidence.role is Role.SOLUTION and not is_plain(stem_of(source))
+        if role_in_name(source) and not (evidence.is_certain or is_ordinary):
+            stems[stem_of(source)] = stem_of(source)
+    claims = _claims(filter(place.has_answer, place.cases), stems) if stems else {}
+    claims.pop("", None)
+    return claims
+
+
+def _claims(cases: Iterable[str], stems: Mapping[str, str]) -> dict[str, list[str]]:
+    """The cases by the stem that they are named after. The rest are under the empty name."""
+    claims: dict[str, list[str]] = {}
+    for case in cases:
+        owner = next((stems[name] for name in _owners(case) if name in stems), "")
+        claims.setdefault(owner, []).append(case)
+    return claims
+
+
+@lru_cache(64)
+def _stems_by_name(folder: Folder) -> dict[str, str]:
+    """The names that a source's cases may have: its stem, or a label that it alone has."""
+    stems = set()
+    for source in folder.sources:
+        stem, evidence = stem_of(source), names.role_of(folder, source)
+        is_a_tool = evidence.is_certain or (role_in_name(source) and evidence is not SOLUTION)
+        if not (is_a_tool or names.is_generic(stem) or (is_plain(stem) and not stem[0].isdigit())):
+            stems.add(stem)
+    by_label = group_by(sorted(stems), names.label_of)
+    labels = {names.label_of(same[0]): same[0] for same in by_label if len(same) == 1}
+    return {name: stem for name, stem in labels.items() if name.isalpha()} | {
+        one: one for one in stems
+    }
+
+
+@lru_cache(64)
+def is_split(folder: Folder, place: Folder) -> bool:
+    """Whether some of the cases in or below `place` belong to one source only."""
+    stems = set(map(stem_of, folder.sources))
+    below = place is not folder and any(_folders_named(place, stem, folder) for stem in stems)
+    return below or bool(split_by_source(folder, place))
+
+
+def _owners(case: str) -> Iterator[str]:
+    """The stems that a case may be named after, longest first."""
+    cuts = (cut.start() for cut in re.finditer(r"[-_. ]|(?<=\D)\d+[a-z]?$", case))
+    starts = {case[:cut] for cut in cuts if _PLAIN.fullmatch(case, cut)}
+    yield from sorted({case, _NUMBER.sub("", case), *starts} - {""}, key=len, reverse=True)
+
+
+def _require_one_owner(
+    case: str, claims: dict[str, list[str]], folder: Folder, place: Folder
+) -> None:
+    """a1.in may belong to a1.py or to a.py. If a.py also has a2.in, that is an error."""
+    short = case.rstrip("0123456789")
+    numbered = [one for one in claims.get(short, ()) if one[len(short) :].isdigit()]
+    if short != case and numbered:
+        for rival in (one for one in claims if one in place.cases and one[len(short) :].isdigit()):
+            if rival.startswith(short):
+                file = relative(place.path / place.cases[rival][0])
+                raise Ambiguous(
+                    f"{file} fits both {short} and {rival}; rename one, as in {short}_1.in"
+                )
+
+
+@lru_cache(256)
+def _stores(folder: Folder) -> list[Folder]:
+    """Its subfolders with names such as tests/."""
+    return [folder.child(name) for name in sorted(folder.folders) if CASE_FOLDER.fullmatch(name)]
+
+
+@lru_cache(64)
+def _children_by_name(folder: Folder, depth: int = 1) -> dict[str, list[Folder]]:
+    found: dict[str, list[Folder]] = {}
+    level = [folder]
+    for _ in range(depth):
+        level = [child for one in level for child in one.children]
+        for one in level:
+            found.setdefault(one.name.casefold(), []).append(one)
+    return found
+
+
+def _folders_named(store: Folder, name: str, home: Folder) -> list[Folder]:
+    """The case folders with this name. Of several, those whose path is most like `home`."""
+    found = [one for one in _children_by_name(store, 3).get(name, ()) if _is_for_cases(one)]
+    if len(found) < 2:
+        return found
+    parts = set(home.path.parts[len(store.path.parts) - 1 :])
+    likeness = [
+        len(parts.intersection(one.path.parts[len(store.path.parts) : -1])) for one in found
+    ]
+    return [one for one, alike in zip(found, likeness, strict=True) if alike == max(likeness)]
+
+
+def _belongs_to_another(
+    cases: Folder, store: Folder, name: str, folder: Folder, top: Folder
+) -> bool:
+    """tests/abc9/c is not for abc3/c.py, nor tests/cses/x for cf/x.py if cses/x.py exists."""
+    groups = set(cases.path.parts[len(store.path.parts) : -1])
+    if not groups or not groups.isdisjoint(folder.path.parts):
+        return False
+    if names.label_of(name) == name and re.search(r"\d", "".join(groups)):
+        return True
+    return any(not groups.isdisjoint(one.path.parts) for one in _folders_using(top).get(name, ()))
+
+
+def _is_for_cases(folder: Folder) -> bool:
+    is_part = pairing.is_role_folder(folder.name)
+    return not is_part and folder.holds_cases and not names.solutions_in(folder)
+
+
+@lru_cache(64)
+def _numbered(place: Folder) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for case in place.cases:
+        for stem in {case, _NUMBER.sub("", case)} - {""}:
+            found.setdefault(stem, []).append(case)
+    return found
+
+
+@lru_cache(16)
+def _folders_using(top: Folder) -> dict[str, list[Folder]]:
+    """The folders below `top` whose sources would look for cases under each name."""
+    found: dict[str, list[Folder]] = {}
+    pending = [top]
+    for folder in pending:
+        stems = set(map(stem_of, folder.sources))
+        for name in {folder.name.casefold() if names.is_generic(one) else one for one in stems}:
+            found.setdefault(name, []).append(folder)
+        below = (one for one in folder.children if one.name not in folder.links)
+        pending += [one for one in below if not names.role_of_folder(one, folder)]
+    return found
+
+
+def _the_only(found: list[Folder]) -> Folder:
+    if len(found) > 1:
+        both = " or in ".join(relative(one.path) for one in found[:3])
+        raise Ambiguous(f"its cases may be in {both}; choose with --cases, or set `cases`")
+    return found[0]
+
+
+def _in_folder(cases: Folder) -> Description:
+    return Description("", folder=cases.path, cases_folder=cases.path)
+
+
+def _in_files(place: Folder, cases: list[str], folder: Folder, stem: str) -> Description:
+    return Description(
+        "", cases=place.pairs(cases), folder=folder.path, new_cases=(place.path, f"{stem}_")
+    )

@@ -1,0 +1,180 @@
+"""One folder of a tree. It is listed once, and what is learned about it is kept."""
+
+import contextlib
+import os
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
+from pathlib import Path
+
+from popzero.core import files
+from popzero.core.files import temporary_folder
+from popzero.languages.sources import source_text
+from popzero.languages.table import BASH, Language
+from popzero.problems import pairing
+from popzero.problems.description import Pair
+
+# Sources in these languages are reported, although no built-in language runs them.
+_OTHER_SUFFIXES = {".d", ".dart", ".jl", ".lua", ".ml", ".nim", ".pas"}
+_OTHER_SUFFIXES |= {".php", ".r", ".scala", ".sql", ".swift", ".ts", ".zig"}
+_NOT_A_CASE = re.compile(
+    r"(?i)(makefile|manifest|configure|.*requirements.*|.*\.(h|hpp|cmake|md|py|sh))\.in"
+)
+
+
+class Folder:
+    """Get others through `at` and `child`, so that each path has one object."""
+
+    def __init__(self, path: Path, known: dict[Path, "Folder"], suffixes: frozenset[str]) -> None:
+        files.require_shallow(path)
+        self.path, self.name = path, path.name
+        self._known, self._suffixes = known, suffixes
+        self._children: dict[str, Folder] = {}
+        self._texts: dict[str, str] = {}
+        self.files: set[str] = set()
+        self.folders: set[str] = set()
+        self.links: set[str] = set()  # the subfolders that are links
+        self.error: OSError | None = None
+        try:
+            for entry in files.listing(path):
+                self._add(entry)
+        except OSError as error:
+            self.error = error
+
+    def _add(self, entry: os.DirEntry[str]) -> None:
+        with contextlib.suppress(OSError):  # a loop of links
+            if entry.is_dir():
+                self.folders.add(entry.name)
+                self.links.update([entry.name] * entry.is_symlink())
+            elif entry.is_file() or not os.path.exists(entry):  # keep a broken link, to report it
+                self.files.add(entry.name)
+
+    @classmethod
+    def first(cls, path: Path, languages: Sequence[Language]) -> "Folder":
+        suffixes = {suffix for row in (*languages, BASH) for suffix in row.suffixes}
+        known: dict[Path, Folder] = {}
+        return known.setdefault(path, cls(path, known, frozenset({*suffixes, *_OTHER_SUFFIXES})))
+
+    def at(self, path: Path) -> "Folder":
+        if path not in self._known:
+            self._known[path] = Folder(path, self._known, self._suffixes)
+        return self._known[path]
+
+    def child(self, name: str) -> "Folder":
+        if name not in self._children:
+            self._children[name] = self.at(self.path / name)
+        return self._children[name]
+
+    @cached_property
+    def children(self) -> list["Folder"]:
+        """The subfolders, except hidden ones and links to a folder above."""
+        names = [name for name in self.folders if not pairing.JUNK.fullmatch(name)]
+        real = os.path.realpath(self.path) if self.links else ""
+        return [
+            self.child(name)
+            for name in _in_order(names)
+            if name not in self.links or not Path(real).is_relative_to((self.path / name).resolve())
+        ]
+
+    @cached_property
+    def upward(self) -> list["Folder"]:
+        """This folder and those above it, as far as the top of its repository."""
+        parent = self.path.parent
+        is_top = (
+            self.has(".git")
+            or self.has(".hg")
+            or parent in _shared_by_many()
+            or parent == self.path
+        )
+        return [self] if is_top else [self, *self.at(parent).upward]
+
+    def has(self, name: str) -> bool:
+        return name in self.files or name in self.folders
+
+    @cached_property
+    def sources(self) -> list[str]:
+        return _in_order(
+            name
+            for name in self.files
+            if os.path.splitext(name)[1].lower() in self._suffixes
+            and not pairing.JUNK.fullmatch(name)
+        )
+
+    @cached_property
+    def sources_by_stem(self) -> dict[str, str]:
+        """The first source with each stem, in lower case."""
+        return {os.path.splitext(name)[0].casefold(): name for name in reversed(self.sources)}
+
+    def text(self, name: str) -> str:
+        """The start of a source. It is empty if the file cannot be read."""
+        if name not in self._texts:
+            self._texts[name] = source_text(self.path / name)
+        return self._texts[name]
+
+    @cached_property
+    def cases(self) -> dict[str, list[str]]:
+        """The files of each case that lies here, or in folders such as in/ and out/."""
+        names = [name for name in self.files.difference(self.sources) if self._may_be_a_case(name)]
+        groups = pairing.group([*names, *self._files_in_role_folders()])
+        if not any(member.is_input for group in groups.values() for member in group):
+            return {}
+        # An answer with no input is a broken case if it has a number, or else a program's output.
+        stems = {os.path.splitext(name)[0].casefold() for name in self.sources}
+        return {
+            case: [member.path for member in group]
+            for case, group in groups.items()
+            if any(member.is_input for member in group)
+            or (re.search(r"\d", case) and case not in stems)
+        }
+
+    def _files_in_role_folders(self) -> list[str]:
+        """With no folder of inputs, out/ may be a build's, so only answers to files here count."""
+        parts = [self.child(name) for name in self.folders if pairing.is_role_folder(name)]
+        parts = [part for part in parts if not part.sources]
+        paths = [f"{part.name}/{name}" for part in parts for name in part.files]
+        if not paths or any(part.name.lower().startswith("in") for part in parts):
+            return paths
+        inputs = {name.partition(".")[0] for name in self.files.difference(self.sources)}
+        return [path for path in paths if re.split(r"[/.]", path)[1] in inputs]
+
+    def _may_be_a_case(self, name: str) -> bool:
+        if name.isdecimal():  # perhaps what 1000.cpp was compiled to
+            answers = (self.child(other) for other in self.folders if pairing.is_role_folder(other))
+            return f"{name}.a" in self.files or any(name in part.files for part in answers)
+        is_output = name in ("a.out", "out") or (
+            name.endswith(".out") and f"{name[:-4]}.cpp" in self.files
+        )
+        return not _NOT_A_CASE.fullmatch(name) and not (
+            is_output and pairing.is_compiled(self.path / name)
+        )
+
+    def pairs(self, cases: Iterable[str]) -> dict[str, Pair]:
+        """Raises UserError if one of these cases has too many files, or no input."""
+        found = pairing.pair([path for case in cases for path in self.cases[case]], self.path)
+        return {
+            name: Pair(self.path / input, self.path / answer if answer else None)
+            for name, input, answer in found
+        }
+
+    def has_answer(self, case: str) -> bool:
+        return len(self.cases[case]) > 1
+
+    @cached_property
+    def holds_cases(self) -> bool:
+        """Whether there are cases in this folder or below it."""
+        below = (one for one in self.children if one.name not in self.links)
+        return bool(self.cases) or any(one.holds_cases for one in below)
+
+
+def _in_order(names: Iterable[str]) -> list[str]:
+    return sorted(names, key=lambda name: [*map(pairing.natural_order, os.path.splitext(name))])
+
+
+@cache
+def _shared_by_many() -> set[Path]:
+    """Folders whose subfolders are unrelated, so an upward search stops below them."""
+    return {
+        Path(os.path.expanduser("~")),
+        temporary_folder(),
+        Path(os.path.abspath(os.sep)),
+    }

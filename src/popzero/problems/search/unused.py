@@ -1,0 +1,78 @@
+"""The cases that no solution uses, and whether one of them should."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from popzero.problems import pairing
+from popzero.problems.description import Description
+from popzero.problems.roles import stem_of
+from popzero.problems.search import by_name, names, shared
+from popzero.problems.search.folder import Folder
+from popzero.problems.skipped import Reason, Skipped
+
+_WHOSE = "a solution nearby may need this, but it is not clear which; name it after its source"
+
+
+def unused_cases(
+    walked: Sequence[Folder], found: Sequence[Description | Skipped]
+) -> Iterator[Skipped]:
+    problems = [problem for problem in found if isinstance(problem, Description)]
+    used = {pair.input for problem in problems for pair in problem.cases.values()}
+    whole = {problem.cases_folder for problem in problems}
+    reported = {
+        skipped.path.parent
+        for skipped in found
+        if isinstance(skipped, Skipped) and (skipped.is_gap or skipped.is_broken)
+    }
+    in_use = {parent for path in used | whole if isinstance(path, Path) for parent in path.parents}
+    for folder in walked:
+        if folder.path in whole or folder.path.parent in whole:
+            whole.add(folder.path)
+            continue
+        if pairing.is_role_folder(folder.name):
+            continue
+        left = [
+            case
+            for case, members in folder.cases.items()
+            if used.isdisjoint(folder.path / member for member in members)
+        ]
+        owner = _owner_of(folder, in_use) if left else None
+        wanted = _wanted(left, folder, owner) if owner and owner.path not in reported else []
+        if left and len(left) == len(folder.cases) and not wanted:
+            yield Skipped(folder.path, Reason.UNUSED_CASES, "the cases here")
+            continue
+        for case in left:
+            path = folder.path / folder.cases[case][0]
+            if case in wanted:
+                yield Skipped(path, Reason.AMBIGUOUS, _WHOSE)
+            else:
+                yield Skipped(path, Reason.UNUSED_CASES, "this case")
+
+
+def _owner_of(cases: Folder, in_use: set[Path]) -> Folder | None:
+    """The folder with solutions that holds these cases: itself, or through one such as tests/."""
+    if names.solutions_in(cases):
+        return cases
+    for depth, store in enumerate(cases.upward[:-1]):
+        parent = cases.upward[depth + 1]
+        if not names.solutions_in(parent):
+            continue
+        if not names.CASE_FOLDER.fullmatch(store.name):
+            return None
+        # Deeper in tests/, a folder is another problem's if any folder there is.
+        is_own = not depth or (store.path not in in_use and shared.is_a_problems_own(parent))
+        return parent if is_own else None
+    return None
+
+
+def _wanted(cases: list[str], folder: Folder, owner: Folder) -> list[str]:
+    """A case named 1 or big is for some solution here. One named c1 waits for a c.py."""
+    are_numbered = any(stem_of(name)[0].isdigit() for name in names.solutions_in(owner))
+    return [
+        case
+        for case in cases
+        if folder.has_answer(case)
+        and by_name.is_plain(case)
+        and not shared.is_scratch(folder, case)
+        and not (are_numbered and case[0].isdigit())
+    ]

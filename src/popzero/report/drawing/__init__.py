@@ -1,0 +1,1 @@
+"""Drawing a scene, in the terminal or as a picture."""

@@ -1,1 +1,0 @@
-"""Sending a solution to an online judge, and waiting for its verdict."""
