@@ -122,9 +122,9 @@ def test_a_gate_keeps_timing_until_its_threshold_is_decided():
 @pytest.mark.parametrize(("work", "remark"), [(1.03, "3% slower"), (1.003, "too close to call")])
 def test_a_small_difference_is_named_if_it_is_clear(work, remark):
     found, _ = simulate({"a": 1, "b": work}, float)
-    problem = Problem("p", Path(), (), None, None)
+    problem = Problem("p", Path(), (), None)
     assert benchmark_section(found._replace(problem=problem)).rows[2][-1].text == remark
-    assert found.timings[1].ratio.is_tie
+    assert found.timings[1].ratio.is_above_one == (remark == "3% slower")
 
 
 @pytest.mark.parametrize(
@@ -132,9 +132,9 @@ def test_a_small_difference_is_named_if_it_is_clear(work, remark):
     [
         (1.0, 1.01, 1.02, True, True),
         (1.0, 1.02, 1.04, True, False),
-        (1.02, 1.03, 1.04, True, True),
-        (1.04, 1.2, 1.3, True, False),
-        (1.05, 1.06, 1.07, True, False),
+        (1.02, 1.03, 1.04, False, True),
+        (1.04, 1.2, 1.3, False, False),
+        (1.05, 1.06, 1.07, False, False),
         (1.06, 1.1, 1.14, False, True),
         (1.06, 1.2, 1.4, False, False),
         (9, 10, 12, False, True),
@@ -142,7 +142,7 @@ def test_a_small_difference_is_named_if_it_is_clear(work, remark):
 )
 def test_ties_and_settling(low, value, high, tie, settled):
     found = stats.Ratio(value, low, high)
-    assert (found.is_tie, found.is_settled) == (tie, settled)
+    assert (not found.is_above_one, found.is_settled) == (tie, settled)
 
 
 def test_spread_ignores_one_wild_run():
@@ -155,7 +155,7 @@ def test_copies_are_not_told_apart_and_a_fifth_more_work_is(work, fewest, most):
     benchmarks = [
         simulate({"a": 1, "b": work}, lambda cost: noisy(dice, cost), 120)[0] for _ in range(100)
     ]
-    assert fewest <= sum(not one.timings[1].ratio.is_tie for one in benchmarks) <= most
+    assert fewest <= sum(one.timings[1].ratio.is_above_one for one in benchmarks) <= most
 
 
 def test_rounds_are_interleaved_and_shuffled_and_end_when_settled():
@@ -202,7 +202,7 @@ def test_a_variant_is_ranked_by_its_median_and_charged_its_highest_peak():
 
 def test_runs_too_short_to_measure_are_a_tie():
     found, _ = simulate({"a": 0, "b": 0}, float)
-    assert [one.ratio.is_tie for one in found.timings] == [True, True]
+    assert [one.ratio.is_above_one for one in found.timings] == [False, False]
 
 
 @pytest.mark.parametrize("verdict", ["WA", "RE", "CE", "JE", "TLE", "MLE", "OLE"])
@@ -289,7 +289,7 @@ def test_a_good_fit_is_both_sure_and_close(error, miss, is_good):
 
 def test_predictions_count_start_up_and_stay_below_a_size_that_failed():
     limits = Limits(cpu_s=2, wall_s=5, memory_mib=256, output_mib=64)
-    one = Solution(Problem("p", Path("p"), (), limits, limits), Path("a"), "a", "a")
+    one = Solution(Problem("p", Path("p"), (), limits), Path("a"), "a", "a")
     linear = stats.PowerLaw(1 / 1024, 1, 0, 0)
     free = Growth(one, 0.5, (), linear, None)
     assert (free.predicted_s(1024), free.predicted_largest_size) == (1.5, 1536)

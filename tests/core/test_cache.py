@@ -215,18 +215,6 @@ def test_the_command_shows_and_clears_both_caches(project):
     assert sorted(os.listdir(project.root / ".popzero")) == [".gitignore", "mine"]
 
 
-def test_the_cache_of_the_first_release_is_not_trusted_and_is_dropped_first(project):
-    old = {
-        f".popzero/build/{'a' * 24}/main": bytes(2 << 20),
-        f".popzero/cases/sum/generated_5.{'b' * 12}.out": "0",
-    }
-    project.sum_workspace().write(
-        GENERATED | old | {"pyproject.toml": "tool.popzero.cache_limit = 1"}
-    )
-    assert project.popzero().status == 0
-    assert not (project.root / next(iter(old))).exists()
-
-
 @needs("gcc")
 def test_a_cache_that_is_cleared_as_a_build_ends(project):
     clear = f"mkdir {project.home}/once 2>/dev/null && rm -r {project.home}/.cache/popzero/build"

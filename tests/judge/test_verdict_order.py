@@ -21,7 +21,7 @@ def test_every_pair_of_verdicts():
 
 
 def test_only_an_expected_limit_stops_a_variant():
-    problem = Problem("p", Path(), (), None, None)
+    problem = Problem("p", Path(), (), None)
     solution = Solution(problem, Path("a.py"), "a", "a", expected=(Verdict.TLE, Verdict.WA))
     assert at_an_expected_limit(solution) == {Verdict.TLE}
 
@@ -55,11 +55,11 @@ def test_a_checker_that_ends_just_over_its_limit_has_not_decided(tmp_path, statu
             return False
 
     limits = Limits(cpu_s=1, wall_s=3, memory_mib=256, output_mib=64)
-    problem = Problem("sum", tmp_path, (), limits, limits)
+    problem = Problem("sum", tmp_path, (), limits)
     (silence := tmp_path / "silence").touch()
     request = RunRequest([], limits, tmp_path, silence, silence)
     checker = Checker(Program(), "checker", problem)
-    task = Task(problem, None, None, problem.grading, None)
+    task = Task(problem, None, None, problem.checking.grading, None)
     judgement = checker.judgement(task, request, RunResult(status, 1.1, 2, 9, "cpu"))
     assert judgement.verdict is Verdict.JE
     assert "over the time limit" in judgement.message

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from popzero.languages.bundling import BundlePlan
-from popzero.languages.c.bundle import bundle_c
+from popzero.languages.c.inline import inline_headers
 from popzero.languages.table import BUILT_IN
 from support import needs
 
@@ -88,7 +88,7 @@ def test_random_headers_with_cycles_and_conditions(project, tmp_path, seed):
         wrapping = chance.choice(["#pragma once\n{}", guard])
         project.write({f"h{index}.h": wrapping.format(body(f"h{index}"))})
     source, whole = project.write({"a.cpp": body("a")}).root / "a.cpp", tmp_path / "whole.cpp"
-    whole.write_bytes(bundle_c(source, CPP, (), BundlePlan()).content)
+    whole.write_bytes(inline_headers(source, CPP, (), BundlePlan()).content)
     for flag in ("-DLOCAL", "-ULOCAL"):
         assert preprocessed(whole, flag) == preprocessed(source, flag)
 
@@ -96,7 +96,7 @@ def test_random_headers_with_cycles_and_conditions(project, tmp_path, seed):
 def test_no_local_header_means_byte_for_byte(project):
     source = b'\xef\xbb\xbf#pragma once\r\n#include "stdio.h"\r\n// \xff'
     path = project.write({"a.c": source}).root / "a.c"
-    assert bundle_c(path, CPP, (), BundlePlan()).content == source
+    assert inline_headers(path, CPP, (), BundlePlan()).content == source
 
 
 def test_an_unguarded_cycle_is_refused(project):

@@ -9,7 +9,7 @@ import pytest
 
 from languages.test_bundle_c import CPP
 from popzero.languages.bundling import BundlePlan
-from popzero.languages.c.bundle import bundle_c
+from popzero.languages.c.inline import inline_headers
 from popzero.languages.python.plain import plain_program
 from popzero.languages.python.small import smaller
 from support import needs
@@ -53,7 +53,7 @@ def test_small_c_means_the_same_to_the_preprocessor(project, tmp_path, seed):
     header = "\n".join(chance.sample(C_PIECES, 9)).replace("\n", chance.choice(["\n", "\r\n"]))
     project.write({"lib.h": header.encode(), "a.cpp": '#include "lib.h"\nint last;\n'})
     source, small = project.root / "a.cpp", tmp_path / "small.cpp"
-    small.write_bytes(bundle_c(source, CPP, (), SMALL, drops_unused=False).content)
+    small.write_bytes(inline_headers(source, CPP, (), SMALL, drops_unused=False).content)
     assert tokens(small) == tokens(source)
 
 

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from popzero.languages.table import BUILT_IN
-from popzero.problems.load import find_variants
+from popzero.problems.programs import find_variants
 from support import SUM, needs
 
 C = '#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }'

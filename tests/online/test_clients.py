@@ -7,7 +7,7 @@ import pytest
 from online.judges import ALL, Aizu, Cses, Domjudge, Kattis
 from online.server import COMPILER_SAYS, DROP, GARBLED, SECRET, USER, Reply
 from popzero.core.errors import UserError
-from popzero.core.model import Limits, Problem
+from popzero.core.model import Limits, Page, Problem
 from popzero.online import send
 from popzero.online.addresses import parse_url, require_private
 from popzero.online.connection import Connection
@@ -30,7 +30,7 @@ def quick_and_private(monkeypatch, tmp_path):
 
 
 def problem(title=""):
-    return Problem("sum", Path(), (), Limits(1, 1, 1, 1), Limits(1, 1, 1, 1), title=title)
+    return Problem("sum", Path(), (), Limits(1, 1, 1, 1), page=Page(title))
 
 
 def submit(server, path=None, title="", wait_s=30):

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from popzero.core.errors import UserError
 from popzero.problems.config import values
 from popzero.problems.config.workspace import open_workspace
-from popzero.problems.targets.catalog import Catalog, Selection
+from popzero.problems.targets.resolver import Resolver, Selection
 
 
 def problem(project, settings, workspace="", **flags):
     project.sum_workspace().write({"cases/sum/problem.toml": settings, "pyproject.toml": workspace})
-    return Catalog(open_workspace(project.root), Selection(flags)).problem("sum")
+    return Resolver(open_workspace(project.root), Selection(flags)).problem("sum")
 
 
 def test_defaults(project):

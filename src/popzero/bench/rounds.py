@@ -154,9 +154,9 @@ def measure_startup(
 ) -> Startup | None:
     """`known` remembers each runtime's figure. A native executable has almost no start-up time."""
     language = worker.build_solution(solution).language
-    if not language.self_test or language.run == ("{binary}",):
+    if not language.self_test or language.is_native:
         return None
-    runtime = (solution.python if language.name == "python" else None) or language.name
+    runtime = (solution.python if language.takes_python else None) or language.name
     if runtime not in known:
         try:
             request = worker.builder.self_test(language, worker.runner, solution.python)

@@ -19,15 +19,16 @@ from popzero.core.errors import UserError
 from popzero.core.model import (
     Case,
     CaseResult,
-    OnProgress,
     Solution,
     SolutionResult,
     Verdict,
     by_problem,
 )
+from popzero.judge.events import Listener, Note, Progress
 from popzero.judge.execute import judge_case
 from popzero.judge.problem_spec import checked_spec
 from popzero.judge.scheduler import Scheduler, at_any_limit, never
+from popzero.judge.time_limit import with_time_limits
 from popzero.judge.worker import Worker
 from popzero.problems.config.workspace import Workspace
 from popzero.spec.shapes import require_shape
@@ -53,10 +54,16 @@ class BenchPlan(NamedTuple):
     predict: int | None
 
 
-class Observer(NamedTuple):
-    progress: OnProgress
-    on_ready: Callable[[Benchmark | Scaling | str], None]  # a table, or why there will be none
-    on_note: Callable[[str], None]
+class Measured(NamedTuple):
+    """An event: one table is ready."""
+
+    table: Benchmark | Scaling
+
+
+class NotMeasured(NamedTuple):
+    """An event: why there will be no table."""
+
+    reason: str
 
 
 @dataclass
@@ -74,25 +81,26 @@ class BenchResult:
 
 
 def bench(
-    solutions: Sequence[Solution], workspace: Workspace, plan: BenchPlan, observer: Observer
+    solutions: Sequence[Solution], workspace: Workspace, plan: BenchPlan, listener: Listener
 ) -> BenchResult:
     """After Ctrl-C it returns what it has, if it has anything."""
     # A compiler in the background would disturb the timings.
     toolchain, result = workspace.toolchain._replace(precompiles_in_background=False), BenchResult()
-    solutions = on_each_python(solutions, plan.pythons)
-    solutions = with_each_flags(solutions, plan.flags, toolchain.languages)
     with Scheduler(toolchain, plan.jobs, never if plan.every_case else at_any_limit) as scheduler:
+        solutions = with_time_limits(solutions, scheduler, listener)
+        solutions = on_each_python(solutions, plan.pythons, toolchain.languages)
+        solutions = with_each_flags(solutions, plan.flags, toolchain.languages)
         worker = scheduler.worker
-        measure = _counting(worker, observer) if plan.counts_instructions else judge_case
-        groups, unpaired = _warmed_groups(solutions, workspace, plan, scheduler, observer)
+        measure = _counting(worker, listener) if plan.counts_instructions else judge_case
+        groups, unpaired = _warmed_groups(solutions, workspace, plan, scheduler, listener)
         tables: Iterator[Benchmark | Scaling]
         if plan.scale:
-            tables = _scalings(groups, plan, worker, observer.progress)
+            tables = _scalings(groups, plan, worker, listener)
         else:
             agreed = [with_agreed_answers(group, worker) for group in groups]
             groups = [group for group, _ in agreed]
-            tables = _benchmarks(agreed, plan, measure, worker, observer)
-        _collect(tables, result, observer)
+            tables = _benchmarks(agreed, plan, measure, worker, listener)
+        _collect(tables, result, listener)
     if len(groups) == 1 and not plan.scale and not result.is_interrupted:
         result.cases_left_out = len(groups[0][0].cases) - len(result.benchmarks)
     current = [one for group in groups for one in (group[-1:] if plan.gate or plan.last else group)]
@@ -101,10 +109,10 @@ def bench(
     return result
 
 
-def _counting(worker: Worker, observer: Observer) -> Measure:
+def _counting(worker: Worker, listener: Listener) -> Measure:
     counter = find_counter(worker)
     slower = ", so each run takes 10 to 50 times as long" if counter.slowdown > 10 else ""
-    observer.on_note(f"instructions are counted with {counter.name}{slower}")
+    listener(Note(f"instructions are counted with {counter.name}{slower}"))
     return partial(count_instructions, counter)
 
 
@@ -113,7 +121,7 @@ def _warmed_groups(
     workspace: Workspace,
     plan: BenchPlan,
     scheduler: Scheduler,
-    observer: Observer,
+    listener: Listener,
 ) -> tuple[Sequence[Group], list[SolutionResult]]:
     """Also returns the solutions that have no past to compare with. A past version comes first."""
     history = partial(History, workspace=workspace, worker=scheduler.worker)
@@ -125,21 +133,21 @@ def _warmed_groups(
         solutions = history(solutions[0]).last(plan.last)
     if plan.gate:
         plan.gate.require_a_revision(solutions)
-    warmed = warm_up(solutions, scheduler, observer.progress)
+    warmed = warm_up(solutions, scheduler, listener)
     if not plan.gate:
         return by_problem(warmed), []
     groups, unpaired = [], []
     for now in warmed:
         if isinstance(past := history(now.solution).at(plan.gate.revision), Solution):
-            groups.append([*warm_up([past], scheduler, observer.progress), now])
+            groups.append([*warm_up([past], scheduler, listener), now])
         else:
-            observer.on_ready(f"{now.solution.target} {past}")
+            listener(NotMeasured(f"{now.solution.target} {past}"))
             unpaired.append(now._replace(solution=now.solution._replace(allows_unchecked=True)))
     return groups, unpaired
 
 
 def _collect(
-    tables: Iterator[Benchmark | Scaling], result: BenchResult, observer: Observer
+    tables: Iterator[Benchmark | Scaling], result: BenchResult, listener: Listener
 ) -> None:
     try:
         for table in tables:
@@ -148,9 +156,11 @@ def _collect(
             else:
                 result.scalings.append(table)
             if isinstance(table, Scaling) and not table.growths:
-                observer.on_ready(f"{table.problem.name}: no variant is correct, so none was timed")
+                listener(
+                    NotMeasured(f"{table.problem.name}: no variant is correct, so none was timed")
+                )
             else:
-                observer.on_ready(table)
+                listener(Measured(table))
             if table.is_interrupted:
                 raise KeyboardInterrupt
     except KeyboardInterrupt:
@@ -164,7 +174,7 @@ def _benchmarks(
     plan: BenchPlan,
     measure: Measure,
     worker: Worker,
-    observer: Observer,
+    listener: Listener,
 ) -> Iterator[Benchmark]:
     """What one case leaves of its share of the budget goes to the cases after it."""
     # A whole workspace must fit the default budget, and counting is slow.
@@ -176,9 +186,12 @@ def _benchmarks(
     ]
     budget_s = plan.budget_s or min(_BUDGET_S, _BUDGET_PER_CASE_S * len(chosen))
     if not plan.counts_instructions and (least_s := _least_time_s(chosen)) > budget_s + 1:
-        observer.on_note(
-            f"this takes about {least_s:.0f} s, which is over the budget of {budget_s:g} s, "
-            f"because a 95% interval needs {stats.FEWEST_ROUNDS} rounds; Ctrl-C shows what there is"
+        listener(
+            Note(
+                f"this takes about {least_s:.0f} s, which is over the budget of {budget_s:g} s, "
+                f"because a 95% interval needs {stats.FEWEST_ROUNDS} rounds; "
+                "Ctrl-C shows what there is"
+            )
         )
     end = time.monotonic() + budget_s
 
@@ -191,7 +204,7 @@ def _benchmarks(
 
         def run(solution: Solution) -> CaseResult:
             text = f"measuring {solution.problem.name}/{solution.name} on {case.name}"
-            observer.progress((index + used()) / len(chosen), text)
+            listener(Progress((index + used()) / len(chosen), text))
             return measure(solution, case, worker)
 
         warm_ups = {variant.solution: warm_up_result(variant, case) for variant in group}
@@ -226,7 +239,7 @@ def _cases_to_time(group: Group, plan: BenchPlan, most: int) -> Sequence[Case]:
 
 
 def _scalings(
-    groups: Sequence[Group], plan: BenchPlan, worker: Worker, progress: OnProgress
+    groups: Sequence[Group], plan: BenchPlan, worker: Worker, listener: Listener
 ) -> Iterator[Scaling]:
     groups = [group for group in groups if group[0].solution.problem.can_generate]
     if not groups:
@@ -236,7 +249,7 @@ def _scalings(
     budget_s = (plan.budget_s or _SCALE_BUDGET_S) / len(groups)
     for group in groups:
         problem = group[0].solution.problem
-        largest = max(reversed(problem.generated), key=lambda args: args.size, default=None)
+        largest = max(reversed(problem.generation.cases), key=lambda args: args.size, default=None)
         family = plan.family or (largest.family if largest else "")
         max_size = plan.max_size or (largest.size if largest else None)
         if not problem.programs.generator:
@@ -244,7 +257,7 @@ def _scalings(
             family = require_shape(spec, family or "random")
             max_size = min(max_size or full_size(spec), full_size(spec))
         correct = [one.solution for one in group if not wrong_result(one)]
-        growths, is_cut = measure_growth(correct, family, max_size, worker, budget_s, progress)
+        growths, is_cut = measure_growth(correct, family, max_size, worker, budget_s, listener)
         reached = max((size for growth in growths for size, _ in growth.points), default=1)
         wrong = tuple(one.solution.name for one in group if wrong_result(one))
         yield Scaling(problem, family, tuple(growths), plan.predict or 4 * reached, wrong, is_cut)

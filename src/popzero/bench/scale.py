@@ -15,12 +15,12 @@ from popzero.core.model import (
     Case,
     CaseResult,
     GeneratorArgs,
-    OnProgress,
     Problem,
     Solution,
     Verdict,
 )
 from popzero.judge import testdata
+from popzero.judge.events import Listener, Progress
 from popzero.judge.execute import judge_case
 from popzero.judge.worker import Worker
 
@@ -103,7 +103,7 @@ def measure_growth(
     largest: int | None,
     worker: Worker,
     budget_s: float,
-    progress: OnProgress,
+    listener: Listener,
 ) -> tuple[list[Growth], bool]:
     """Raise the size to see how far each variant gets, then time its last few sizes in rounds.
 
@@ -115,7 +115,7 @@ def measure_growth(
 
     def run(series: _Series, size: int) -> None:
         used = 1 - (end - time.monotonic()) / budget_s
-        progress(used, f"timing {series.solution.name} at size {size:,}")
+        listener(Progress(used, f"timing {series.solution.name} at size {size:,}"))
         problem, case = cases[size]
         result = judge_case(series.solution._replace(problem=problem), case, worker)
         if result.verdict is Verdict.JE:

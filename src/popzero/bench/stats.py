@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 FEWEST_ROUNDS = 6  # with fewer, even winning every round is not significant at 95%
-TIE = 1.05  # a variant is tied unless it is shown to be slower by more than this
 # Stopping needs more than 95%, or it would often stop at an interval that is narrow by luck.
 STOPPING_LEVEL = 0.999
 _VISIBLE = 1.005  # a smaller difference can come from the file name alone
@@ -27,10 +26,6 @@ class Ratio(NamedTuple):
         return self.high < math.inf
 
     @property
-    def is_tie(self) -> bool:
-        return self.low <= TIE
-
-    @property
     def is_above_one(self) -> bool:
         return self.low > _VISIBLE
 
@@ -43,8 +38,7 @@ class Ratio(NamedTuple):
         """Whether more rounds would change nothing. A large ratio needs less precision."""
         if not self.is_above_one:
             return self.high <= _ALIKE
-        is_narrow = math.log(self.high / self.low) <= max(0.1, 0.3 * math.log(self.value))
-        return is_narrow and not self.low <= TIE < self.high
+        return math.log(self.high / self.low) <= max(0.1, 0.3 * math.log(self.value))
 
 
 def ratio(samples: Sequence[float], baseline: Sequence[float], level: float = 0.95) -> Ratio:

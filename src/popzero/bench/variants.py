@@ -5,18 +5,22 @@ from collections.abc import Sequence
 
 from popzero.core.errors import UserError
 from popzero.core.model import Commands, Solution
-from popzero.languages.table import Language, is_python, language_of
+from popzero.languages.table import Language, language_of
 
 
-def on_each_python(solutions: Sequence[Solution], names: Sequence[str]) -> Sequence[Solution]:
+def on_each_python(
+    solutions: Sequence[Solution], names: Sequence[str], languages: Sequence[Language]
+) -> Sequence[Solution]:
     if len(names) < 2:
         return solutions
     variants = []
-    for one in solutions:
-        if one.path.suffix == ".py":
-            variants += [one._replace(python=name, name=f"{one.name} [{name}]") for name in names]
+    for solution in solutions:
+        language = language_of(solution.path, languages)
+        if language and language.takes_python:
+            for name in names:
+                variants.append(solution._replace(python=name, name=f"{solution.name} [{name}]"))
         else:
-            variants.append(one._replace(python=None))
+            variants.append(solution._replace(python=None))
     return variants
 
 
@@ -38,4 +42,4 @@ def with_each_flags(
 
 
 def _is_compiled(language: Language | None) -> bool:
-    return bool(language and language.compile and not is_python(language))
+    return bool(language and language.is_compiled)

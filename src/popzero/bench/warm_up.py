@@ -11,11 +11,11 @@ from popzero.core.model import (
     CaseResult,
     GeneratorArgs,
     InlineCase,
-    OnProgress,
     Solution,
     SolutionResult,
     Verdict,
 )
+from popzero.judge.events import CaseJudged, Event, Listener, Progress
 from popzero.judge.scheduler import Scheduler
 
 _WRONG = (Verdict.CE, Verdict.RE, Verdict.WA, Verdict.JE)
@@ -25,12 +25,15 @@ _WORTH_A_CASE = math.log(2)
 
 
 def warm_up(
-    solutions: Sequence[Solution], scheduler: Scheduler, progress: OnProgress
+    solutions: Sequence[Solution], scheduler: Scheduler, listener: Listener
 ) -> list[SolutionResult]:
     done, total = itertools.count(1), sum(len(one.problem.cases) for one in solutions)
-    return scheduler.judge(
-        solutions, lambda one, _: progress(next(done) / total, f"checking {one.problem.name}")
-    )
+
+    def listen(event: Event) -> None:
+        if isinstance(event, CaseJudged):
+            listener(Progress(next(done) / total, f"checking {event.solution.problem.name}"))
+
+    return scheduler.judge(solutions, listen)
 
 
 def wrong_result(result: SolutionResult) -> CaseResult | None:

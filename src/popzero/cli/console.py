@@ -95,12 +95,7 @@ def require_free(path: Path | None, force: bool, *libraries: str) -> None:
     """Before long work starts, check a file that it will write, and what writing it needs."""
     if path is None:
         return
-    if path.is_dir():
-        raise UserError(f"{path} is a folder; give a file name")
-    if path.exists() and not path.is_file():
-        raise UserError(f"{path} is not an ordinary file; choose another name")
-    if path.exists() and not force:
-        raise UserError(f"{path} exists; choose another name, or add --force to replace it")
+    files.require_free(path, force)
     for library in libraries:
         importlib.import_module(library)
 

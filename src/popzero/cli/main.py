@@ -7,17 +7,18 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from popzero import __version__
 from popzero.cli.help import COMMANDS, Parser, top_parser
 from popzero.core.errors import UserError, explain, suggest
 from popzero.process import start_supervisor
 
+if TYPE_CHECKING:
+    from popzero.cli.context import Context
+
 _PYTHON = "python" if sys.platform == "win32" else "python3"
 _PACKAGES = {"PIL": "Pillow", "yaml": "PyYAML", "jinja2": "Jinja2"}
-# `popzero list` judged a problem of that name before there was such a command, and still does.
-_NEWER_COMMANDS = ("exec", "list", "accept", "cache", "spec")
 _SYNONYMS = {
     **dict.fromkeys(("test", "judge", "check"), "run"),
     **dict.fromkeys(("time", "compare"), "bench"),
@@ -72,15 +73,13 @@ def command_of(words: Sequence[str]) -> str:
 
 def parse(words: Sequence[str], prog: str, home: Path | None) -> Callable[[], int]:
     """The command, ready to be called with its options."""
-    from popzero.cli.options import Context
+    from popzero.cli.context import Context
 
     if "_ARGCOMPLETE" in os.environ:  # the shell asks what Tab should offer
         from popzero.cli.commands.completion import complete
 
         whole, commands = _build(prog, list(COMMANDS))
         complete(whole, list(commands.values()))
-    if words and words[0] in _NEWER_COMMANDS and _is_a_problem(words[0], home):
-        words = ["run", *words]
     first, name = words[0] if words else "run", command_of(words)
     if first in ("-h", "--help", "--version", "help"):
         asked = [*words[1:2], "--help"] if first == "help" else words
@@ -88,7 +87,7 @@ def parse(words: Sequence[str], prog: str, home: Path | None) -> Callable[[], in
     parser = _build(prog, [name])[1][name]
     args, unknown = parser.parse_known_intermixed_args(words[1:] if first == name else words)
     if first != name:
-        _catch_mistyped_command(first, home)
+        _catch_mistyped_command(first, Context(prog, home))
     if unknown:
         parser.error(_unknown_word_error(unknown[0], name, prog))
     module = _module(name)
@@ -156,24 +155,12 @@ def _unknown_word_error(word: str, name: str, prog: str) -> str:
     return f"{name} has no option {flag}; {suggest(meant, known)}"
 
 
-def _is_a_problem(word: str, home: Path | None) -> bool:
-    from popzero.cli.console import warn
-    from popzero.problems.config.workspace import find_root
-
-    root = find_root(Path.cwd()) or home
-    if found := bool(root and (root / "solutions" / word).is_dir()):
-        warn(f"note: {word} is a problem here; rename it to use the command of that name")
-    return found
-
-
-def _catch_mistyped_command(word: str, home: Path | None) -> None:
-    from popzero.problems.config.workspace import open_workspace
-    from popzero.problems.layouts.native import problem_names
-    from popzero.problems.targets.catalog import Catalog
-
-    if not word.isalpha() or os.path.exists(word) or any(Path().glob(f"{word}.*")):
+def _catch_mistyped_command(word: str, context: "Context") -> None:
+    if not word.isalpha():
         return
-    workspace = open_workspace(Path.cwd(), home)
-    if not workspace.has_problem(word) and not Catalog(workspace).expanded(word):
+    workspace = context.workspace()
+    if not context.resolver().knows(word):
+        from popzero.problems.layouts.native import problem_names
+
         hint = suggest(_SYNONYMS.get(word, word), [*COMMANDS, *problem_names(workspace.root)])
         raise UserError(f"no command or problem '{word}'; {hint}")

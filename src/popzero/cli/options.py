@@ -4,19 +4,15 @@ import argparse
 import os
 import re
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from popzero.cli.console import quote, warn_once
 from popzero.core.errors import UserError
-from popzero.core.model import Convention, Solution
+from popzero.core.model import Convention
 from popzero.judge.scheduler import core_count
-from popzero.languages.table import language_of
 from popzero.problems.config import settings, values
-from popzero.problems.config.workspace import Workspace, open_workspace
-from popzero.problems.targets.catalog import Catalog, Selection
 
 T = TypeVar("T")
 
@@ -179,97 +175,3 @@ class Shared:
     )
     spec = option("TEXT", "the input's format, such as 'n:1..2e5; a[n]:1..1e9'", settings.spec)
     judging: Any = Judging  # a field may itself be a named tuple of options
-
-
-class Context(NamedTuple):
-    """How popzero was started."""
-
-    prog: str  # the words that start it, as the user would type them
-    home: Path | None  # the folder of judge.py, which is the workspace when no other is found
-
-    def workspace(self) -> Workspace:
-        return open_workspace(Path.cwd(), self.home)
-
-    def catalog(
-        self, case_patterns: Sequence[str] = (), cases: str | None = None, **flags: object
-    ) -> Catalog:
-        workspace = self.workspace()
-        given = {key: value for key, value in flags.items() if value is not None}
-        if "spec" in given and "generator" in given:
-            raise UserError("--spec stands in for the generator; give only one of them")
-        folder = _cases_folder(cases, workspace)
-        return Catalog(workspace, Selection(given, folder, tuple(case_patterns)))
-
-    def target(self, typed: str | None, catalog: Catalog, with_templates: bool = False) -> str:
-        """With none typed, the solution that was saved last."""
-        if typed is not None and os.path.isfile(typed):
-            return typed
-        from popzero.problems.targets import latest
-
-        found = (
-            latest.saved_last(catalog, with_templates)
-            if typed is None
-            else latest.narrowed(typed, catalog)
-        )
-        if found:
-            warn_once(f"using {found}" + ", which was saved last" * (typed is None))
-        if not (target := found or typed):
-            raise UserError("there is no solution in this folder; name one, or see `popzero new`")
-        return target
-
-    def solution_and_case(
-        self, target: str | None, case: str | None, catalog: Catalog
-    ) -> tuple[Solution, str | None]:
-        """One word alone is a case if it looks like one, and is no problem's name."""
-        looks_so = (
-            target and not case and re.fullmatch(r"\d\d?|(sample|added).*|.*\.(in|txt)", target)
-        )
-        if (
-            target
-            and looks_so
-            and not (os.path.isdir(target) or catalog.workspace.has_problem(target))
-        ):
-            sources = (
-                [
-                    path
-                    for path in Path().glob(f"{target}.*")
-                    if language_of(path, catalog.workspace.toolchain.languages)
-                ]
-                if target.isdecimal()
-                else []
-            )
-            if not sources and not language_of(Path(target), catalog.workspace.toolchain.languages):
-                target, case = None, target
-        return catalog.solution(self.target(target, catalog)), case
-
-    def command(self, *words: str, **options: object) -> str:
-        """A command for the user to copy."""
-        typed = list(words)
-        for key, value in options.items():
-            name = f"--{key.replace('_', '-')}"
-            text = f"{value:g}" if isinstance(value, float) else str(value)
-            if value is True:
-                typed.append(name)
-            elif value is not None and value is not False:
-                text = text.removeprefix(os.getcwd() + os.sep)
-                typed += [f"{name}={text}"] if text.startswith("-") else [name, text]
-        return " ".join([self.prog, *map(quote, typed)])
-
-    def rerun(self, judging: Judging, solution: Solution, case: str) -> str:
-        """The command that judges one case again. Of several Pythons, it names the solution's."""
-        given = judging._asdict() | {"python": judging.python and solution.python}
-        return self.command(
-            "run", solution.target, case=case, **given, debug=solution.debug, local=solution.local
-        )
-
-
-def _cases_folder(name: str | None, workspace: Workspace) -> Path | None:
-    if name is None:
-        return None
-    if os.path.isdir(name):
-        return Path(os.path.abspath(name))
-    if workspace.has_problem(name):
-        return workspace.cases / name
-    if name.lower().endswith((".zip", ".kpp")) and os.path.isfile(name):
-        raise UserError(f"--cases takes a folder; unpack {name}, or use `popzero import {name}`")
-    raise UserError(f"--cases: no folder '{name}'; to pick one case, use --case")

@@ -27,7 +27,7 @@ def compare(output: BinaryIO, answer: BinaryIO, comparison: Comparison) -> Diffe
     else:
         difference = explain.at_token(output, answer, start, index, comparison)
     hint = _hint(output, answer, start, comparison)
-    return difference._replace(message=difference.message + hint)
+    return difference._replace(message=difference.message + hint, is_only_form=bool(hint))
 
 
 def _first_unequal_byte(output: BinaryIO, answer: BinaryIO) -> int | None:

@@ -4,11 +4,11 @@ In the canonical spelling each token is followed by exactly one space. Where lin
 spacing matter, they are tokens too.
 """
 
+import hashlib
 import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from popzero.core.hashing import new_hash
 from popzero.core.model import Comparison
 from popzero.core.patterns import lazy_pattern
 
@@ -89,7 +89,7 @@ def canonical_pieces(file: BinaryIO, start: int, comparison: Comparison) -> Iter
 def _hash_token(file: BinaryIO, start: int, ignore_case: bool) -> bytes:
     """Stand in for the token at `start`, and leave the file just after it."""
     file.seek(start)
-    digest = new_hash()
+    digest = hashlib.sha256()
     while chunk := file.read(CHUNK):
         end = _FIRST_SPACE.search(chunk)
         part = chunk[: end.start()] if end else chunk

@@ -4,8 +4,10 @@ import contextlib
 import functools
 import os
 import re
+import shutil
 import signal
 import sys
+import tempfile
 import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -42,27 +44,19 @@ def rewrite(target: Path, content: bytes) -> None:
 def remove(path: Path) -> None:
     """Delete a file or a folder, if it is there."""
     if path.is_dir() and not path.is_symlink():
-        import shutil
-
         shutil.rmtree(path, ignore_errors=True)
     else:
         path.unlink(missing_ok=True)
 
 
-def copy(source: Path, target: Path) -> None:
-    """Only its content. shutil is slow to import, so this module imports it late."""
-    import shutil
-
-    shutil.copyfile(source, target)
-
-
-def which(command: str) -> str | None:
-    """The path of the executable that this command starts."""
-    if command == sys.executable:
-        return command
-    import shutil
-
-    return shutil.which(command)
+def require_free(path: Path, force: bool) -> None:
+    """Before long work starts, check a file that it will write."""
+    if path.is_dir():
+        raise UserError(f"{shown(path)} is a folder; give a file name")
+    if path.exists() and not path.is_file():
+        raise UserError(f"{shown(path)} is not an ordinary file; choose another name")
+    if path.exists() and not force:
+        raise UserError(f"{shown(path)} exists; choose another name, or add --force to replace it")
 
 
 def require_shallow(folder: Path) -> None:
@@ -90,12 +84,12 @@ def shown(path: Path) -> str:
     return (text[len(here) : -1] or ".") if is_inside else str(path)
 
 
-def relative(path: Path) -> str:
-    """A path for JSON and for names: from the current folder, with slashes."""
-    text, here = str(path), os.getcwd() + os.sep
+def relative(path: Path, start: Path | None = None) -> str:
+    """A path for JSON and for names: with slashes, from `start` or else the current folder."""
+    text, here = str(path), os.path.join(start or os.getcwd(), "")
     if not text.startswith(here):
         with contextlib.suppress(ValueError):  # on Windows it may be on another drive
-            text = os.path.relpath(text)
+            text = os.path.relpath(text, here)
     return text.removeprefix(here).replace(os.sep, "/")
 
 
@@ -197,20 +191,11 @@ def locked(path: Path) -> Iterator[None]:
 
 def scratch_folder() -> Path:
     """A new folder in the system's temporary folder. The caller removes it."""
-    folder = temporary_folder() / f"{_owned_name()}{os.urandom(4).hex()}"
-    folder.mkdir(mode=0o700)
-    return folder
+    return Path(tempfile.mkdtemp(prefix=_owned_name()))
 
 
-@functools.cache
 def temporary_folder() -> Path:
-    """That of the system. tempfile is slow to import, so it is asked only in unusual cases."""
-    named = next(filter(None, map(os.environ.get, ("TMPDIR", "TEMP", "TMP"))), "/tmp")
-    if sys.platform == "win32" or not (os.path.isdir(named) and os.access(named, os.W_OK)):
-        import tempfile
-
-        named = tempfile.gettempdir()
-    return Path(os.path.abspath(named))
+    return Path(tempfile.gettempdir())
 
 
 def clear_leftovers(*folders: Path) -> None:

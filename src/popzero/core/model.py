@@ -3,12 +3,11 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from enum import StrEnum
 from pathlib import Path
-from typing import NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from popzero.core.scoring import Mark, Points, ScoreRange, Subtask, scores_of
 
 T = TypeVar("T")
-OnProgress = Callable[[float, str], None]  # the share that is done, and what is going on
 
 
 class Verdict(StrEnum):
@@ -137,30 +136,24 @@ class Programs(NamedTuple):
     other_validators: tuple[Path, ...] = ()  # an input must pass them all
 
 
-# The names, without a suffix, by which each is found. Messages suggest the first.
-PROGRAM_NAMES = {
-    "generator": ("generate", "generator", "gen"),
-    "validator": ("validate", "validator"),
-    "checker": ("check", "checker"),
-    "interactor": ("interact", "interactor"),
-    "drawer": ("draw",),
-}
-
-
 class TaskType(NamedTuple):
     """A way to run a case. The module of this name in judge/tasks/ does it."""
 
     name: str
     program: str = ""  # the one of `Programs` that it cannot do without
     uses_answers: bool = True  # whether a case needs an expected output
+    convention: Convention | None = None  # the only one in which its checker can work
+    keeps_state: bool = False  # its checker leaves files for a later run
+    program_file: str = ""  # the name that messages suggest for that program
 
 
 # A problem has the last type that it selects, by `NAME = true` or by having the type's program.
 TASK_TYPES = (
     TaskType("batch"),
-    TaskType("interactive", program="interactor", uses_answers=False),
-    TaskType("multi_pass", uses_answers=False),
+    TaskType("interactive", program="interactor", uses_answers=False, program_file="interact.py"),
+    TaskType("multi_pass", uses_answers=False, convention=Convention.KATTIS, keeps_state=True),
 )
+REPLAY = TaskType("replay")  # only --replay selects this one
 
 
 class TimeRule(NamedTuple):
@@ -173,41 +166,80 @@ class TimeRule(NamedTuple):
     python: str | None = None
 
 
+class Checking(NamedTuple):
+    """How a run becomes a verdict and a score."""
+
+    grading: Grading = Grading()
+    groups: Mapping[str, Grading] = {}
+    task: TaskType = TASK_TYPES[0]
+    convention: Convention = Convention.TESTLIB
+    checker_limits: Limits = Limits(10, 10, 4096, 1024)
+    subtasks: Subtask | None = None  # the whole, which has no name
+    most_passes: int = 2  # if it is multi-pass
+    needs_answer: bool = True  # False if its checker can judge with no expected output
+    lacks_checker: bool = False  # its judge has one, so another output may be right too
+    guessed_programs: tuple[str, ...] = ()  # the roles of those that nobody named
+
+
+class FileIO(NamedTuple):
+    """The files that a solution uses besides stdin and stdout."""
+
+    input_file: str | None = None
+    output_file: str | None = None
+    are_optional: bool = False  # a solution may use stdin and stdout in their place
+    follows_source: bool = True  # a source gets the files that it opens, if the problem names none
+    data_files: tuple[Path, ...] = ()  # copied into the folder in which a solution runs
+
+
+class Generation(NamedTuple):
+    """How inputs and answers are made."""
+
+    cases: tuple[GeneratorArgs, ...] = ()
+    words: tuple[str, ...] = ()  # the generator's, with placeholders; by default SEED SIZE [FAMILY]
+    spec: str = ""  # it makes the inputs if there is no generator
+    makes_answers: bool = False  # the reference answers stored inputs too
+
+
+class TimeOrigin(NamedTuple):
+    """Where the time limit comes from, if nothing states it."""
+
+    is_default: bool = False  # so the judge's may differ
+    rule: TimeRule | None = None  # it has not been applied yet
+    applied: str = ""  # how the rule gave the limit
+
+
+class Page(NamedTuple):
+    """What is said about the problem."""
+
+    title: str = ""
+    url: str = ""
+    transcript: Path | bytes | None = None  # the sample dialogues, if it is interactive
+    notes: tuple[str, ...] = ()  # what may make a verdict differ from the judge's
+
+
+class Storage(NamedTuple):
+    """How the problem lies on disk."""
+
+    new_cases: tuple[Path, str] = Path(), ""  # a folder or a .prob, and the start of a name
+    settings_file: Path = Path("problem.toml")  # it may not exist
+    is_package: bool = False
+    # A package's program is built from these files, and not from its own path.
+    assemblies: Mapping[Path, Mapping[str, bytes | Path]] = {}
+    project: Path | None = None  # its own pyproject.toml, if that is not the one of this run
+
+
 class Problem(NamedTuple):
     name: str
     folder: Path
     cases: tuple[Case, ...]
     limits: Limits
-    checker_limits: Limits
-    grading: Grading = Grading()
-    groups: Mapping[str, Grading] = {}
-    generated: tuple[GeneratorArgs, ...] = ()
-    generator_words: tuple[str, ...] = ()  # with placeholders; by default SEED SIZE [FAMILY]
-    spec: str = ""  # it makes the inputs if there is no generator
-    title: str = ""
-    url: str = ""
-    convention: Convention = Convention.TESTLIB
-    task: TaskType = TASK_TYPES[0]
+    checking: Checking = Checking()
+    io: FileIO = FileIO()
     programs: Programs = Programs()
-    has_default_time: bool = False  # nothing states a time limit, so the judge's may differ
-    time_rule: TimeRule | None = None  # it has not been applied yet
-    time_origin: str = ""  # how it was applied
-    subtasks: Subtask | None = None  # the whole, which has no name
-    most_passes: int = 2  # if it is multi-pass
-    makes_answers: bool = False  # the reference answers stored inputs too
-    is_package: bool = False  # its notes are shown on every run
-    input_file: str | None = None
-    output_file: str | None = None
-    files_are_optional: bool = False  # a solution may use stdin and stdout in their place
-    offers_named_files: bool = True  # to a source that opens files which the problem does not name
-    needs_answer: bool = True  # False if its checker can judge with no expected output
-    lacks_checker: bool = False  # its judge has one, so another output may be right too
-    guessed_programs: frozenset[str] = frozenset()  # the roles of those that nobody named
-    transcript: Path | bytes | None = None  # the sample dialogues, if it is interactive
-    data_files: tuple[Path, ...] = ()  # copied into the folder in which a solution runs
-    new_cases: tuple[Path, str] = Path(), ""  # a folder or a .prob, and the start of a name
-    settings_file: Path = Path("problem.toml")  # it may not exist
-    notes: tuple[str, ...] = ()  # what may make a verdict differ from the judge's
+    generation: Generation = Generation()
+    time_origin: TimeOrigin = TimeOrigin()
+    page: Page = Page()
+    storage: Storage = Storage()
 
     # A problem is equal only to itself, so that comparing or hashing one never reads its cases.
     def __eq__(self, other: object) -> bool:
@@ -222,31 +254,37 @@ class Problem(NamedTuple):
     @property
     def missing_program(self) -> Path | None:
         """Where the program that its task type needs should be, if the user has not written it."""
-        role = self.task.program
-        is_missing = role and not getattr(self.programs, role)
-        return self.folder / f"{PROGRAM_NAMES[role][0]}.py" if is_missing else None
+        role = self.checking.task.program
+        if role and not getattr(self.programs, role):
+            return self.folder / self.checking.task.program_file
+        return None
 
     @property
     def uses_answers(self) -> bool:
-        return self.task.uses_answers and (self.needs_answer or not self.programs.checker)
+        has_no_need = self.programs.checker and not self.checking.needs_answer
+        return self.checking.task.uses_answers and not has_no_need
 
     @property
     def can_generate(self) -> bool:
-        return bool(self.programs.generator or self.spec)
+        return bool(self.programs.generator or self.generation.spec)
 
     @property
     def other_answers(self) -> Path:
         """The folder for outputs that the user has accepted."""
-        place = self.new_cases[0]
+        place = self.storage.new_cases[0]
         return (place.parent if place.suffix == ".prob" else place) / ".accepted"
 
     def with_reference(self, reference: Path | None) -> Self:
         return self._replace(programs=self.programs._replace(reference=reference))
 
+    def with_checking(self, **changes: Any) -> Self:
+        return self._replace(checking=self.checking._replace(**changes))
+
     def grading_of(self, case: str) -> Grading:
         """The grading of the innermost group that holds the case."""
-        holding = [group for group in self.groups if f"{case}/".startswith(f"{group}/")]
-        return self.groups[max(holding, key=len)] if holding else self.grading
+        groups = self.checking.groups
+        holding = [group for group in groups if f"{case}/".startswith(f"{group}/")]
+        return groups[max(holding, key=len)] if holding else self.checking.grading
 
 
 class Commands(NamedTuple):
@@ -303,6 +341,7 @@ class Difference(NamedTuple):
     message: str
     expected: Excerpt
     found: Excerpt
+    is_only_form: bool = False  # a looser comparison would accept the output
 
 
 class FailureDetails(NamedTuple):
@@ -334,6 +373,8 @@ class CaseResult(NamedTuple):
     is_reused: bool = False  # it is a stored result
     points: Points | None = None  # if the checker gave any
     instructions: int = 0  # if they were counted
+    stopped_at: str = ""  # if it is SKIPPED, the earlier case that was over a limit
+    crash: str = ""  # how an RE ended and what it raised, so that two can be told apart
     is_accepted_output: bool = False  # it is AC only because the user accepted this output
 
 
@@ -374,7 +415,7 @@ class SolutionResult(NamedTuple):
     @property
     def scores(self) -> dict[str, float]:
         """By subtask, and under "" for the whole. Empty if the problem gives no points."""
-        whole = self.solution.problem.subtasks
+        whole = self.solution.problem.checking.subtasks
         if whole:
             marks = {one.case: Mark(one.verdict is Verdict.AC, one.points) for one in self.cases}
             return scores_of(whole, marks)
@@ -385,7 +426,7 @@ class SolutionResult(NamedTuple):
 
     @property
     def has_expected_score(self) -> bool:
-        wanted, whole = self.solution.expected_score, self.solution.problem.subtasks
+        wanted, whole = self.solution.expected_score, self.solution.problem.checking.subtasks
         return not wanted or wanted.holds(self.scores.get("", 0), whole and whole.full_score)
 
     @property

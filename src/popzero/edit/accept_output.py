@@ -25,7 +25,7 @@ def accept_output(
     problem = solution.problem
     if judge := problem.programs.checker or problem.programs.interactor:
         raise UserError(f"{shown(judge)} decides what is right in {problem.name}; edit that")
-    solution = solution._replace(problem=problem._replace(lacks_checker=False))
+    solution = solution._replace(problem=problem.with_checking(lacks_checker=False))
     with Scheduler(toolchain) as scheduler:
         worker, cases = scheduler.worker, [case] if case else problem.cases
         results = {case: judge_case(solution, case, worker, WHOLE) for case in cases}

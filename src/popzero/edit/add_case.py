@@ -33,7 +33,7 @@ def add_case(
         given = ask_answer()
         case = Case("added", InlineCase(text, given))
         ready = testdata.prepare(problem, case, worker, validate=False)
-        ready = testdata.cleaned(ready, problem.grading, worker)
+        ready = testdata.cleaned(ready, problem.checking.grading, worker)
         input = ready.input.read_bytes()
         answer = ready.answer.read_bytes() if ready.answer else None
     name, is_new = store_in(problem, "added", input, answer)
@@ -45,11 +45,11 @@ def add_case(
 def add_answer(problem: Problem, name: str, answer: bytes) -> bool:
     """A stored case may be given the answer that it lacks, but its answer is never replaced."""
     stored = next((case.source for case in problem.cases if case.name == name), None)
-    if isinstance(stored, InlineCase) and problem.new_cases[0].suffix == ".prob":
+    if isinstance(stored, InlineCase) and problem.storage.new_cases[0].suffix == ".prob":
         from popzero.edit.cph_file import set_answer
 
         if stored.answer is None:
-            set_answer(problem.new_cases[0], name, answer)
+            set_answer(problem.storage.new_cases[0], name, answer)
         elif stored.answer.split() != answer.split():
             raise UserError(f"the case {name} has this input and another answer, which is kept")
         return stored.answer is None
@@ -75,7 +75,7 @@ def _answer_suffix(folder: Path) -> str:
 
 def store_in(problem: Problem, stem: str, input: bytes, answer: bytes | None) -> tuple[str, bool]:
     """As `store_case`, in the way in which this problem's cases are kept already."""
-    place, start = problem.new_cases
+    place, start = problem.storage.new_cases
     if same := _with_input(problem.cases, input):
         return same.name, False
     if place.suffix == ".prob":
@@ -98,7 +98,7 @@ def _following(problem: Problem) -> tuple[str, CaseFiles] | None:
         and case.source.answer
         and re.fullmatch(r"[a-z]?\d{1,6}", case.name)
     ]
-    if not numbered or _is_in_workspace(problem.new_cases[0]):
+    if not numbered or _is_in_workspace(problem.storage.new_cases[0]):
         return None
     name, last = numbered[-1]
     taken = {case.name for case in problem.cases}

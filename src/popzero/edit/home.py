@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from popzero.problems.config.settings import read_problem_settings
 from popzero.problems.config.workspace import Workspace
 from popzero.problems.description import Description
 from popzero.problems.search import names
 from popzero.problems.search.tree import Tree
+from popzero.problems.targets.nearby import expanded
 
 _MOST_LOOKED_AT = 200  # folders, to learn the style
 
@@ -72,6 +74,18 @@ class Home(NamedTuple):
         stems = [entry.partition(".")[0] for entry in entries] if self.is_flat else entries
         return Path(name).name.casefold() in stems
 
+    def meant_by(self, name: str) -> str:
+        """The problem whose title is "A. Team", for `a`. Any other prefix names a new problem."""
+        path = (
+            expanded(name, self.workspace) if len(name) == 1 and not self.is_taken(name) else None
+        )
+        if not path or not path.is_relative_to(self.top):
+            return name
+        found, letter = path.relative_to(self.top).as_posix(), name.casefold()
+        title = read_problem_settings(self.place(found).settings).get("title", "").casefold()
+        is_labelled = self.is_flat or title.startswith((f"{letter}.", f"{letter} -"))
+        return found if is_labelled and names.label_of(path.name.casefold()) == letter else name
+
     def free_name(self, name: str) -> str:
         candidates = itertools.chain([name], (f"{name}_{number}" for number in itertools.count(2)))
         return next(candidate for candidate in candidates if not self.is_taken(candidate))
@@ -87,7 +101,7 @@ class Home(NamedTuple):
 
 def find_home(workspace: Workspace) -> Home:
     """From inside a problem's folder, a new problem goes beside that one."""
-    here = Path.cwd()
+    here = workspace.start
     if workspace.exists and here.is_relative_to(workspace.root):
         return Home(workspace, workspace.root, "workspace", "")
     tree = Tree(workspace)

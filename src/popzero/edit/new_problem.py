@@ -12,16 +12,15 @@ from popzero.core.errors import UserError
 from popzero.core.files import shown
 from popzero.edit import cph_file
 from popzero.edit.home import Home, Place
-from popzero.languages.table import language_of
+from popzero.languages.table import PYTHON, as_run_by, language_of
 from popzero.problems.config.settings import FORMAT, read_problem_settings
 from popzero.problems.config.template import Template
 from popzero.problems.config.workspace import Workspace
 from popzero.problems.description import Content, Description, one_line
-from popzero.problems.load import find_variants, load_problem
+from popzero.problems.load import load_problem
+from popzero.problems.programs import find_variants
 from popzero.problems.search.tool_files import cph_file_for
 
-_START_UP_MIB = {"python": 16, "pypy": 80, "java": 48, "javascript": 48}  # rounded up
-_COMPILED_MIB = 4
 _GUIDE = """\
 # Keys include: time_limit = 2, memory_limit = 256, tolerance = 1e-6, reference = "brute.py".
 # You may add these programs to this folder. Exit with 0 to accept, or call sys.exit("why"):
@@ -182,10 +181,9 @@ def _read_back(workspace: Workspace, problem: Description, written: Description)
 def with_memory_warning(problem: Description, workspace: Workspace) -> Description:
     """The limit stays as the judge states it."""
     rows = (language_of(Path(name), workspace.toolchain.languages) for name in problem.solutions)
-    names = {row.name for row in rows if row} or {"python"}
-    if "python" in names and "pypy" in workspace.settings.get("python", ""):
-        names.add("pypy")
-    needed, language = max((_START_UP_MIB.get(name, _COMPILED_MIB), name) for name in names)
+    python = workspace.settings.get("python")
+    languages = [as_run_by(row, python) for row in [*filter(None, rows)] or [PYTHON]]
+    needed, language = max((row.startup_mib, row.name) for row in languages)
     limit = problem.settings.get("memory_limit")
     if not limit or limit >= needed:
         return problem

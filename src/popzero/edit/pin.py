@@ -15,14 +15,14 @@ from popzero.languages.toolchain import Toolchain
 
 def pin(problem: Problem, toolchain: Toolchain, on_case: Callable[[str, list[str]], None]) -> None:
     """`on_case` gets each case's name, and which of "input" and "answer" got a new hash."""
-    path = problem.settings_file
-    if not problem.generated:
+    path = problem.storage.settings_file
+    if not problem.generation.cases:
         raise UserError(
             f"{files.shown(path)} has no [[generate]] entry, so there is nothing to pin"
         )
     hashes: dict[str, dict[str, str]] = {}
     with Scheduler(toolchain) as scheduler:
-        for args in problem.generated:
+        for args in problem.generation.cases:
             free = Case(args.name, args._replace(input_sha256=None, answer_sha256=None))
             made = testdata.prepare(problem, free, scheduler.worker)
             pins = {"input_sha256": made.input, "answer_sha256": made.answer}

@@ -21,7 +21,7 @@ def save_spec(problem: Problem, spec: str, may_replace: bool) -> Path:
 
 def _own_settings_file(problem: Problem) -> Path:
     """A problem that is named for its source may share its folder, and so its problem.toml."""
-    path, stem = problem.settings_file, Path(problem.name).stem
+    path, stem = problem.storage.settings_file, Path(problem.name).stem
     is_shared = stem != problem.folder.name and any(problem.folder.glob(f"{glob.escape(stem)}.*"))
     if path.name != "problem.toml" or not is_shared:
         return path

@@ -15,11 +15,10 @@ from popzero.core.fingerprint import stamp_of, stamps_of
 from popzero.core.hashing import short_hash
 from popzero.core.model import Case, CaseFiles, Problem, Solution
 from popzero.judge import testdata
-from popzero.judge.worker import Worker, request_with_input, with_files_of
+from popzero.judge.worker import Worker, files_of, request_with_input
 from popzero.languages.program import Program
 from popzero.languages.reach import quoted_in
 from popzero.languages.sources import source_text
-from popzero.languages.table import LAUNCHER
 from popzero.languages.toolchain import PYTHON_SCRIPTS
 from popzero.problems.config import values
 from popzero.process.direct import run_attached
@@ -37,11 +36,12 @@ def exec_solution(
     solution: Solution, program: Program, case: Case | None, debugger: str | None, worker: Worker
 ) -> Ended:
     """It runs in an empty folder, as under `run`, so that it cannot overwrite a case."""
-    problem, runner = with_files_of(program, solution.problem), worker.runner
+    runner = worker.runner
+    problem = solution.problem._replace(io=files_of(program, solution.problem.io))
     if case:
         input = testdata.prepare_input(problem, case, worker, validate=False)
-        input = testdata.cleaned(CaseFiles(input, None), problem.grading, worker).input
-        files.copy(input, input := runner.path("given.in"))
+        input = testdata.cleaned(CaseFiles(input, None), problem.checking.grading, worker).input
+        shutil.copyfile(input, input := runner.path("given.in"))
         request = request_with_input(program, "solution", problem, input, runner)
     else:
         request = _on_the_users_input(problem, program, runner, is_debugged=bool(debugger))
@@ -67,16 +67,16 @@ def _on_the_users_input(
     is_typed = os.isatty(0) or is_debugged
     is_a_file = stat.S_ISREG(os.fstat(0).st_mode)
     named = [name for name in _names_in(program) if os.path.isfile(name)]
-    is_needed = problem.input_file and not (is_typed and problem.input_file in named)
+    is_needed = problem.io.input_file and not (is_typed and problem.io.input_file in named)
     input = runner.write_file("given.in")
     if (is_needed or is_a_file) and not is_debugged:
         with input.open("wb") as copy:
             shutil.copyfileobj(sys.stdin.buffer, copy)
     request = request_with_input(program, "solution", problem, input, runner)
     for name in named:
-        if name != problem.input_file or not input.stat().st_size:
+        if name != problem.io.input_file or not input.stat().st_size:
             (request.cwd / name).parent.mkdir(parents=True, exist_ok=True)
-            files.copy(Path(name), request.cwd / name)
+            shutil.copyfile(Path(name), request.cwd / name)
     return request if is_needed or is_a_file else request._replace(stdin=None)
 
 
@@ -108,7 +108,7 @@ def _under(
     words = list(values.within("--debugger", values.words, debugger)) or [""]
     name = os.path.basename(words[0])
     if name == "pdb":
-        if LAUNCHER not in program.command:
+        if not program.has_launcher:
             raise UserError("pdb is for Python; use --debugger gdb")
         return [
             argv[0],

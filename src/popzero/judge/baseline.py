@@ -10,13 +10,13 @@ from typing import NamedTuple, Self
 from popzero.core import files
 from popzero.core.errors import UserError
 from popzero.core.model import BaselineStatus, CaseResult, Solution, SolutionResult, Verdict
+from popzero.core.words import listed
 from popzero.problems.config.workspace import Workspace
 from popzero.problems.skipped import Reason, Skipped
 
 FORMAT = 1
 _DID_NOT_RUN, _FAILED, _RAN, _PASSED = range(4)
 _ENTRY = re.compile(rf"({'|'.join(Verdict)})( \w+ \w+)?")
-_MOST_NAMED = 8
 
 
 class Baseline(NamedTuple):
@@ -29,8 +29,14 @@ class Baseline(NamedTuple):
     not_judged: frozenset[str] = frozenset()  # the gaps
 
     @classmethod
-    def empty(cls, path: Path, workspace: Workspace) -> Self:
-        return cls(path, _possible_tops(path, workspace)[0])
+    def to_update(cls, path: Path, workspace: Workspace, replaces_any_file: bool) -> Self:
+        """The one in this file, or an empty one if the file may be replaced."""
+        try:
+            return cls.read(path, workspace)
+        except UserError:
+            is_empty = path.is_file() and not path.stat().st_size
+            files.require_free(path, replaces_any_file or is_empty)
+            return cls(path, _possible_tops(path, workspace)[0])
 
     @classmethod
     def read(cls, path: Path, workspace: Workspace) -> Self:
@@ -72,7 +78,20 @@ class Baseline(NamedTuple):
         lines = [f'{{"format": {FORMAT}, "baseline": {{', ",\n".join(rows), f"}}, {ending}}}", ""]
         return "\n".join(lines).encode()
 
-    def updated(
+    def save(
+        self,
+        workspace: Workspace,
+        results: Sequence[SolutionResult],
+        skipped: Sequence[Skipped],
+        is_whole: bool,
+    ) -> None:
+        """The file is read again under a lock, because another shard may have saved meanwhile."""
+        with files.locked(self.path):
+            current = self.to_update(self.path, workspace, replaces_any_file=True)
+            text = current._updated(results, skipped, is_whole).text()
+            files.write_atomically(self.path.resolve(), text)
+
+    def _updated(
         self, results: Sequence[SolutionResult], skipped: Sequence[Skipped], is_whole: bool
     ) -> Self:
         """What this run did not look at keeps its entry. `is_whole` says that all cases ran."""
@@ -140,13 +159,12 @@ class Baseline(NamedTuple):
     ) -> list[Skipped]:
         """What it recorded and this run did not judge, although the source is still there."""
         if self.solutions and not self._still_there(self.solutions):
-            return [Skipped(self.path.absolute(), Reason.LOST_TREE)]
+            return [Skipped(self.path, Reason.LOST_TREE)]
         gaps = self._lost_solutions(skipped)
         for result in results if is_whole else ():
             recorded = self.solutions.get(self._key(result.solution.path), {})
             if lost := sorted(recorded.keys() - {case.case for case in result.cases}):
-                names = ", ".join(lost[:_MOST_NAMED]) + (", ..." if lost[_MOST_NAMED:] else "")
-                gaps.append(Skipped(result.solution.path, Reason.LOST_CASES, names))
+                gaps.append(Skipped(result.solution.path, Reason.LOST_CASES, listed(lost)))
         return gaps
 
     def _lost_solutions(self, skipped: Sequence[Skipped]) -> list[Skipped]:
@@ -170,26 +188,9 @@ class Baseline(NamedTuple):
         return os.path.relpath(path, self.top).replace(os.sep, "/")
 
 
-def save_baseline(
-    earlier: Baseline,
-    workspace: Workspace,
-    results: Sequence[SolutionResult],
-    skipped: Sequence[Skipped],
-    is_whole: bool,
-) -> None:
-    """The file is read again under a lock, because another shard may have saved meanwhile."""
-    with files.locked(earlier.path):
-        try:
-            current = Baseline.read(earlier.path, workspace)
-        except UserError:
-            current = earlier
-        text = current.updated(results, skipped, is_whole).text()
-        files.write_atomically(earlier.path.resolve(), text)
-
-
 def _possible_tops(path: Path, workspace: Workspace) -> list[Path]:
     """The likeliest first: a workspace, a git repository, or else the current folder."""
-    here, home = Path.cwd(), Path(os.path.abspath(path)).parent
+    here, home = workspace.start, path.parent
     above = [here, *here.parents]
     tops = [folder for folder in above if folder == workspace.root and workspace.exists]
     tops += [folder for folder in above if os.path.exists(folder / ".git")]

@@ -42,10 +42,14 @@ _CMS_WORDS = re.compile(rb"(?i)wrong|partial|incorrect|(not|n't) correct")
 
 def run_checker(task: Task, path: Path, output: Path) -> Judgement:
     try:
-        checker = Checker(task.worker.build(path), "checker", task.problem)
+        checker = Checker(task.worker.build(task.problem, path), "checker", task.problem)
         request = checker.request(task, output)
         judgement = checker.judgement(task, request, task.worker.runner.run(request))
-        if judgement.points and task.problem.convention is Convention.TESTLIB and not task.worth:
+        if (
+            judgement.points
+            and task.problem.checking.convention is Convention.TESTLIB
+            and not task.worth
+        ):
             judgement = _against_the_answer(judgement, checker, task)
         return if_believed(judgement, checker, task)
     except UserError as error:
@@ -66,15 +70,15 @@ def _against_the_answer(judgement: Judgement, checker: "Checker", task: Task) ->
 def if_believed(judgement: Judgement, checker: "Checker", task: Task) -> Judgement:
     """A program that popzero picked up by its name may accept only if it can also say no."""
     problem = task.problem
-    if judgement.verdict is not Verdict.AC or checker.role not in problem.guessed_programs:
+    if judgement.verdict is not Verdict.AC or checker.role not in problem.checking.guessed_programs:
         return judgement
-    if problem.task.name == "multi_pass":  # a trial would disturb the files of the next pass
+    if problem.checking.task.keeps_state:  # a trial would disturb the files of the next pass
         return judgement
     key = problem.folder, checker.program.digest
     accepted = task.worker.trials.get(key, lambda: _wrongly_accepted(checker, task))
     if not accepted:
         return judgement
-    statuses = _STATUSES[problem.convention]
+    statuses = _STATUSES[problem.checking.convention]
     return Judgement(
         Verdict.JE,
         f"{checker.role} {files.shown(checker.program.path)} accepts {accepted}, so it cannot be "
@@ -103,7 +107,9 @@ def _trial(checker: "Checker", task: Task) -> str:
         request = request._replace(limits=request.limits.with_time(_TRIAL_S))
         result = runner.run(request)
         verdict = checker.judgement(task, request, result).verdict
-        has_accepted = not result.exceeded and result.status == ACCEPTS[task.problem.convention]
+        has_accepted = (
+            not result.exceeded and result.status == ACCEPTS[task.problem.checking.convention]
+        )
         return Verdict.AC if has_accepted and verdict is Verdict.JE else verdict
 
     answer = files.head(task.files.answer, 1 << 24) if task.files.answer else b""
@@ -143,17 +149,22 @@ class Checker(NamedTuple):
         """A checker reads `output`. A testlib interactor writes it, for the checker."""
         runner, extra = task.worker.runner, task.grading.checker_args
         input, answer = task.files.input, task.files.answer or runner.write_file("no_answer")
-        request = partial(self.program.request, runner, self.role, self.problem.checker_limits)
-        if self.problem.convention is Convention.TESTLIB:
+        request = partial(
+            self.program.request, runner, self.role, self.problem.checking.checker_limits
+        )
+        if self.problem.checking.convention is Convention.TESTLIB:
             return request([input, output, answer, *extra])
-        if self.problem.convention is Convention.CMS:
+        if self.problem.checking.convention is Convention.CMS:
             return request([input, answer, output, *extra])
         feedback = feedback_folder(task) if task.is_later_pass else runner.empty_folder(_FEEDBACK)
         return request([input, answer, f"{feedback}{os.sep}", *extra], stdin=output)
 
     def judgement(self, task: Task, request: RunRequest, result: RunResult) -> Judgement:
         """It is JE unless the program clearly accepted or rejected."""
-        convention, name = self.problem.convention, f"{self.role} {files.shown(self.program.path)}"
+        convention, name = (
+            self.problem.checking.convention,
+            f"{self.role} {files.shown(self.program.path)}",
+        )
         is_testlib, accepts = convention is Convention.TESTLIB, result.status == ACCEPTS[convention]
         stderr = stderr_of(request)
         ended_itself = result.exceeded is None and result.status >= 0
@@ -229,7 +240,11 @@ def _fault(convention: Convention, result: RunResult, request: RunRequest, crash
 
 
 def _message(task: Task, request: RunRequest, stderr: bytes, role: str) -> str:
-    folder = feedback_folder(task) if task.problem.convention is Convention.KATTIS else request.cwd
+    folder = (
+        feedback_folder(task)
+        if task.problem.checking.convention is Convention.KATTIS
+        else request.cwd
+    )
     notes = [folder / name for name in ("judgemessage.txt", "teammessage.txt")]
     texts = [files.head(note, _LONGEST_MESSAGE) for note in notes if note.is_file()]
     texts.append(stderr[-_LONGEST_MESSAGE:])
@@ -269,13 +284,17 @@ def _reason_to_reject(
     problem: Problem, program: Program, arguments: Sequence[str], input: Path, worker: Worker
 ) -> str:
     """Any exit but the accepting one is a rejection, because validators often use assert."""
-    request = program.request(worker.runner, "validator", problem.checker_limits, arguments, input)
+    request = program.request(
+        worker.runner, "validator", problem.checking.checker_limits, arguments, input
+    )
     result = worker.runner.run(request)
     # Kattis's status for "valid" is never meant as a rejection.
-    if result.exceeded or (result.status == 42 and problem.convention is Convention.TESTLIB):
-        cause = _fault(problem.convention, result, request, crashed=False)
+    if result.exceeded or (
+        result.status == 42 and problem.checking.convention is Convention.TESTLIB
+    ):
+        cause = _fault(problem.checking.convention, result, request, crashed=False)
         raise JudgeError(f"validator {files.shown(program.path)} {cause}")
-    if result.status == ACCEPTS[problem.convention]:
+    if result.status == ACCEPTS[problem.checking.convention]:
         return ""
     said = last_line(stderr_of(request)) or last_line(files.tail(request.stdout, STDERR_TAIL))
     return said or result.describe(request.limits)

@@ -1,5 +1,6 @@
 """Judging one solution on one case: build it, prepare the case, run the task, make the result."""
 
+import hashlib
 import importlib
 from collections.abc import Callable
 from functools import partial
@@ -8,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from popzero.core import files
 from popzero.core.errors import UserError, explain
-from popzero.core.hashing import new_hash
 from popzero.core.model import (
     OVER_A_LIMIT,
     Case,
@@ -107,14 +107,18 @@ def judge_prepared(
 ) -> CaseResult:
     """The second half of `judge_case`, for a caller that has the program and the files."""
     if missing := problem.missing_program:
-        message = f"it is {problem.task.name}; add {files.shown(missing)}"
+        message = f"it is {problem.checking.task.name}; add {files.shown(missing)}"
         return CaseResult(name, Verdict.UNCHECKED, message=message)
     try:
         grading = problem.grading_of(name)
-        worth = problem.subtasks.most_worth.get(name, 0) if problem.subtasks else 0
+        worth = (
+            problem.checking.subtasks.most_worth.get(name, 0) if problem.checking.subtasks else 0
+        )
         given = testdata.cleaned(ready, grading, worker)
         task = Task(problem, program, given, grading, worker, worth)
-        ended = importlib.import_module(f"popzero.judge.tasks.{problem.task.name}").run(task)
+        ended = importlib.import_module(f"popzero.judge.tasks.{problem.checking.task.name}").run(
+            task
+        )
         shown = task._replace(files=ended.files) if ended.files else task
         return _result(name, shown, ended, (ended.files or ready).input, keep_output)
     except (UserError, OSError) as error:
@@ -149,6 +153,7 @@ def _result(
         run.memory_is_bound,
         _hashes(task.files.input, ended.output) if judgement.verdict is Verdict.UNCHECKED else (),
         points=judgement.points,
+        crash=judgement.crash,
         is_accepted_output=judgement.is_accepted_output,
     )
 
@@ -176,7 +181,7 @@ def _hashes(input: Path, output: Path | None) -> tuple[str, ...]:
     """Spacing within lines and blank lines do not count, so that they are alike on every system."""
 
     def hash_of(path: Path) -> str:
-        digest, has_token = new_hash(), False
+        digest, has_token = hashlib.sha256(), False
         with path.open("rb") as file:
             while piece := file.readline(1 << 20):
                 if tokens := piece.split():

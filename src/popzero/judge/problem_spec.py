@@ -19,7 +19,7 @@ def checked_spec(problem: Problem) -> tuple[Spec, str]:
 
     That is no error, because a narrower spec is useful. An input in another format is one.
     """
-    spec, outside = parse_spec(problem.spec), ""
+    spec, outside = parse_spec(problem.generation.spec), ""
     generate(spec, 1, 1)  # it raises if no input can fit
     inputs = sorted(stored_inputs(problem, _MOST_BYTES).items(), key=lambda item: len(item[1]))
     for name, input in inputs[:_MOST_CHECKED]:

@@ -1,7 +1,5 @@
-"""The lines on which a Python solution spends its time."""
+"""The lines on which a solution spends its time."""
 
-import json
-import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +8,7 @@ from popzero.core.model import SolutionResult, Verdict
 from popzero.judge import testdata
 from popzero.judge.execute import judge_prepared
 from popzero.judge.worker import Worker
-from popzero.languages.table import LAUNCHER
+from popzero.languages.family import LineTimes, profiler_of
 
 MOST_LINES = 5
 _SMALLEST_SHARE = 0.02
@@ -29,47 +27,30 @@ class Profile(NamedTuple):
 
 
 def profile_slowest_case(result: SolutionResult, worker: Worker) -> Profile | None:
-    """None if the solution is not in Python, or never ran."""
+    """None if its language has no profiler, or it never ran."""
     ran = [case for case in result.cases if case.wall_s and case.verdict is not Verdict.JE]
     if not ran:
         return None
     solution, problem = result.solution, result.solution.problem
     program = worker.build_solution(solution._replace(debug=False, local=False))
-    if LAUNCHER not in program.command:
+    profiler, report = (
+        profiler_of(program.language),
+        worker.runner.empty_folder("profile") / "lines",
+    )
+    seconds = 2 * problem.limits.cpu_s + 2  # measuring slows it down
+    profiled = profiler.profiled(program, report, seconds)
+    if not profiled:
         return None
     name = max(ran, key=lambda case: case.cpu_s).case
     case = next(case for case in problem.cases if case.name == name)
-    report = worker.runner.empty_folder("profile") / "lines.json"
-    seconds = 2 * problem.limits.cpu_s + 2  # tracing slows it down
-    at = program.command.index(LAUNCHER)
-    # Also drop the launcher's --text option (the cached copy): the report quotes the real file.
-    tracer = "{guest}/profile_lines.py", "{report}", str(seconds)
-    traced = program._replace(
-        command=(*program.command[:at], *tracer, *program.command[at + 2 :]),
-        values={**program.values, "report": str(report)},
-    )
     limits = problem.limits._replace(cpu_s=seconds + 1, wall_s=2 * seconds)
     ready = testdata.prepare(problem, case, worker)
-    run = judge_prepared(problem._replace(limits=limits), traced, name, ready, worker)
-    times = _read_times(report)
-    if run.verdict is Verdict.TLE and (place := _where_it_stuck(report, solution.path)):
-        times[place] = times.get(place, 0.0) + max(run.cpu_s - sum(times.values()), 0.0)
-    return Profile(name, _hottest(times))
+    run = judge_prepared(problem._replace(limits=limits), profiled, name, ready, worker)
+    stuck_s = run.cpu_s if run.verdict is Verdict.TLE else 0.0
+    return Profile(name, _hottest(profiler.times_in(report, solution.path, stuck_s)))
 
 
-def _read_times(report: Path) -> dict[tuple[Path, int], float]:
-    rows = json.loads(report.read_bytes()) if report.is_file() else []
-    return {(Path(path), number): seconds for path, number, seconds in rows if number}
-
-
-def _where_it_stuck(report: Path, source: Path) -> tuple[Path, int] | None:
-    dump = report.with_name(report.name + ".stuck")
-    frames = re.findall(r'File "(.*)", line (\d+)', read_text(dump)) if dump.is_file() else []
-    own = (int(line) for path, line in frames if Path(path).name == source.name)
-    return next(((source, line) for line in own), None)
-
-
-def _hottest(times: dict[tuple[Path, int], float]) -> tuple[HotLine, ...]:
+def _hottest(times: LineTimes) -> tuple[HotLine, ...]:
     total = sum(times.values())
     lines = []
     for path, number in sorted(times, key=times.__getitem__, reverse=True)[:MOST_LINES]:

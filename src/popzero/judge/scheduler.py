@@ -19,11 +19,12 @@ from popzero.core.model import (
     group_by,
 )
 from popzero.core.once import Once
+from popzero.judge.events import Built, CaseJudged, Listener, SolutionDone, ignore
 from popzero.judge.execute import judge_case
 from popzero.judge.worker import Worker
 from popzero.languages.builder import Builder
 from popzero.languages.toolchain import Toolchain
-from popzero.process.runner import Runner
+from popzero.process.runner import Runner, Stopped
 
 if TYPE_CHECKING:
     from popzero.judge.store import ResultStore
@@ -31,7 +32,6 @@ if TYPE_CHECKING:
 _SLOW_S = 0.05  # with no result for this long, something is being compiled
 Job = TypeVar("Job")
 Result = TypeVar("Result")
-OnResult = Callable[[Solution, CaseResult], None]
 StopRule = Callable[[Solution], frozenset[Verdict]]  # after these, its later cases are skipped
 
 
@@ -41,7 +41,7 @@ def never(solution: Solution) -> frozenset[Verdict]:
 
 def at_an_expected_limit(solution: Solution) -> frozenset[Verdict]:
     """A tolerated limit ends only a subtask, because a required verdict may still come."""
-    tolerated = solution.tolerated if solution.problem.subtasks else ()
+    tolerated = solution.tolerated if solution.problem.checking.subtasks else ()
     return OVER_A_LIMIT.intersection((*solution.expected, *tolerated))
 
 
@@ -73,6 +73,8 @@ class Scheduler:
         self._trials: Once[str] = Once()
         self._skipped: dict[Solution, dict[str, Case]] = {}  # each with the case that stopped it
         self._workers: list[Worker] = []
+        self._is_cancelled = False
+        self._builds_told = 0
         self._threads: list[threading.Thread] = []
 
     @property
@@ -83,57 +85,70 @@ class Scheduler:
     def judge(
         self,
         solutions: Sequence[Solution],
-        on_result: OnResult = lambda *_: None,
+        listener: Listener = ignore,
         is_last: Callable[[Solution, CaseResult], bool] = lambda *_: False,
+        stop: StopRule | None = None,
     ) -> list[SolutionResult]:
-        """Judge each solution on all its cases. `on_result` hears of each case when it ends.
+        """Judge each solution on all its cases. Raises Stopped if it is cancelled.
 
         No case starts after a result that `is_last`. Of the solutions that are unfinished then,
-        only those with such a result are returned.
+        only those with such a result are done.
         """
         stoppers: set[Solution] = set()
+        found: dict[Solution, dict[str, CaseResult]] = {solution: {} for solution in solutions}
+        done: dict[Solution, SolutionResult] = {}
 
-        def work(
-            job: tuple[Solution, Sequence[Case]], worker: Worker
-        ) -> Iterator[tuple[Solution, CaseResult]]:
+        def work(job: tuple[Solution, Sequence[Case]], worker: Worker) -> Iterator[CaseJudged]:
             solution, cases = job
-            for case in itertools.takewhile(lambda _: not stoppers, cases):
-                if is_last(solution, result := self.judge_one(solution, case, worker)):
+            for case in cases:
+                if stoppers:
+                    return
+                result = self.judge_one(solution, case, worker, stop)
+                if is_last(solution, result):
                     stoppers.add(solution)
-                yield solution, result
+                yield CaseJudged(solution, result)
 
-        found: dict[Solution, dict[str, CaseResult]] = {one: {} for one in solutions}
-        for solution, result in self._stream(work, self._plan(solutions)):
-            found[solution][result.case] = result
-            on_result(solution, result)
-        return [
-            SolutionResult(
-                one,
-                tuple(
-                    cases.get(case.name) or CaseResult(case.name, Verdict.SKIPPED)
-                    for case in one.problem.cases
-                ),
+        def finish(solution: Solution) -> None:
+            names = [case.name for case in solution.problem.cases]
+            cases = (
+                found[solution].get(name) or CaseResult(name, Verdict.SKIPPED) for name in names
             )
-            for one, cases in found.items()
-            if len(cases) == len(one.problem.cases) or one in stoppers
-        ]
+            done[solution] = SolutionResult(solution, tuple(cases))
+            listener(SolutionDone(done[solution]))
 
-    def judge_one(self, solution: Solution, case: Case, worker: Worker | None = None) -> CaseResult:
+        for event in self._stream(work, _plan(solutions, stop or self._stop)):
+            solution, result = event
+            found[solution][result.case] = result
+            self._tell_of_builds(listener)
+            listener(event)
+            if len(found[solution]) == len(solution.problem.cases):
+                finish(solution)
+        for solution in found:
+            if solution not in done and (solution in stoppers or not solution.problem.cases):
+                finish(solution)
+        return [done[solution] for solution in found if solution in done]
+
+    def judge_one(
+        self,
+        solution: Solution,
+        case: Case,
+        worker: Worker | None = None,
+        stop: StopRule | None = None,
+    ) -> CaseResult:
         """Judge one of the problem's cases, unless the stop rule skips it."""
-        if self.stopped_before(solution, case):
-            return CaseResult(case.name, Verdict.SKIPPED)
+        if self._is_cancelled:
+            raise Stopped
+        if earlier := self._skipped.get(solution, {}).get(case.name):
+            return CaseResult(case.name, Verdict.SKIPPED, stopped_at=earlier.name)
+        stop = stop or self._stop
         result = judge_case(solution, case, worker or self.worker, store=self._store)
-        if result.verdict in self._stop(solution):
-            cases, subtasks = solution.problem.cases, solution.problem.subtasks
-            later = {one.name for one in cases[cases.index(case) + 1 :]}
-            if subtasks and self._stop is not at_any_limit:  # the other subtasks may still score
+        if result.verdict in stop(solution):
+            cases, subtasks = solution.problem.cases, solution.problem.checking.subtasks
+            later = {other.name for other in cases[cases.index(case) + 1 :]}
+            if subtasks and stop is not at_any_limit:  # the other subtasks may still score
                 later &= subtasks.decided_by(case.name)
             self._skipped.setdefault(solution, {}).update(dict.fromkeys(later, case))
         return result
-
-    def stopped_before(self, solution: Solution, case: Case) -> Case | None:
-        """The earlier case at which the stop rule stopped this solution, if it did."""
-        return self._skipped.get(solution, {}).get(case.name)
 
     def run_until(
         self,
@@ -165,9 +180,14 @@ class Scheduler:
         list(self._stream(work_and_check, itertools.takewhile(lambda _: not last, enumerate(jobs))))
         return last[0] if last else None
 
-    def close(self) -> None:
+    def cancel(self) -> None:
+        """Kill what is running, and start nothing more. Any thread may call this."""
+        self._is_cancelled = True
         for worker in self._workers:
             worker.runner.stop()
+
+    def close(self) -> None:
+        self.cancel()
         for thread in self._threads:
             thread.join(timeout=1)
         for worker in self._workers:
@@ -179,12 +199,10 @@ class Scheduler:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _plan(self, solutions: Sequence[Solution]) -> Iterator[tuple[Solution, Sequence[Case]]]:
-        for group in group_by(solutions, lambda solution: solution.problem):
-            cases = group[0].problem.cases
-            # A solution that may stop is one job, so that where it stops never depends on timing.
-            yield from ((one, cases) for one in group if self._stop(one))
-            yield from ((one, [case]) for one in group if not self._stop(one) for case in cases)
+    def _tell_of_builds(self, listener: Listener) -> None:
+        for program in self.builder.built[self._builds_told :]:
+            self._builds_told += 1
+            listener(Built(program))
 
     def _stream(
         self, work: Callable[[Job, Worker], Iterable[Result]], jobs: Iterable[Job]
@@ -242,4 +260,17 @@ class Scheduler:
         if index == len(self._workers):
             runner = Runner(self._fork)
             self._workers.append(Worker(runner, self.builder, self._ready_cases, self._trials))
+        if self._is_cancelled:
+            raise Stopped
         return self._workers[index]
+
+
+def _plan(
+    solutions: Sequence[Solution], stop: StopRule
+) -> Iterator[tuple[Solution, Sequence[Case]]]:
+    for group in group_by(solutions, lambda solution: solution.problem):
+        cases = group[0].problem.cases
+        # A solution that may stop is one job, so that where it stops never depends on timing.
+        yield from ((solution, cases) for solution in group if stop(solution))
+        for solution in itertools.filterfalse(stop, group):
+            yield from ((solution, [case]) for case in cases)

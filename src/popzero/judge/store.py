@@ -9,6 +9,7 @@ no lock, and a line that is cut short or altered is never used.
 import json
 import os
 from collections.abc import Callable
+from pathlib import Path
 
 from popzero import __version__
 from popzero.core.fingerprint import Dependencies, Guard, stamps_of
@@ -30,6 +31,11 @@ from popzero.languages.program import Program
 from popzero.languages.reach import Reach
 
 FORMAT = 1
+_NOT_DECIDING = {
+    *("name", "target", "path", "folder", "page", "storage", "problem"),
+    *("expected", "tolerated", "expected_score", "allows_unchecked"),  # they only rate a verdict
+    *("cases", "generation", "programs", "python", "commands"),  # what comes of these is hashed
+}
 _DECODER = json.JSONDecoder(object_hook=lambda found: found["bytes"].encode("latin-1"))
 _Stored = tuple[str, dict[str, str]]  # the file's name, and its results by the key of their case
 
@@ -53,10 +59,10 @@ class ResultStore:
     ) -> CaseResult:
         """The stored result if there is one that may be used. Otherwise judge, and store that."""
         problem = solution.problem
-        paths = [str(path) for path in (*ready, *problem.data_files) if path]
+        paths = [str(path) for path in (*ready, *problem.io.data_files) if path]
         guard = Guard(stamps_of(paths))
         file, stored = self._stored.get(solution, lambda: self._open(solution, program, worker))
-        texts = [worker.builder.fingerprinter.hash_of(*one) for one in guard.stamps.items()]
+        texts = [worker.builder.fingerprinter.hash_of(*stamped) for stamped in guard.stamps.items()]
         key = short_hash(name, texts, ready.answer is None, problem.grading_of(name))
         if key in stored and _may_be_reused(result := _decoded(stored[key], ready), solution):
             return result
@@ -69,19 +75,15 @@ class ResultStore:
 
     def _open(self, solution: Solution, program: Program, worker: Worker) -> _Stored:
         problem, others = solution.problem, solution.problem.other_answers
-        judges = [path for path in (problem.programs.checker, problem.programs.interactor) if path]
+        paths = filter(None, (problem.programs.checker, problem.programs.interactor))
+        judges = [worker.build(problem, path) for path in paths]
         key = short_hash(
             __version__,
-            [self._identity(one, worker) for one in (program, *map(worker.build, judges))],
+            [self._identity(built, worker) for built in (program, *judges)],
             # Nothing can tell what a checker reads, and its data is most likely in this folder.
             judges and self._contents((str(problem.folder),), CASES_AND_NOTES, worker),
-            (problem.limits, problem.checker_limits, problem.convention, problem.task),
-            (problem.subtasks, problem.most_passes, sorted(problem.guessed_programs)),
-            (problem.input_file, problem.output_file, problem.files_are_optional),
-            (problem.has_default_time, problem.missing_program is None, solution.debug),
-            (problem.needs_answer, problem.offers_named_files, solution.local, solution.keeps_all),
             others.is_dir() and self._contents((str(others),), "", worker),
-            [path.name for path in problem.data_files],
+            _deciding_fields(solution),
         )
         lines = worker.cache.read(f"results/{key}").decode(errors="replace").split("\n")
         parts = [line.split(" ", 2) for line in lines if line.count(" ") > 2]
@@ -102,6 +104,18 @@ class ResultStore:
         return self._watched.get(
             watched, lambda: worker.builder.fingerprinter.take(watched).contents
         )
+
+
+def _deciding_fields(solution: Solution) -> dict[str, object]:
+    """Every field of it and its problem counts, unless it is listed as one that does not."""
+    problem = solution.problem
+    fields = {**solution._asdict(), **problem._asdict()}
+    # These are as they would be in any other folder, and on any other day.
+    fields["io"] = problem.io._replace(
+        data_files=tuple(Path(path.name) for path in problem.io.data_files)
+    )
+    fields["time_origin"] = problem.time_origin.is_default
+    return {name: value for name, value in fields.items() if name not in _NOT_DECIDING}
 
 
 def _may_be_reused(result: CaseResult, solution: Solution) -> bool:
@@ -126,8 +140,9 @@ def _decoded(text: str, ready: CaseFiles) -> CaseResult:
     result = CaseResult(*_DECODER.decode(text))
     details = result.details and FailureDetails(*result.details)._replace(input_path=path)
     if details and details.difference:
-        message, *excerpts = details.difference
-        details = details._replace(difference=Difference(message, *map(Excerpt._make, excerpts)))
+        difference = Difference(*details.difference)
+        expected, found = Excerpt(*difference.expected), Excerpt(*difference.found)
+        details = details._replace(difference=difference._replace(expected=expected, found=found))
     return result._replace(
         verdict=Verdict(result.verdict),
         details=details,

@@ -5,6 +5,7 @@ files last only until the worker prepares the next one.
 """
 
 import os
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 
@@ -28,7 +29,6 @@ from popzero.core.patterns import lazy_pattern
 from popzero.judge.worker import PROGRAM_LIMITS, Worker, output_of, request_with_input
 from popzero.languages.program import Program
 from popzero.languages.reach import Reach
-from popzero.languages.table import LAUNCHER
 
 INLINE_INPUT = "inline.in"  # in the scratch folder
 CASES_AND_NOTES = r"problem\.toml|statement\.md|.*\.(in|out|ans)"
@@ -90,20 +90,25 @@ def _validate(
     def approve(program: Program) -> Path:
         from popzero.judge.checker import validate_input
 
-        as_given = cleaned(CaseFiles(input, None), problem.grading, worker).input
+        as_given = cleaned(CaseFiles(input, None), problem.checking.grading, worker).input
         validate_input(problem, program, arguments, as_given, label, worker)
         return worker.runner.write_file("approval")
 
     if isinstance(case.source, InlineCase):
-        approve(worker.build(validator))
+        approve(worker.build(problem, validator))
     else:
-        key = problem.convention, problem.grading.comparison, file_hash(input), *arguments
-        _cached("valid/", "", key, validator, approve, worker, _watched(problem), input)
+        key = (
+            problem.checking.convention,
+            problem.checking.grading.comparison,
+            file_hash(input),
+            *arguments,
+        )
+        _cached(problem, "valid/", "", key, validator, approve, worker, _watched(problem), input)
 
 
 def _watched(problem: Problem) -> Path | None:
     """Where its programs may read data. Those of a package are whole, and its folder is large."""
-    return None if problem.is_package else problem.folder
+    return None if problem.storage.is_package else problem.folder
 
 
 def generate(problem: Problem, args: GeneratorArgs, worker: Worker, limits: Limits) -> bytes:
@@ -111,21 +116,23 @@ def generate(problem: Problem, args: GeneratorArgs, worker: Worker, limits: Limi
     generator = problem.programs.generator
     assert generator
     return worker.undisturbed(
-        lambda: _run_generator(problem, worker.build(generator), args, worker, limits).read_bytes()
+        lambda: _run_generator(
+            problem, worker.build(problem, generator), args, worker, limits
+        ).read_bytes()
     )
 
 
 def _from_spec(problem: Problem, args: GeneratorArgs) -> bytes:
     from popzero.spec import generate, parse, shapes
 
-    spec = parse.parse_spec(problem.spec)
+    spec = parse.parse_spec(problem.generation.spec)
     return generate.generate(spec, args.seed, args.size, shapes.require_shape(spec, args.family))
 
 
 def _run_generator(
     problem: Problem, program: Program, args: GeneratorArgs, worker: Worker, limits: Limits
 ) -> Path:
-    words = args.words(problem.generator_words)
+    words = args.words(problem.generation.words)
     request = program.request(worker.runner, "generator", limits, words)
     name = " ".join(["generator", files.shown(program.path), *words])
     return _clean_output(output_of(program, request, worker.runner, name), problem)
@@ -159,7 +166,7 @@ def _clean(path: Path, spare: Path, comparison: Comparison, is_output: bool) -> 
 def _clean_output(printed: Path, problem: Problem) -> Path:
     # Windows prints \r\n, and the pinned hashes must be the same everywhere.
     spare = printed.with_name(printed.name + ".clean")
-    return _clean(printed, spare, problem.grading.comparison, is_output=True)
+    return _clean(printed, spare, problem.checking.grading.comparison, is_output=True)
 
 
 def _generated_input(problem: Problem, args: GeneratorArgs, worker: Worker) -> Path:
@@ -173,12 +180,12 @@ def _generated_input(problem: Problem, args: GeneratorArgs, worker: Worker) -> P
         return Dependencies()
 
     if generator:
-        key = args.words(problem.generator_words), problem.grading.comparison
-        made = _cached(stem, ".in", key, generator, run, worker, problem.folder)
+        key = args.words(problem.generation.words), problem.checking.grading.comparison
+        made = _cached(problem, stem, ".in", key, generator, run, worker, problem.folder)
     else:
         from popzero.spec.generate import VERSION
 
-        name = stem + short_hash(problem.spec, args.words(), VERSION)[:12]
+        name = stem + short_hash(problem.generation.spec, args.words(), VERSION)[:12]
         made = worker.cache.get(name, ".in", write, (), worker.builder.fingerprinter).path
     return _check_pin(made, args.input_sha256, problem, args, generator)
 
@@ -190,16 +197,16 @@ def _input_by_command(problem: Problem, command: GeneratorCommand, worker: Worke
         name = " ".join(["generator", files.shown(program.path), *command.arguments])
         return _clean_output(output_of(program, request, worker.runner, name), problem)
 
-    key = command.arguments, command.file, problem.grading.comparison
+    key = command.arguments, command.file, problem.checking.grading.comparison
     stem = _stem(problem, command.name)
-    return _cached(stem, ".in", key, command.program, run, worker, _watched(problem))
+    return _cached(problem, stem, ".in", key, command.program, run, worker, _watched(problem))
 
 
 def _answer(
     problem: Problem, case: Case, input: Path, worker: Worker, limits: Limits
 ) -> Path | None:
     source, reference, runner = case.source, problem.programs.reference, worker.runner
-    if isinstance(source, CaseFiles) and (source.answer or not problem.makes_answers):
+    if isinstance(source, CaseFiles) and (source.answer or not problem.generation.makes_answers):
         return source.answer
     if isinstance(source, InlineCase) and source.answer is not None:
         return runner.write_file("inline.out", source.answer)
@@ -210,7 +217,9 @@ def _answer(
         # A generated file was cleaned before it was cached.
         is_clean = isinstance(source, GeneratorArgs | GeneratorCommand)
         given = (
-            input if is_clean else cleaned(CaseFiles(input, None), problem.grading, worker).input
+            input
+            if is_clean
+            else cleaned(CaseFiles(input, None), problem.checking.grading, worker).input
         )
         request = request_with_input(
             program, "reference", problem._replace(limits=limits), given, runner
@@ -219,22 +228,22 @@ def _answer(
         return _clean_output(output_of(program, request, runner, name), problem)
 
     if isinstance(source, InlineCase):
-        return run(worker.build(reference))
+        return run(worker.build(problem, reference))
     stem = _stem(problem, case.name)
     if not isinstance(source, GeneratorArgs) or not (pin := source.answer_sha256):
         key = (
             file_hash(input),
-            problem.grading.comparison,
-            problem.input_file,
-            problem.output_file,
+            problem.checking.grading.comparison,
+            problem.io.input_file,
+            problem.io.output_file,
         )
-        folder = None if _logs_reads(worker.build(reference)) else _watched(problem)
-        return _cached(stem, ".out", key, reference, run, worker, folder, input)
+        folder = None if worker.build(problem, reference).reports_reads else _watched(problem)
+        return _cached(problem, stem, ".out", key, reference, run, worker, folder, input)
 
     # A pinned answer stays the truth while the reference is edited, and so can judge it too.
     def make(path: Path) -> Dependencies:
-        printed = worker.undisturbed(lambda: run(worker.build(reference)))
-        files.copy(_check_pin(printed, pin, problem, source, reference), path)
+        printed = worker.undisturbed(lambda: run(worker.build(problem, reference)))
+        shutil.copyfile(_check_pin(printed, pin, problem, source, reference), path)
         return Dependencies()
 
     name = stem + short_hash(file_hash(input), pin)[:12]
@@ -242,6 +251,7 @@ def _answer(
 
 
 def _cached(
+    problem: Problem,
     stem: str,
     suffix: str,
     key: object,
@@ -252,17 +262,19 @@ def _cached(
     input: Path | None = None,
 ) -> Path:
     """What the program at `path` prints. It may read data from `folder`, so that is watched."""
-    program = worker.build(path)
+    program = worker.build(problem, path)
     roots = tuple(
         map(str, (folder or path.parent, path.parent, *worker.builder.toolchain.libraries))
     )
 
     def make(target: Path) -> Dependencies:
-        from popzero.languages.dependencies import read_log
+        from popzero.languages.python.imports import read_log
 
         log = worker.runner.write_file("reads")
         before = Guard(stamps_of([str(input)] if input else []))
-        files.copy(worker.undisturbed(lambda: run(worker.build(path).logging_reads(log))), target)
+        shutil.copyfile(
+            worker.undisturbed(lambda: run(worker.build(problem, path).logging_reads(log))), target
+        )
         if before.changed():
             raise JudgeError(
                 f"{files.shown(Path(str(input)))} changed while it was in use; run again"
@@ -270,7 +282,7 @@ def _cached(
         read = read_log(log, roots, (worker.runner.scratch, worker.cache.folder))
         # Python's log names any case that was read. Only a generator is likely to read one unseen.
         names_settings = path.is_file() and b"problem.toml" in files.head(path, 1 << 20)
-        is_seen = _logs_reads(program) or (input and not names_settings)
+        is_seen = program.reports_reads or (input and not names_settings)
         return read._replace(
             folders=tuple(
                 dict.fromkeys([*program.dependencies.run_folders, *roots[: bool(folder)]])
@@ -287,14 +299,9 @@ def _cached(
 
 def _is_tracked(program: Program) -> bool:
     """Whether every file that it can read is watched. If not, it runs again each time."""
-    if _logs_reads(program):
+    if program.reports_reads:
         return Reach.UNSEEN not in program.reach
     return Reach.OUTSIDE not in program.reach
-
-
-def _logs_reads(program: Program) -> bool:
-    """PyPy does not report the files that a program opens."""
-    return LAUNCHER in program.command and "pypy" not in os.path.basename(program.command[0])
 
 
 def variables_named_in(program: Program) -> tuple[str, ...]:

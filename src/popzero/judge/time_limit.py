@@ -5,79 +5,72 @@ from collections.abc import Sequence
 
 from popzero.core.fingerprint import stamps_of
 from popzero.core.hashing import short_hash
-from popzero.core.model import CaseFiles, OnProgress, Problem, Solution, TimeRule, Verdict
+from popzero.core.model import CaseFiles, Problem, Solution, TimeOrigin, TimeRule, Verdict
+from popzero.judge.events import Listener, Note, Progress, ignore
 from popzero.judge.scheduler import Scheduler, at_any_limit
 from popzero.languages.sources import files_under
-from popzero.languages.toolchain import Toolchain
 
 FORMAT = 1
 _LONGEST_S = 30.0  # a solution that takes longer is not one that the limit was meant for
 
 
 def with_time_limits(
-    solutions: Sequence[Solution],
-    toolchain: Toolchain,
-    jobs: int = 1,
-    progress: OnProgress = lambda *_: None,
+    solutions: Sequence[Solution], scheduler: Scheduler, listener: Listener = ignore
 ) -> list[Solution]:
-    problems = [*dict.fromkeys(one.problem for one in solutions if one.problem.time_rule)]
-    limited = {}
-    for index, problem in enumerate(problems):
-        progress(index / len(problems), f"timing the accepted solutions of {problem.name}")
-        limited[problem] = _with_time_limit(problem, toolchain, jobs)
-    return [one._replace(problem=limited.get(one.problem, one.problem)) for one in solutions]
+    """Also tells of each such limit, and of what is not supported in a package."""
+    problems = {solution.problem: solution.problem for solution in solutions}
+    ruled = [problem for problem in problems if problem.time_origin.rule]
+    for index, problem in enumerate(ruled):
+        listener(Progress(index / len(ruled), f"timing the accepted solutions of {problem.name}"))
+        problems[problem] = _with_time_limit(problem, scheduler)
+    for problem in problems.values():
+        notes = problem.page.notes if problem.storage.is_package else ()
+        for note in filter(None, [problem.time_origin.applied, *notes]):
+            listener(Note(f"{problem.name}: {note}"))
+    return [solution._replace(problem=problems[solution.problem]) for solution in solutions]
 
 
-def _with_time_limit(problem: Problem, toolchain: Toolchain, jobs: int) -> Problem:
+def _with_time_limit(problem: Problem, scheduler: Scheduler) -> Problem:
     """The time is cached, so the limit stays the same from one run to the next."""
-    rule = problem.time_rule
+    rule, cache = problem.time_origin.rule, scheduler.builder.toolchain.cache
     assert rule
     whole = problem._replace(cases=rule.cases)
     name = f"limits/{_key(whole, rule)}"
-    slowest = _decoded(toolchain.cache.read(name)) or _slowest(whole, rule, toolchain, jobs)
+    slowest = _decoded(cache.read(name)) or _slowest(whole, rule, scheduler)
     if not slowest:
         note = "none of its accepted solutions passes here, so the time limit is only the default"
-        return problem._replace(time_rule=None, notes=(*problem.notes, note))
+        return problem._replace(
+            time_origin=problem.time_origin._replace(rule=None),
+            page=problem.page._replace(notes=(*problem.page.notes, note)),
+        )
     seconds, solution = slowest
-    toolchain.cache.write(name, f"{FORMAT} {seconds!r} {solution}\n".encode(errors="replace"))
+    cache.write(name, f"{FORMAT} {seconds!r} {solution}\n".encode(errors="replace"))
     limit = max(math.ceil(seconds * rule.multiplier / rule.resolution_s), 1) * rule.resolution_s
+    applied = (
+        f"it states no time limit, so its rule gives {limit:g} s: {rule.multiplier:g} times "
+        f"the {seconds:.2f} s of its slowest accepted solution, {solution}, rounded up"
+    )
     return problem._replace(
-        limits=problem.limits.with_time(limit),
-        has_default_time=False,
-        time_rule=None,
-        time_origin=(
-            f"it states no time limit, so its rule gives {limit:g} s: {rule.multiplier:g} times "
-            f"the {seconds:.2f} s of its slowest accepted solution, {solution}, rounded up"
-        ),
+        limits=problem.limits.with_time(limit), time_origin=TimeOrigin(applied=applied)
     )
 
 
-def _slowest(
-    problem: Problem, rule: TimeRule, toolchain: Toolchain, jobs: int
-) -> tuple[float, str] | None:
+def _slowest(problem: Problem, rule: TimeRule, scheduler: Scheduler) -> tuple[float, str] | None:
     ample = problem._replace(limits=problem.limits.with_time(_LONGEST_S))
     accepted = [
-        Solution(ample, one, one.name, one.name, python=rule.python) for one in rule.solutions
+        Solution(ample, path, path.name, path.name, python=rule.python) for path in rule.solutions
     ]
-    with Scheduler(toolchain, jobs, at_any_limit) as scheduler:
-        results = scheduler.judge(accepted)
-    for result in results:
-        for case in result.cases:
-            if case.verdict is Verdict.JE:  # a limit from the other times would be too low
-                return None
-    times = [
-        (case.cpu_s, result.solution.name)
-        for result in results
-        if result.verdict is Verdict.AC
-        for case in result.cases
-    ]
+    times = []
+    for result in scheduler.judge(accepted, stop=at_any_limit):
+        if result.verdict is Verdict.AC:
+            times += [(case.cpu_s, result.solution.name) for case in result.cases]
     return max(times, default=None)
 
 
 def _key(problem: Problem, rule: TimeRule) -> str:
-    sources = [
-        path for one in rule.solutions for path in (files_under(one) if one.is_dir() else [one])
-    ]
+    sources = []
+    for path in rule.solutions:
+        sources += files_under(path) if path.is_dir() else [path]
     inputs = [case.source.input for case in problem.cases if isinstance(case.source, CaseFiles)]
     stamps = stamps_of(map(str, (*sources, *inputs)))
     return short_hash(stamps, [case.name for case in problem.cases], rule.python)

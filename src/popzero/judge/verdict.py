@@ -8,13 +8,14 @@ from popzero.compare.difference import compare
 from popzero.core import files
 from popzero.core.errors import joined
 from popzero.core.files import shown
-from popzero.core.model import PROGRAM_NAMES, Difference, FailureDetails, Problem, Verdict
+from popzero.core.model import Difference, FailureDetails, Problem, Verdict
 from popzero.core.patterns import lazy_pattern
 from popzero.judge.other_answers import accepted_outputs
 from popzero.judge.tasks import Judgement, Task
 from popzero.languages.program import Program, last_line, stderr_of
 from popzero.languages.reach import Reach
 from popzero.languages.sources import is_function_only
+from popzero.problems.roles import program_role_of
 from popzero.process.runner import RunRequest, RunResult
 
 _LIMIT_VERDICTS = {
@@ -55,11 +56,12 @@ def judge_failed_run(program: Program, request: RunRequest, result: RunResult) -
     stderr = stderr_of(request)
     if program.ran_out_of_memory(stderr):
         return Judgement(Verdict.MLE, f"an allocation was refused: {last_line(stderr)}")
-    if cause.endswith("SIGXFSZ"):
+    if result.wrote_too_large_a_file:
         return Judgement(Verdict.OLE, "it wrote a file that is over the output limit")
     if program.is_debug and (place := _failed_check(program, request)):
-        return Judgement(Verdict.RE, place)
-    return Judgement(Verdict.RE, joined(cause, last_line(stderr)))
+        return Judgement(Verdict.RE, place, crash=result.ending)
+    raised = re.findall(r"\b\w+(?:Error|Exception)\b", said := last_line(stderr))
+    return Judgement(Verdict.RE, joined(cause, said), crash=" ".join([result.ending, *raised]))
 
 
 def _failed_check(program: Program, request: RunRequest) -> str:
@@ -76,7 +78,7 @@ def _failed_check(program: Program, request: RunRequest) -> str:
 
 def judge_output(task: Task, output: Path) -> Judgement:
     answer = task.files.answer
-    if answer is None and task.problem.uses_answers == task.problem.task.uses_answers:
+    if answer is None and task.problem.uses_answers == task.problem.checking.task.uses_answers:
         return Judgement(Verdict.UNCHECKED, "there is no expected output to compare with")
     if not output.is_file():
         return Judgement(Verdict.WA, f"it did not write the file {output.name}")
@@ -92,7 +94,7 @@ def judge_output(task: Task, output: Path) -> Judgement:
         for other in accepted_outputs(task.problem, task.files):
             if not _compare(output, other, task):
                 return Judgement(Verdict.AC, _ACCEPTED_BY_THE_USER, is_accepted_output=True)
-    if task.problem.lacks_checker:
+    if task.problem.checking.lacks_checker:
         return Judgement(Verdict.JE, f"{_NO_CHECKER} ({difference.message})", difference)
     return Judgement(Verdict.WA, difference.message, difference)
 
@@ -111,7 +113,7 @@ def advise(
 ) -> str:
     if verdict is Verdict.AC or details is None:
         return "" if program.is_debug and program.language.debug else _margin(run, problem)
-    if any(program.path.stem in names for names in PROGRAM_NAMES.values()):
+    if program_role_of(program.path.name):
         return f"if this is not a solution, it belongs in {shown(problem.folder)}"
     if advice := function_only_advice(program.path):
         return advice
@@ -121,7 +123,7 @@ def advise(
         return "Python stops at a depth of 1,000: call sys.setrecursionlimit, or use a stack"
     if verdict is Verdict.RE:
         return _after_a_crash(details.stderr, run, problem, program)
-    if verdict is Verdict.TLE and problem.has_default_time:
+    if verdict is Verdict.TLE and problem.time_origin.is_default:
         return "this limit is only the default: set the judge's with time_limit or --time-limit"
     return ""
 
@@ -135,10 +137,10 @@ def _after_a_crash(stderr: bytes, run: RunResult, problem: Problem, program: Pro
     if b"Error: Main method" in stderr or b"load main class" in stderr:
         return "it needs `public static void main(String[] args)`"
     if re.search(_PAST_THE_END, stderr):
-        if problem.input_file:
-            return f"stdin is empty in this problem: read from {problem.input_file}"
+        if problem.io.input_file:
+            return f"stdin is empty in this problem: read from {problem.io.input_file}"
         return "it read past the end of the input: check how many lines and tokens it expects"
-    if b"FileNotFoundError" in stderr and not problem.input_file:
+    if b"FileNotFoundError" in stderr and not problem.io.input_file:
         return 'it runs in an empty folder; if the problem names a file, set input_file = "NAME"'
     if b"ModuleNotFoundError" in stderr:
         return 'for modules of your own, set libraries = ["FOLDER"] under [tool.popzero]'

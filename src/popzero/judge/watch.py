@@ -1,13 +1,15 @@
-"""`run --watch`: waiting for a save, and finding the solutions that it affects."""
+"""`run --watch`: waiting for a save, and judging the solutions that it affects."""
 
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import watchfiles
 
 from popzero.core import files
+from popzero.core.errors import UserError
 from popzero.core.fingerprint import (
     Dependencies,
     Guard,
@@ -18,28 +20,62 @@ from popzero.core.fingerprint import (
     stamps_of,
 )
 from popzero.core.model import Solution
-from popzero.languages.program import Program
+from popzero.judge.engine import Engine, RunOptions
+from popzero.judge.events import Built, Event, Listener
+from popzero.judge.outcome import Outcome
 from popzero.languages.table import language_of
+from popzero.problems.config.workspace import Workspace
 from popzero.problems.skipped import Reason
-from popzero.problems.targets.catalog import Catalog
 from popzero.problems.targets.found import Found
+from popzero.problems.targets.resolver import Resolver
 
 _SUFFIXES = {".toml", ".h", ".hpp", ".in", ".out", ".ans"}  # besides those of the languages
 
 
-class Watcher:
-    def __init__(
-        self,
-        open_catalog: Callable[[], Catalog],
-        select: Callable[[Catalog], Found],
-        everything: bool,
-    ) -> None:
-        self._open_catalog, self._select = open_catalog, select
-        self._catalog = open_catalog()
-        self._solutions, skipped = select(self._catalog)
-        self._folders = _folders(self._catalog, self._solutions, everything)
-        self._folders |= {one.path.parent for one in skipped if one.reason is Reason.UNTOUCHED}
-        self._dependencies: dict[Path, Dependencies] = {}  # of each program, when it last built
+class Saved(NamedTuple):
+    """A run starts. There are no paths the first time."""
+
+    paths: set[Path]
+
+
+class Waiting(NamedTuple):
+    """A run has ended, or could not start. The next save may mend an error."""
+
+    ending: Outcome | UserError | OSError
+
+
+def watch(open_workspace: Callable[[], Workspace], options: RunOptions, listener: Listener) -> None:
+    """It goes on until Ctrl-C. The settings are read again for each save."""
+    with Engine(open_workspace(), options) as engine:
+        found = engine.select()
+    waits_for_code = any(entry.reason is Reason.UNTOUCHED for entry in found.skipped)
+    if not (waits_for_code or found.gaps):
+        found.required(engine.resolver.workspace)
+    watcher = _Watcher(engine.resolver, found, everything=not options.targets)
+
+    def listen(event: Event) -> None:
+        if isinstance(event, Built):
+            watcher.dependencies[event.program.path] = event.program.dependencies
+        listener(event)
+
+    for saved in watcher.saves():
+        listener(Saved(saved))
+        try:
+            with Engine(open_workspace(), options, listen) as engine:
+                found = watcher.affected(engine.resolver, engine.select(), saved)
+                outcome = engine.judge(found.shard(*options.shard) if options.shard else found)
+        except (UserError, OSError) as error:
+            listener(Waiting(error))
+        else:
+            watcher.poll_what_lies_elsewhere()
+            listener(Waiting(outcome))
+
+
+class _Watcher:
+    def __init__(self, resolver: Resolver, found: Found, everything: bool) -> None:
+        self.dependencies: dict[Path, Dependencies] = {}  # of each program, when it last built
+        self._resolver, self._solutions = resolver, found.solutions
+        self._folders = _folders(resolver, found, everything)
         self._elsewhere = Guard()  # their files outside the watched folders, which are polled
         self._started_ns = self._ended_ns = time.time_ns()
 
@@ -56,23 +92,19 @@ class Watcher:
                 yield set() if is_first else saved
                 self._ended_ns, is_first = time.time_ns(), False
 
-    def select(self, saved: set[Path]) -> tuple[Catalog, Found]:
-        """Read the settings again, and pick the solutions to judge."""
-        self._catalog = self._open_catalog()
-        found = self._select(self._catalog)
-        self._solutions = found.solutions
-        picked = {one for path in saved for one in self._affected(path)}
-        solutions = [one for one in found.solutions if one in picked or not saved]
-        return self._catalog, found._replace(solutions=solutions)
+    def affected(self, resolver: Resolver, found: Found, saved: set[Path]) -> Found:
+        self._resolver, self._solutions = resolver, found.solutions
+        if not saved:
+            return found
+        picked = {solution for path in saved for solution in self._affected_by(path)}
+        return found._replace(solutions=list(filter(picked.__contains__, found.solutions)))
 
-    def note(self, programs: Iterable[Program]) -> None:
-        """Learn what the programs that were just built depend on."""
-        self._dependencies |= {program.path: program.dependencies for program in programs}
-        every = self._dependencies.values()
-        paths = {os.path.normpath(path) for one in every for path in one.files}
-        outside = [
-            path for path in paths if not any(is_under(path, str(one)) for one in self._folders)
-        ]
+    def poll_what_lies_elsewhere(self) -> None:
+        outside = set()
+        for dependencies in self.dependencies.values():
+            for path in map(os.path.normpath, dependencies.files):
+                if not any(is_under(path, str(folder)) for folder in self._folders):
+                    outside.add(path)
         self._elsewhere = Guard(stamps_at(outside, self._started_ns))
 
     def _poll(self) -> set[Path]:
@@ -82,69 +114,72 @@ class Watcher:
 
     def _matters(self, path: Path) -> bool:
         """Whether to judge again. Logs and reports are ignored, or judging would never stop."""
-        toolchain = self._catalog.workspace.toolchain
+        toolchain = self._resolver.workspace.toolchain
         if any(map(path.is_relative_to, toolchain.cache.candidates)):
             return False
-        if (
-            path.suffix == ".prob"
-            or self._readers(path)
-            or path in {one.path for one in self._solutions}
-        ):
+        sources = {solution.path for solution in self._solutions}
+        if path.suffix == ".prob" or path in sources or self._readers(path):
             return True
         if path.name.startswith((".", "#")):
             return False
         if path.suffix in _SUFFIXES or language_of(path, toolchain.languages):
             return True
-        folders = {
-            self._catalog.selection.cases_folder,
-            *(one.problem.folder for one in self._solutions),
-        }
-        return bool(
-            (folders - {one.path.parent for one in self._solutions}).intersection(path.parents)
-        )
+        folders: set[Path | None] = {solution.problem.folder for solution in self._solutions}
+        folders.add(self._resolver.catalog.cases_folder)
+        return not (folders - {source.parent for source in sources}).isdisjoint(path.parents)
 
     def _readers(self, path: Path) -> set[Path]:
         """The programs that read this file, or that may now find it in place of another."""
         is_users_save = changed_since(stamp_of(str(path)), self._ended_ns)
-        return {
-            program
-            for program, found in self._dependencies.items()
-            if str(path) in map(os.path.normpath, found.files)
-            or any(
-                os.path.relpath(path, one) in found.names
-                for one in found.search_path
-                if is_under(str(path), one)
-            )
-            or (is_users_save and _may_read(program, found, path))
-        }
+        readers = set()
+        for program, found in self.dependencies.items():
+            if _reads(found, path) or (is_users_save and _may_read(program, found, path)):
+                readers.add(program)
+        return readers
 
-    def _affected(self, path: Path) -> list[Solution]:
+    def _affected_by(self, path: Path) -> list[Solution]:
         """The solutions that read the file, or else those of its problem, or else all."""
-        readers, everything = self._readers(path) | {path}, self._solutions
-        if using := [one for one in everything if readers & {one.path, *one.problem.programs}]:
-            unbuilt = [one for one in everything if one.path not in self._dependencies]
-            return using if any(one.path == path for one in using) else using + unbuilt
-        near = [
-            one for one in everything if {one.path.parent, one.problem.folder} & {*path.parents}
-        ]
-        return near or everything
+        readers = self._readers(path) | {path}
+        using, unbuilt, near = [], [], []
+        for solution in self._solutions:
+            if readers & {solution.path, *solution.problem.programs}:
+                using.append(solution)
+            if solution.path not in self.dependencies:
+                unbuilt.append(solution)
+            if {solution.path.parent, solution.problem.folder}.intersection(path.parents):
+                near.append(solution)
+        if any(solution.path == path for solution in using):
+            return using
+        return using + unbuilt if using else near or self._solutions
+
+
+def _reads(found: Dependencies, path: Path) -> bool:
+    if str(path) in map(os.path.normpath, found.files):
+        return True
+    searched = [folder for folder in found.search_path if is_under(str(path), folder)]
+    return any(os.path.relpath(path, folder) in found.names for folder in searched)
 
 
 def _may_read(program: Path, found: Dependencies, path: Path) -> bool:
     """Whether the file is in a folder where reads are not tracked, and the source names it."""
-    if not any(is_under(str(path), one) for one in (*found.folders, *found.run_folders)):
+    if not any(is_under(str(path), folder) for folder in (*found.folders, *found.run_folders)):
         return False
     return program.is_file() and os.fsencode(path.name) in files.head(program, 1 << 20)
 
 
-def _folders(catalog: Catalog, solutions: Sequence[Solution], everything: bool) -> set[Path]:
-    workspace = catalog.workspace
-    places = {catalog.selection.cases_folder, *workspace.toolchain.libraries}
+def _folders(resolver: Resolver, found: Found, everything: bool) -> set[Path]:
+    workspace = resolver.workspace
+    places = {
+        resolver.catalog.cases_folder,
+        workspace.root / "pyproject.toml",
+        *workspace.toolchain.libraries,
+    }
     if everything:
         places |= {workspace.solutions, workspace.cases} if workspace.exists else {workspace.root}
-    places.add(workspace.root / "pyproject.toml")
-    for one in solutions:
-        places |= {one.path.parent, one.problem.folder, one.problem.new_cases[0]}
-        judges = one.problem.programs.checker, one.problem.programs.interactor
+    for solution in found.solutions:
+        problem = solution.problem
+        places |= {solution.path.parent, problem.folder, problem.storage.new_cases[0]}
+        judges = problem.programs.checker, problem.programs.interactor
         places |= {path.parent for path in judges if path}
+    places |= {entry.path.parent for entry in found.skipped if entry.reason is Reason.UNTOUCHED}
     return {place for place in places if place and place.exists()}

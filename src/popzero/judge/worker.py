@@ -1,16 +1,16 @@
 """What one thread judges with, and how it runs a program whose output is wanted."""
 
 import re
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from popzero.core import files
 from popzero.core.errors import JudgeError, ProgramOverLimit, UserError, joined
 from popzero.core.fingerprint import Guard
-from popzero.core.model import CaseFiles, Limits, Problem, Solution
+from popzero.core.model import CaseFiles, FileIO, Limits, Problem, Solution
 from popzero.core.once import Once
-from popzero.languages.builder import Builder
+from popzero.languages.builder import Builder, Recipe
 from popzero.languages.program import Program, stderr_of
 from popzero.process.runner import Runner, RunRequest
 
@@ -38,16 +38,16 @@ class Worker:
         self.cache = builder.toolchain.cache
         self._in_use: list[Guard] | None = None
 
-    def build(self, path: Path) -> Program:
-        return self._used(self.builder.build(path, self.runner))
-
-    def build_solution(self, solution: Solution) -> Program:
-        options = solution.python, solution.debug, solution.local, solution.commands
-        return self._used(self.builder.build(solution.path, self.runner, *options))
-
-    def _used(self, program: Program) -> Program:
+    def build(self, problem: Problem, path: Path, recipe: Recipe | None = None) -> Program:
+        """One of the problem's programs or solutions."""
+        assembly = problem.storage.assemblies.get(path)
+        program = self.builder.of(problem).build(path, self.runner, recipe or Recipe(), assembly)
         self.use(program.guard)
         return program
+
+    def build_solution(self, solution: Solution) -> Program:
+        recipe = Recipe(solution.python, solution.debug, solution.local, solution.commands)
+        return self.build(solution.problem, solution.path, recipe)
 
     def use(self, guard: Guard) -> None:
         if self._in_use is not None:
@@ -78,37 +78,35 @@ def request_with_input(
     program: Program, role: str, problem: Problem, input: Path, runner: Runner
 ) -> RunRequest:
     """Use stdin and stdout, or the files that the problem names in their place."""
-    problem = with_files_of(program, problem)
-    has_stdin = not problem.input_file or problem.files_are_optional
+    io = files_of(program, problem.io)
+    has_stdin = not io.input_file or io.are_optional
     request = program.request(runner, role, problem.limits, stdin=input if has_stdin else None)
-    for path in problem.data_files:
-        files.copy(path, request.cwd / path.name)
-    if problem.input_file:
-        files.copy(input, request.cwd / problem.input_file)
-    if problem.output_file == _HACKERRANK_FILE:
-        request = request._replace(environment={"OUTPUT_PATH": str(request.cwd / _HACKERRANK_FILE)})
-    if problem.output_file:
-        return request._replace(
-            output_file=request.cwd / problem.output_file,
-            output_is_optional=problem.files_are_optional,
-        )
-    return request
+    for path in io.data_files:
+        shutil.copyfile(path, request.cwd / path.name)
+    if io.input_file:
+        shutil.copyfile(input, request.cwd / io.input_file)
+    if not io.output_file:
+        return request
+    output = request.cwd / io.output_file
+    if io.output_file == _HACKERRANK_FILE:
+        request = request._replace(environment={"OUTPUT_PATH": str(output)})
+    return request._replace(output_file=output, output_is_optional=io.are_optional)
 
 
-def with_files_of(program: Program, problem: Problem) -> Problem:
+def files_of(program: Program, io: FileIO) -> FileIO:
     """A source that names both its input and its output gets those files, and stdin too."""
-    if not program.file_names or problem.input_file or problem.output_file:
-        return problem
+    if not program.file_names or io.input_file or io.output_file:
+        return io
     if "OUTPUT_PATH" in program.file_names:
-        return problem._replace(output_file=_HACKERRANK_FILE, files_are_optional=True)
-    for name in program.file_names if problem.offers_named_files else ():
+        return io._replace(output_file=_HACKERRANK_FILE, are_optional=True)
+    if not io.follows_source:
+        return io
+    for name in program.file_names:
         wanted = re.sub(r"\.inp?$", ".out", re.sub(r"^in(?=(put)?\.txt)", "out", name.lower()))
         for output in program.file_names:
             if output.lower() == wanted and output != name:
-                return problem._replace(
-                    input_file=name, output_file=output, files_are_optional=True
-                )
-    return problem
+                return io._replace(input_file=name, output_file=output, are_optional=True)
+    return io
 
 
 def output_of(program: Program, request: RunRequest, runner: Runner, name: str) -> Path:

@@ -1,12 +1,13 @@
 """Compiling each program once. The result is cached until anything that it depends on changes."""
 
-import contextlib
 import os
 import re
+import shutil
 import sys
 import time
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from popzero import __version__
 from popzero.core import files
@@ -14,11 +15,19 @@ from popzero.core.cache import Entry
 from popzero.core.errors import JudgeError, UserError, suggest
 from popzero.core.fingerprint import Dependencies, Fingerprinter, Guard, Paths, is_under, stamps_at
 from popzero.core.hashing import file_hash, short_hash
-from popzero.core.model import Commands
+from popzero.core.model import Commands, Problem
 from popzero.core.once import Once
 from popzero.core.patterns import lazy_pattern
 from popzero.languages import sources
-from popzero.languages.program import CompileError, Program, last_line, sizes, stderr_of
+from popzero.languages.family import scanner_of
+from popzero.languages.program import (
+    CompileError,
+    Program,
+    last_line,
+    sizes,
+    stderr_of,
+    with_launcher_option,
+)
 from popzero.languages.reach import reach_of
 from popzero.languages.table import (
     EXECUTABLE,
@@ -26,7 +35,6 @@ from popzero.languages.table import (
     Language,
     Values,
     expand,
-    is_c,
     with_commands,
     with_macros,
 )
@@ -49,43 +57,67 @@ _OWN = lazy_pattern(r"\{(?!python\})")  # a command that starts the program itse
 _BINARY = "main.exe" if sys.platform == "win32" else "main"
 
 
+class Recipe(NamedTuple):
+    """How one program differs from the plain build of its source."""
+
+    python: str | None = None
+    debug: bool = False
+    local: bool = False
+    commands: Commands | None = None
+
+
+_PLAIN = Recipe()
+Assembly = Mapping[str, bytes | Path]  # the files that a package's program is built from
+
+
 class Builder:
     """Shared by all workers. It keeps to one text of each program, so make a new one for a run."""
 
-    def __init__(self, toolchain: Toolchain) -> None:
+    def __init__(self, toolchain: Toolchain, built: list[Program] | None = None) -> None:
         self.toolchain = toolchain
         self.fingerprinter = Fingerprinter()
         self.run_id = os.urandom(8).hex()  # in a cache's key, it keeps the entry to this run
-        self.built: dict[Hashable, Program] = {}
+        self.built = [] if built is None else built  # every program, in the order of building
+        self._latest: dict[Hashable, Program] = {}
         self._programs: Once[Program] = Once()
         self._facts: Once[str] = Once()
+        self._of_projects: Once[Builder] = Once()
+
+    def of(self, problem: Problem) -> "Builder":
+        if not problem.storage.project:
+            return self
+        return self._of_projects.get(
+            problem.storage.project, lambda: Builder(self.toolchain.of(problem), self.built)
+        )
 
     def build(
-        self,
-        path: Path,
-        runner: Runner,
-        python: str | None = None,
-        debug: bool = False,
-        local: bool = False,
-        commands: Commands | None = None,
+        self, path: Path, runner: Runner, recipe: Recipe = _PLAIN, assembly: Assembly | None = None
     ) -> Program:
         """Raises CompileError if the source is at fault, and JudgeError if the toolchain is."""
-        key = path, python, debug, local, commands
+        key = path, recipe
 
         def build() -> Program:
-            earlier, program = self.built.get(key), None
-            with contextlib.suppress(*[JudgeError] if earlier else []):
-                program = self._build(self._assembled(path), runner, python, debug, local, commands)
-                program = program._replace(path=path, is_debug=debug, is_local=local)
-            if not program or (earlier and earlier.digest != program.digest):
-                assert earlier
-                changed = Path(earlier.guard.changed() or path)
-                saved = path if changed.is_relative_to(self.toolchain.cache.folder) else changed
-                raise JudgeError(f"{files.shown(saved)} changed while it was in use; run again")
-            self.built[key] = program
+            earlier = self._latest.get(key)
+            try:
+                program = self._build(self._assembled(path, assembly), runner, recipe)
+            except JudgeError:
+                if earlier:
+                    raise self._changed_in_use(earlier) from None
+                raise
+            if earlier and earlier.digest != program.digest:
+                raise self._changed_in_use(earlier)
+            program = program._replace(path=path, is_debug=recipe.debug, is_local=recipe.local)
+            self._latest[key] = program
+            self.built.append(program)
             return program
 
         return self._programs.get(key, build, lambda program: not program.guard.changed())
+
+    def _changed_in_use(self, program: Program) -> JudgeError:
+        changed = Path(program.guard.changed() or program.path)
+        if changed.is_relative_to(self.toolchain.cache.folder):
+            changed = program.path
+        return JudgeError(f"{files.shown(changed)} changed while it was in use; run again")
 
     def self_test(
         self, language: Language, runner: Runner, python: str | None = None
@@ -111,13 +143,13 @@ class Builder:
             raise JudgeError(f"{broken}: {last_line(stderr_of(request)) or 'wrong output'}")
         return request
 
-    def _assembled(self, path: Path) -> Path:
+    def _assembled(self, path: Path, assembly: Assembly | None) -> Path:
         """The package itself is never written to, so the files are gathered in the cache."""
-        if not (members := self.toolchain.assemblies.get(path)):
+        if not assembly:
             return path
         texts = {
-            name: one.read_bytes() if isinstance(one, Path) else one
-            for name, one in members.items()
+            name: content.read_bytes() if isinstance(content, Path) else content
+            for name, content in assembly.items()
         }
 
         def make(folder: Path) -> Dependencies:
@@ -130,29 +162,21 @@ class Builder:
         folder = self.toolchain.cache.get(key, "", make, (), self.fingerprinter).path
         return folder / path.name if texts.keys() == {path.name} and path.suffix else folder
 
-    def _build(
-        self,
-        path: Path,
-        runner: Runner,
-        python: str | None,
-        debug: bool,
-        local: bool,
-        commands: Commands | None,
-    ) -> Program:
+    def _build(self, path: Path, runner: Runner, recipe: Recipe) -> Program:
         if (path / "run").is_file() or (path / "build").is_file():
             return self._build_by_script(path, runner)
         language, members = sources.identify(path, self.toolchain.languages)
-        if commands:
-            language = with_commands(language, commands)
-        if debug:
+        if recipe.commands:
+            language = with_commands(language, recipe.commands)
+        if recipe.debug:
             language = language._replace(compile=language.compile + language.debug)
-        if local:
+        if recipe.local:
             language = with_macros(language, self.toolchain.local_macros)
         try:
-            return self._compile(path, language, members, runner, python)
+            return self._compile(path, language, members, runner, recipe.python)
         except CompileError:
             if language.self_test:  # a broken compiler or a bad flag is not the source's fault
-                self.self_test(language, runner, python)
+                self.self_test(language, runner, recipe.python)
             raise
 
     def _compile(
@@ -179,7 +203,7 @@ class Builder:
                 try:
                     found = build_into(path, source, runner, self.toolchain)
                     if has_copy:
-                        files.copy(members[0], folder / _COPY)
+                        shutil.copyfile(members[0], folder / _COPY)
                 except (JudgeError, OSError):
                     if (folder / _MARK).exists():
                         raise
@@ -195,14 +219,13 @@ class Builder:
         # A file that the command itself names may be a log, which every run changes.
         read_at_run = tuple(file for file in read_at_run if file not in " ".join(language.run))
         if has_copy:
-            after = command.index(LAUNCHER) + 1
-            command = (*command[:after], f"--text={{build}}{os.sep}{_COPY}", *command[after:])
+            command = with_launcher_option(command, f"--text={{build}}{os.sep}{_COPY}")
             read_at_run = tuple(file for file in read_at_run if file != str(members[0]))
         guard = Guard(stamps_at(read_at_run, started) | entry.guard.stamps)
         variables = [os.environ.get(name) for name in dependencies.variables]
         digest = short_hash(settings, entry.fingerprint.contents, variables)
         values |= _places(entry.path if language.compile or has_copy else members[0].parent)
-        binary = entry.path / _BINARY if is_c(language) else None
+        binary = entry.path / _BINARY if language.is_native else None
         names = sources.file_names_in(members[0], binary) if language is not EXECUTABLE else ()
         return Program(
             path, language, command, values, digest, dependencies, guard, file_names=names
@@ -212,8 +235,6 @@ class Builder:
         """A Kattis folder: `build` runs in a copy of it, and then `run` is the program."""
 
         def make(folder: Path) -> Dependencies:
-            import shutil
-
             shutil.copytree(path, folder, copy_function=shutil.copyfile)
             folder.chmod(0o755)
             if (folder / "build").is_file():
@@ -258,17 +279,15 @@ class Builder:
             "sources": [str(member) for member in members],
             "includes": [f"-I{folder}" for folder in roots[1:]],
             "folders": os.pathsep.join(roots),
-            "main": members[0].stem,
             "guest": str(PYTHON_SCRIPTS),
             **sizes(TOOL_LIMITS),
             **_places(members[0].parent),
         }
-        if members[0].suffix == ".java":
-            from popzero.languages.java import source as java
-
-            values["main"] = java.main_class(members)
-        if "{python}" in " ".join(language.compile + language.run):
-            values["python"] = self._facts.get(python, lambda: find_python(python, runner))
+        if "{main}" in " ".join(language.compile + language.run):
+            values["main"] = scanner_of(language).entry_point(members)
+        if language.takes_python:
+            folder = members[0].parent
+            values["python"] = self._facts.get(python, lambda: find_python(python, runner, folder))
         return values
 
     def _hash_of_settings(self, language: Language, values: Values, runner: Runner) -> str:
@@ -280,9 +299,11 @@ class Builder:
 
         def describe() -> str:
             commands = [
-                one for one in (language.compile, language.run) if one and not _OWN.search(one[0])
+                command
+                for command in (language.compile, language.run)
+                if command and not _OWN.search(command[0])
             ]
-            tools = [identity(locate(expand(one, values)[0], language)) for one in commands]
+            tools = [identity(locate(expand(command, values)[0], language)) for command in commands]
             version = ask_version() if language.version else ""
             is_wrapped = language.compile in commands and is_wrapper(language, values)
             path = os.environ.get("PATH") if is_wrapped else ""
@@ -311,7 +332,7 @@ def _places(folder: Path) -> Values:
     return {"build": str(folder), "binary": str(folder / _BINARY)}
 
 
-def test_languages(
+def try_languages(
     toolchain: Toolchain, names: Sequence[str], python: str | None
 ) -> Iterator[tuple[Language, str]]:
     """Each language that is named, or else every one, with its fault. That is empty if it works."""

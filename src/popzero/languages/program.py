@@ -12,7 +12,7 @@ from popzero.core.fingerprint import Dependencies, Guard
 from popzero.core.model import Limits
 from popzero.core.patterns import lazy_pattern
 from popzero.languages.reach import Reach
-from popzero.languages.table import LAUNCHER, Language, Values, expand
+from popzero.languages.table import LAUNCHER, Language, Values, expand, is_pypy
 from popzero.languages.toolchain import PYTHON_SCRIPTS
 from popzero.process.runner import Runner, RunRequest
 
@@ -60,8 +60,8 @@ class Program(NamedTuple):
         """Its folder and streams are named for its role, so a checker spares the solution's."""
         command, values = self.command, {**self.values, **sizes(limits)}
         is_confined = role in _SOLVING and Reach.CASES in self.reach
-        if is_confined and LAUNCHER in command:
-            command = self._with_option("--alone={imports}")
+        if is_confined and self.has_launcher:
+            command = with_launcher_option(command, "--alone={imports}")
             values["imports"] = os.pathsep.join(self.dependencies.search_path)
         return RunRequest(
             [*expand(command, values), *map(str, arguments)],
@@ -79,14 +79,20 @@ class Program(NamedTuple):
 
     def logging_reads(self, log: Path) -> Self:
         """If it is in Python, it will list in `log` what it reads."""
-        if LAUNCHER not in self.command:
+        if not self.has_launcher:
             return self
-        command = self._with_option("--reads={reads}")
+        command = with_launcher_option(self.command, "--reads={reads}")
         return self._replace(command=command, values=self.values | {"reads": str(log)})
 
-    def _with_option(self, option: str) -> tuple[str, ...]:
-        after = self.command.index(LAUNCHER) + 1
-        return (*self.command[:after], option, *self.command[after:])
+    @property
+    def has_launcher(self) -> bool:
+        """Whether guest/launch.py starts it, as it does a program in Python."""
+        return LAUNCHER in self.command
+
+    @property
+    def reports_reads(self) -> bool:
+        """PyPy does not report the files that a program opens."""
+        return self.has_launcher and not is_pypy(self.command[0])
 
     def cause_of_crash(self, stderr: bytes) -> str:
         site = self.crash_site(stderr)
@@ -114,6 +120,11 @@ class Program(NamedTuple):
 
     def ran_out_of_memory(self, stderr: bytes) -> bool:
         return _says(self.language.out_of_memory, stderr)
+
+
+def with_launcher_option(command: tuple[str, ...], option: str) -> tuple[str, ...]:
+    after = command.index(LAUNCHER) + 1
+    return (*command[:after], option, *command[after:])
 
 
 def sizes(limits: Limits) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Which files make up a program."""
 
+import itertools
 import os
 import re
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 
 from popzero.core.errors import JudgeError
 from popzero.core.files import head, shown
+from popzero.languages.family import scanner_of
 from popzero.languages.table import BASH, EXECUTABLE, Language, language_of
 
 _LONGEST_SOURCE = 1 << 20
@@ -90,27 +92,25 @@ def with_imports(sources: list[Path], language: Language, folders: Sequence[Path
     return found
 
 
+def imported_names(text: str, language: Language) -> set[str]:
+    """The names by which a source asks for other files of the user's."""
+    names = scanner_of(language).imported_names(text)
+    for match in re.finditer(language.imports, text, re.MULTILINE) if language.imports else ():
+        names.update(map(str.strip, match[match.lastindex or 0].split(",")))
+    return names - {""}
+
+
 def imported_by(path: Path, language: Language, folders: Sequence[Path]) -> Iterator[Path]:
     """The local files that one file names. Too many is harmless: it costs a needless build."""
-    if not language.imports:
-        return
-    text = path.read_text(encoding="utf-8-sig", errors="replace")
-    names = {
-        name.strip()
-        for match in re.finditer(language.imports, text, re.MULTILINE)
-        for name in (match[match.lastindex or 0]).split(",")
-    }
-    if ".py" in language.suffixes or ".pypy" in language.suffixes:
-        names = {re.split(r"\W", name)[0] for name in names} - sys.stdlib_module_names
-    for name in filter(None, names):
-        for folder in (path.parent, *folders):
-            for suffix in ("", *language.suffixes):
-                candidate = Path(os.path.normpath(folder / (name + suffix)))
-                if os.path.isfile(candidate) and candidate != path:
-                    yield candidate
-                elif os.path.isdir(candidate) and not suffix:
-                    inside = files_under(candidate)
-                    yield from (file for file in inside if file.suffix in language.suffixes)
+    names = imported_names(source_text(path), language)
+    for name, folder in itertools.product(names, (path.parent, *folders)):
+        place = Path(os.path.normpath(folder / name))
+        if os.path.isdir(place):
+            yield from (file for file in files_under(place) if file.suffix in language.suffixes)
+        for suffix in ("", *language.suffixes):
+            candidate = Path(f"{place}{suffix}")
+            if os.path.isfile(candidate) and candidate != path:
+                yield candidate
 
 
 def file_names_in(path: Path, binary: Path | None = None) -> tuple[str, ...]:

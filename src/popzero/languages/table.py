@@ -4,10 +4,10 @@ import re
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from shutil import which
 from typing import NamedTuple
 
 from popzero.core.errors import UserError, suggest
-from popzero.core.files import which
 from popzero.core.model import Commands
 from popzero.core.patterns import lazy_pattern
 
@@ -18,6 +18,12 @@ _PLACEHOLDERS = (
 )
 Values = dict[str, str | list[str]]  # for the placeholders
 LAUNCHER = "{guest}/launch.py"
+_FAMILIES = {
+    **dict.fromkeys((".c", ".cpp", ".cc"), "c"),
+    **dict.fromkeys((".py", ".py3", ".pypy"), "python"),
+    ".java": "java",
+    ".rs": "rust",
+}
 _PLACEHOLDER = lazy_pattern(r"\{(\w+)\}")
 
 
@@ -34,25 +40,59 @@ class Language(NamedTuple):
     crash: str = ""  # a pattern for stderr: tells a crashed checker from one that says WA
     out_of_memory: str = ""  # a pattern for stderr: an allocation was refused
     self_test: str = ""  # a program that prints the sum of two numbers
-    is_optional: bool = False  # if its toolchain is missing, a search leaves its sources out
+    is_optional: bool = False  # few machines have its toolchain, so a package may do without it
+    needs_main: bool = False  # a source with no main function is only a helper
+    reads_only_its_source: bool = False  # as it is called here, its compiler sees no other file
+    startup_mib: int = 4  # the memory that an empty program takes, rounded up
 
     @property
     def tool(self) -> str:
         return (self.compile or self.run)[0]
 
+    @property
+    def family(self) -> str:
+        """The package here that knows more of it than a row can say."""
+        families = (_FAMILIES[suffix] for suffix in self.suffixes if suffix in _FAMILIES)
+        return next(families, "generic")
 
-def _python(name: str, interpreter: str, suffixes: tuple[str, ...], install: str) -> Language:
+    @property
+    def is_compiled(self) -> bool:
+        """False if its compile command only checks the syntax."""
+        return any("{binary}" in word or "{build}" in word for word in self.compile)
+
+    @property
+    def is_native(self) -> bool:
+        return self.run == ("{binary}",)
+
+    @property
+    def takes_python(self) -> bool:
+        """Whether --python chooses its interpreter."""
+        return any("{python}" in word for word in self.compile + self.run)
+
+
+class BuildRules(NamedTuple):
+    """How an online judge's commands differ from ours. What is empty stays as it is."""
+
+    macros: Sequence[str]
+    cpp_standard: str = ""
+    rust_edition: str = ""
+    java_stack_mib: float = 0
+
+
+def _python(
+    name: str, interpreter: str, suffixes: tuple[str, ...], install: str, startup_mib: int
+) -> Language:
     return Language(
         name,
         suffixes,
         compile=(interpreter, "-I", "-S", "{guest}/check_syntax.py", "{source}"),
         run=(interpreter, LAUNCHER, "{folders}", "{source}"),
         install=install,
-        imports=r"^[ \t]*(?:from[ \t]+(\w+)[\w. \t]*(?:\bimport\b|\\)|import[ \t]+([\w., \t]+))",
         variables="",  # no PYTHON variable reaches it
         crash=r"^Traceback \(most recent call last\)",
         out_of_memory=r"^\S*MemoryError\b",
         self_test="print(sum(map(int, input().split())))",
+        startup_mib=startup_mib,
     )
 
 
@@ -78,7 +118,6 @@ _C_CHECKS = (
     "-Wno-sign-compare",
     "-Wno-unknown-pragmas",
 )
-_C_INCLUDE = r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)'
 _C_VARIABLES = r"CPATH|\w+_INCLUDE_PATH|(LD_)?LIBRARY_PATH|COMPILER_PATH|GCC_EXEC_PREFIX|SDKROOT"
 _SANITIZER = r"^==\d+==ERROR: \w+Sanitizer"
 
@@ -90,18 +129,20 @@ _JVM = (
     *("-Xss256m", "-Xmx{heap}m", "-XX:NewRatio=9"),
 )
 
+PYTHON = _python(
+    "python", "{python}", (".py", ".py3"), "that interpreter, or pick another with --python", 16
+)
+PYPY = _python("pypy", "pypy3", (".pypy",), "PyPy (Debian: apt install pypy3)", 80)
 BUILT_IN = (
-    _python(
-        "python", "{python}", (".py", ".py3"), "that interpreter, or pick another with --python"
-    ),
-    _python("pypy", "pypy3", (".pypy",), "PyPy (Debian: apt install pypy3)"),
+    PYTHON,
+    PYPY,
     Language(
         "c",
         (".c",),
         compile=("gcc", "-std=gnu17", *_C_FLAGS, "-o", "{binary}", "{sources}", "-lm"),
         debug=_C_CHECKS,
         install="GCC (Debian: apt install gcc)",
-        imports=_C_INCLUDE,
+        needs_main=True,
         variables=_C_VARIABLES,
         crash=_SANITIZER,
         self_test='#include <stdio.h>\nint main(){int a,b;scanf("%d%d",&a,&b);printf("%d",a+b);}',
@@ -112,7 +153,7 @@ BUILT_IN = (
         compile=("g++", "-std=gnu++20", *_C_FLAGS, "-o", "{binary}", "{sources}"),
         debug=(*_C_CHECKS, "-D_GLIBCXX_DEBUG"),
         install="G++ (Debian: apt install g++)",
-        imports=_C_INCLUDE,
+        needs_main=True,
         variables=_C_VARIABLES,
         crash=_SANITIZER,
         out_of_memory=r"std::bad_alloc",
@@ -123,6 +164,8 @@ BUILT_IN = (
         (".java",),
         compile=("javac", "-encoding", "UTF-8", "-d", "{build}", "{sources}"),
         run=(*_JVM, "-cp", "{build}", "{main}"),
+        needs_main=True,
+        startup_mib=48,
         install="a JDK (Debian: apt install default-jdk)",
         variables=r"CLASSPATH|\w*JAVA\w*_OPTIONS|JAVA_HOME",
         crash=r"^Exception in thread|^Error: (Could not find|Main method)",
@@ -136,6 +179,7 @@ BUILT_IN = (
         (".rs",),
         compile=("rustc", "--edition=2021", "-O", "--crate-name=main", "-o{binary}", "{source}"),
         debug=("-Cdebug-assertions", "-Coverflow-checks"),
+        needs_main=True,
         install="Rust (Debian: apt install rustc)",
         version=("rustc", "--version"),
         imports=r'\bmod\s+(\w+)\s*;|(?:include\w*!\s*\(|#\[path\s*=)\s*"([^"]+)"',
@@ -150,6 +194,7 @@ BUILT_IN = (
         (".js", ".mjs", ".cjs"),
         compile=("node", "--check", "{source}"),
         run=("node", "--stack-size=65000", "--max-old-space-size={heap}", "{source}"),
+        startup_mib=48,
         install="Node.js (Debian: apt install nodejs)",
         imports=r"""(?:require\(|from\s+|import[\s(]+)['"](\.[^'"]+)""",
         variables="NODE_PATH|NODE_OPTIONS",
@@ -162,6 +207,8 @@ BUILT_IN = (
         "go",
         (".go",),
         compile=("go", "build", "-o", "{binary}", "{source}"),
+        needs_main=True,
+        reads_only_its_source=True,
         install="Go (Debian: apt install golang-go)",
         version=("go", "version"),
         variables=r"GO(FLAGS|ARCH|AMD64|ROOT|PATH|TOOLCHAIN|EXPERIMENT)",
@@ -176,6 +223,7 @@ BUILT_IN = (
         (".kt",),
         compile=("kotlinc", "{source}", "-include-runtime", "-d", "{build}/main.jar"),
         run=(*_JVM, "-jar", "{build}/main.jar"),
+        reads_only_its_source=True,
         install="Kotlin (conda-forge: kotlin)",
         variables=r"\w*JAVA\w*_OPT\w+|JAVA_HOME",
         crash=r"^Exception in thread",
@@ -196,6 +244,7 @@ BUILT_IN = (
         ),
         run=("mono", "{build}/main.exe"),
         debug=("-checked+",),
+        reads_only_its_source=True,
         install="Mono (Debian: apt install mono-devel)",
         variables=r"MONO_\w+",
         crash=r"^Unhandled Exception",
@@ -221,6 +270,7 @@ BUILT_IN = (
         "haskell",
         (".hs",),
         compile=("ghc", "-O2", "-v0", "-outputdir", ".", "-o", "{binary}", "{source}"),
+        reads_only_its_source=True,
         install="GHC (Debian: apt install ghc)",
         version=("ghc", "--numeric-version"),
         variables=r"GHC\w+",
@@ -233,37 +283,62 @@ BUILT_IN = (
 
 # It runs a .sh file that has no #! line.
 BASH = Language("bash", (".sh",), run=("bash", "{source}"), variables="BASH_ENV", is_optional=True)
-EXECUTABLE = Language("executable", run=("{source}",), crash=BUILT_IN[0].crash)
+EXECUTABLE = Language("executable", run=("{source}",), crash=PYTHON.crash)
 
 
 def with_macros(language: Language, macros: Sequence[str]) -> Language:
     """The same, with these macros defined in place of ONLINE_JUDGE."""
 
-    def replaced(word: str) -> list[str]:
-        if found := re.fullmatch(r"(-D|-define:)ONLINE_JUDGE(=.*|)", word):
-            return [found[1] + (one if "=" in one else one + found[2]) for one in macros]
-        return [word]
+    def replaced(command: Sequence[str]) -> tuple[str, ...]:
+        words = []
+        for word in command:
+            if found := re.fullmatch(r"(-D|-define:)ONLINE_JUDGE(=.*|)", word):
+                flag, value = found.groups()
+                words += [flag + macro + ("" if "=" in macro else value) for macro in macros]
+            else:
+                words.append(word)
+        return tuple(words)
 
-    compile, run = (
-        tuple(new for word in command for new in replaced(word))
-        for command in (language.compile, language.run)
-    )
-    if takes_c_flags(language):  # the user's own command may not define ONLINE_JUDGE
+    compile = replaced(language.compile)
+    if _takes_c_flags(language):  # the user's own command may not define ONLINE_JUDGE
         defined = {word.partition("=")[0] for word in compile}
-        compile += tuple(f"-D{one}" for one in macros if f"-D{one.split('=')[0]}" not in defined)
-    return language._replace(compile=compile, run=run)
+        missing = [macro for macro in macros if f"-D{macro.partition('=')[0]}" not in defined]
+        compile += tuple(f"-D{macro}" for macro in missing)
+    return language._replace(compile=compile, run=replaced(language.run))
 
 
-def takes_c_flags(language: Language) -> bool:
-    return is_c(language) and bool(language.compile) and not language.compile[0].endswith("sh")
+def with_rules(language: Language, rules: BuildRules) -> Language:
+    """A copy of the row that builds as the online judge does."""
+    standard = f"-std={rules.cpp_standard}"
+
+    def replaced(word: str) -> str:
+        if rules.cpp_standard and re.fullmatch(r"-std=\w+\+\+\w+", word):
+            return standard
+        if rules.rust_edition and word.startswith("--edition="):
+            return f"--edition={rules.rust_edition}"
+        if rules.java_stack_mib and word.startswith("-Xss"):
+            return f"-Xss{int(rules.java_stack_mib * 1024)}k"
+        return word
+
+    language = with_macros(language, rules.macros)
+    compile = tuple(map(replaced, language.compile))
+    is_cpp = _takes_c_flags(language) and ".cpp" in language.suffixes
+    if is_cpp and rules.cpp_standard and standard not in compile:
+        compile += (standard,)
+    return language._replace(compile=compile, run=tuple(map(replaced, language.run)))
 
 
-def is_python(language: Language) -> bool:
-    return language.name in ("python", "pypy") or ".py" in language.suffixes
+def _takes_c_flags(language: Language) -> bool:
+    return language.family == "c" and bool(language.compile) and not language.tool.endswith("sh")
 
 
-def is_c(language: Language) -> bool:
-    return not {".c", ".cpp", ".cc"}.isdisjoint(language.suffixes)
+def is_pypy(interpreter: str | None) -> bool:
+    return "pypy" in Path(interpreter or "").name.lower()
+
+
+def as_run_by(language: Language, interpreter: str | None) -> Language:
+    """The row that describes it when --python names this interpreter."""
+    return PYPY if language.takes_python and is_pypy(interpreter) else language
 
 
 def language_of(path: Path, languages: Sequence[Language]) -> Language | None:

@@ -3,16 +3,17 @@
 import contextlib
 import os
 import re
+import shutil
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from popzero.core import files
 from popzero.core.cache import Cache
 from popzero.core.errors import JudgeError
-from popzero.core.model import Limits
-from popzero.languages.table import BUILT_IN, Language, Values, expand
+from popzero.core.model import Limits, Problem
+from popzero.languages.table import BUILT_IN, PYTHON, Language, Values, as_run_by, expand
 from popzero.process.runner import Runner, RunRequest, RunResult
 
 TOOL_LIMITS = Limits(cpu_s=120, wall_s=120, memory_mib=8192, output_mib=4096)
@@ -30,13 +31,18 @@ class Toolchain(NamedTuple):
     local_macros: tuple[str, ...] = ()  # `--local` defines these
     headers: Cache | None = None  # for precompiled headers, which all the user's projects share
     precompiles_in_background: bool = True
-    # A package's program is built from these files, and not from its own path. Loading adds them.
-    assemblies: dict[Path, Mapping[str, bytes | Path]] = {}
+    open_project: "Callable[[Path], Toolchain] | None" = None
+
+    def of(self, problem: Problem) -> "Toolchain":
+        """A problem in another project is built with that project's libraries and languages."""
+        project = problem.storage.project
+        own = self.open_project(project) if project and self.open_project else self
+        return own._replace(open_project=None)
 
 
 def locate(command: str, language: Language) -> str:
     """The full path of a compiler or an interpreter."""
-    if found := files.which(command):
+    if found := shutil.which(command):
         return os.path.abspath(found)
     raise JudgeError(f"'{command}' was not found; install {language.install or 'it'}")
 
@@ -63,17 +69,20 @@ def variables_of(language: Language) -> dict[str, str]:
     return {name: os.environ[name] for name in sorted(names)}
 
 
-def find_python(name: str | None, runner: Runner) -> str:
-    """The interpreter itself, because a shim such as pyenv's adds 50 ms to every run."""
+def find_python(name: str | None, runner: Runner, folder: Path) -> str:
+    """The interpreter itself, because a shim such as pyenv's adds 50 ms to every run.
+
+    Such a shim picks the version by the `folder` in which it is asked.
+    """
     if name is None:
         return sys.executable
-    if "," in name and not files.which(name):
+    if "," in name and not shutil.which(name):
         raise JudgeError(
             f"'{name}' names several interpreters; pick one, or compare them with `bench`"
         )
-    row = BUILT_IN[1] if "pypy" in name else BUILT_IN[0]
+    row = as_run_by(PYTHON, name)
     probe = [locate(name, row), "-c", "import sys; sys.stdout.write(sys.executable)"]
-    result, text = run_tool(probe, Path.cwd(), runner)
+    result, text = run_tool(probe, folder, runner)
     if not result.succeeded or not os.path.isfile(os.fsdecode(text)):
         raise JudgeError(f"'{name}' is not a working Python; install {row.install}")
     return os.fsdecode(text)

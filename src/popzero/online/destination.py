@@ -29,7 +29,7 @@ class Destination(NamedTuple):
 def find_destination(solution: Solution, url: str | None, settings: Settings) -> Destination:
     problem = solution.problem
     judges = configured(settings)
-    if not (url := url or problem.url or _only_domjudge(problem, judges)):
+    if not (url := url or problem.page.url or _only_domjudge(problem, judges)):
         raise UserError(
             f"{solution.target} has no url, so its judge is not known; add --url URL, "
             f'or put url = "..." in {shown(problem.folder / "problem.toml")}'
@@ -40,7 +40,7 @@ def find_destination(solution: Solution, url: str | None, settings: Settings) ->
 def _only_domjudge(problem: Problem, judges: Sequence[OnlineJudge]) -> str:
     """Competitive Companion sends DOMjudge's problems as `A: Title`, with no url."""
     judge = next(one for one in judges if one.name == "domjudge")
-    if not judge.api or not re.match(r"\w{1,3}: ", problem.title):
+    if not judge.api or not re.match(r"\w{1,3}: ", problem.page.title):
         return ""
     known = [judge.api.own_site(), *(one.site for one in logins.stored(judge))]
     sites = {home(site) for site in ([judge.url] if judge.url else known) if site}

@@ -48,7 +48,7 @@ def download(url: str, settings: Settings, mebibytes: float) -> Description:
 
 def _locate(url: str, settings: Settings) -> Destination:
     judges, no_limits = configured(settings), Limits(0, 0, 0, 0)
-    destination = destination_of(Problem("", Path(), (), no_limits, no_limits), url, judges)
+    destination = destination_of(Problem("", Path(), (), no_limits), url, judges)
     # HackerRank has no API for submitting, so it is recognised by its address or the settings.
     judge = next(one for one in judges if one.name == "hackerrank")
     if destination.judge is not judge and not (judge.url and covers(judge.url, url)):

@@ -79,3 +79,14 @@ def _is_popzero(port: int) -> bool:
             return connection.getresponse().read(100).strip() == IDENTITY.encode()
         except (OSError, http.client.HTTPException):
             return False
+
+
+def for_the_extension(destination: Destination, is_asked: bool) -> Destination:
+    """The setting is for the problems that the extension knows, and the flag insists."""
+    try:
+        codeforces.task_at(destination.url)
+    except UserError:
+        if is_asked:
+            raise
+        return destination._replace(judge=destination.judge._replace(extension=False))
+    return destination._replace(judge=destination.judge._replace(extension=True))

@@ -1,23 +1,16 @@
 """Getting a solution ready to send: its bundle, its file name, and what the judge may refuse."""
 
-import re
-import sys
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from popzero.core import files
 from popzero.core.cache import Cache
 from popzero.core.errors import UserError
 from popzero.core.hashing import short_hash
-from popzero.core.model import Problem, Solution, Verdict
-from popzero.languages.bundling import Bundle, BundlePlan
+from popzero.core.model import FileIO, Problem, Solution, Verdict
+from popzero.languages.bundling import Bundle, BundlePlan, JudgeDemands, NamedBundle
 from popzero.languages.bundling.make import make_bundle
-from popzero.languages.java import source as java
-from popzero.languages.java.bundle import with_main_class
-from popzero.languages.python.version import too_new
+from popzero.languages.family import bundler_of
 from popzero.languages.sources import file_names_in
-from popzero.languages.table import is_python
 from popzero.languages.toolchain import Toolchain
 from popzero.online.destination import Destination, destination_of
 from popzero.online.judges import codeforces
@@ -38,27 +31,16 @@ class Submission(NamedTuple):
     named_files: str = ""  # those that its source names, and that this judge does not give it
 
 
-class _Remarks(NamedTuple):
-    warnings: list[str]
-    errors: list[str]
-
-
 def prepare_submission(
     solution: Solution, destination: Destination, toolchain: Toolchain, is_small: bool
 ) -> Submission:
-    judge = destination.judge
-    profile = as_on(judge, solution, toolchain)
+    profile = as_on(destination.judge, solution, toolchain.of(solution.problem))
     solution, toolchain = profile.solution, profile.toolchain
-    plan = _plan_for(judge, is_small)
-    bundle = make_bundle(solution, toolchain, plan)
-    remarks = _Remarks([*profile.warnings, *bundle.warnings], list(bundle.faults))
-    upload = _upload_of(profile, bundle, destination)
-    if judge.java_class and upload.main_class not in ("", judge.java_class):
-        upload = _with_java_class(upload, destination, remarks)
-    sources = (solution.path, *bundle.inlined)
-    if is_python(bundle.language):
-        _check_python_version(sources, destination, remarks)
-    remarks.errors.extend(_excess(upload.content, destination))
+    bundle = make_bundle(solution, toolchain, _plan_for(destination.judge, is_small))
+    named = _named_for(destination, bundle, solution.path)
+    upload = Upload(
+        named.file_name, named.content, _language_name(profile, destination), named.main_class
+    )
     path = _keep(upload, solution.path.suffix, toolchain.cache)
     problem, names = _with_the_judges_files(solution.problem, path, destination)
     bundled = solution._replace(
@@ -68,23 +50,33 @@ def prepare_submission(
         toolchain = toolchain._replace(libraries=bundle.left_in)
     else:
         toolchain = toolchain._replace(alone=path)
-    warnings, errors = map(tuple, remarks)
-    return Submission(destination, upload, bundled, toolchain, sources, warnings, errors, names)
+    return Submission(
+        destination,
+        upload,
+        bundled,
+        toolchain,
+        sources=(solution.path, *bundle.inlined),
+        warnings=(*profile.warnings, *bundle.warnings, *named.warnings),
+        errors=(*bundle.faults, *named.errors, *_excess(upload.content, destination)),
+        named_files=names,
+    )
 
 
 def bundle_to_paste(
     solution: Solution, toolchain: Toolchain, settings: Settings, is_small: bool
 ) -> Bundle:
     """It holds every library and keeps every name, but it is made to fit the problem's judge."""
+    toolchain = toolchain.of(solution.problem)
     try:
-        destination = destination_of(solution.problem, solution.problem.url, configured(settings))
+        destination = destination_of(
+            solution.problem, solution.problem.page.url, configured(settings)
+        )
     except UserError:
         return make_bundle(solution, toolchain, BundlePlan(is_small, defined=("ONLINE_JUDGE",)))
     judge = destination.judge
     bundle = make_bundle(solution, toolchain, _plan_for(judge, is_small)._replace(provided=()))
     warnings = [*bundle.warnings, *_excess(bundle.content, destination)]
-    is_java = solution.path.suffix == ".java"
-    if is_java and judge.java_class not in ("", java.main_class([solution.path])):
+    if _named_for(destination, bundle, solution.path).content != bundle.content:
         warnings.append(f"{destination.title} runs the class {judge.java_class}; rename yours")
     return bundle._replace(warnings=tuple(warnings))
 
@@ -102,32 +94,27 @@ def _excess(content: bytes, destination: Destination) -> list[str]:
     return [f"it has {len(content):,} bytes, over the limit of {limit} KiB at {destination.title}"]
 
 
-def _check_python_version(
-    sources: Sequence[Path], destination: Destination, remarks: _Remarks
-) -> None:
-    version = destination.judge.python_version
-    for source in sources:
-        for line, remark, fails in too_new(source.read_bytes(), version):
-            reason = f"{remark}, and {destination.title} may have only {version}"
-            (remarks.errors if fails else remarks.warnings).append(
-                f"{files.shown(source)}:{line}: {reason}"
-            )
+def _named_for(destination: Destination, bundle: Bundle, path: Path) -> NamedBundle:
+    judge = destination.judge
+    demands = JudgeDemands(destination.title, judge.java_class, judge.python_version)
+    return bundler_of(bundle.language).named_for(demands, bundle, path)
 
 
 def _with_the_judges_files(
     problem: Problem, source: Path, destination: Destination
 ) -> tuple[Problem, str]:
     """A source that needs files which the judge does not give must fail. Also names those files."""
-    if "usaco.org" in destination.page or (problem.input_file and not problem.files_are_optional):
+    io = problem.io
+    if "usaco.org" in destination.page or (io.input_file and not io.are_optional):
         return problem, ""
-    if problem.files_are_optional:
-        problem = problem._replace(input_file=None, output_file=None, files_are_optional=False)
+    if io.are_optional:
+        io = FileIO(data_files=io.data_files)
     names = " and ".join(name for name in file_names_in(source) if "." in name)
-    return problem._replace(offers_named_files=False), names
+    return problem._replace(io=io._replace(follows_source=False)), names
 
 
-def _upload_of(profile: Profile, bundle: Bundle, destination: Destination) -> Upload:
-    path, judge, language = profile.solution.path, destination.judge, profile.language
+def _language_name(profile: Profile, destination: Destination) -> str:
+    judge, language = destination.judge, profile.language
     name = profile.judges_name
     if judge.extension:
         name = name or codeforces.language_id(language, profile.standard)
@@ -136,30 +123,10 @@ def _upload_of(profile: Profile, bundle: Bundle, destination: Destination) -> Up
             f'{judge.title}\'s name for {language} is not known; put {language} = "NAME" under '
             f"[tool.popzero.judges.{judge.name}.languages] in pyproject.toml"
         )
-    main_class = java.main_class([path]) if path.suffix == ".java" else ""
-    file_name = java.file_name(path) if main_class else _file_name(path, bundle)
-    return Upload(file_name, bundle.content, name, main_class)
-
-
-def _with_java_class(upload: Upload, destination: Destination, remarks: _Remarks) -> Upload:
-    old, new = upload.main_class, destination.judge.java_class
-    rule = f"{destination.title} runs the class {new}"
-    if not (text := upload.text and with_main_class(upload.text, old, new)):
-        remarks.errors.append(f"{rule}, and that name is taken; rename {old} to it")
-        return upload
-    remarks.warnings.append(f"{rule}, so {old} is renamed to that in what is sent")
-    return upload._replace(file_name=f"{new}.java", content=text.encode(), main_class=new)
+    return name
 
 
 def _keep(upload: Upload, suffix: str, cache: Cache) -> Path:
     """Write it to a folder of its own, where nothing else can be imported."""
     folder = f"bundles/{short_hash(upload.file_name, upload.content)[:12]}"
     return cache.write(f"{folder}/{Path(upload.file_name).with_suffix(suffix)}", upload.content)
-
-
-def _file_name(path: Path, bundle: Bundle) -> str:
-    stem = re.sub(r"[^\w+.-]", "_", path.stem, flags=re.ASCII).lstrip("_+.-") or "solution"
-    if not is_python(bundle.language):
-        return stem + path.suffix.lower()
-    # On the judge, a file named heapq.py would import itself.
-    return "solution.py" if stem in sys.stdlib_module_names else f"{stem}.py"

@@ -15,14 +15,13 @@ import pytest
 from popzero.core.errors import UserError, explain
 from popzero.core.files import head
 from popzero.core.model import Case, CaseResult, Solution, SolutionResult, Verdict
-from popzero.judge.scheduler import Scheduler
-from popzero.judge.time_limit import with_time_limits
+from popzero.judge.engine import Engine, RunOptions
+from popzero.judge.events import CaseJudged, Event
 from popzero.judge.worker import PROGRAM_LIMITS
 from popzero.languages.toolchain import TOOL_LIMITS
 from popzero.problems.config.workspace import open_workspace
 from popzero.problems.skipped import Reason, Skipped
-from popzero.problems.targets.catalog import Catalog
-from popzero.problems.targets.found import Found
+from popzero.problems.targets.catalog import Entry
 from popzero.report.ci_log import inert
 from popzero.report.failure import explain_case, unmet_expectation
 from popzero.report.text import Screen, printable
@@ -33,55 +32,51 @@ _ASKING = ("only", "enable", "save", "autosave", "compare", "compare_fail", "jso
 
 
 class Session:
-    def __init__(self, root: Path) -> None:
-        self.catalog = Catalog(open_workspace(root))
-        self.scheduler = Scheduler(self.catalog.workspace.toolchain)
+    """One workspace or repository, and the engine that judges its tests."""
+
+    def __init__(self, root: Path, config: pytest.Config) -> None:
+        options = RunOptions(allows_unchecked=config.getoption("popzero_allow_unchecked"))
+        self._workspace = open_workspace(root)._replace(start=config.invocation_params.dir)
+        self.engine = Engine(self._workspace, options, self._listen)
         self.results: dict[Solution, dict[str, CaseResult]] = {}
-        self._root = root
-        self._limited: dict[Solution, Solution] = {}
-        self._variants: dict[str, dict[Path, Solution | Skipped]] = {}
+        self._root, self._resolver = root, self.engine.resolver
+        self._variants: dict[str, dict[Path, Entry]] = {}
 
     @cached_property
-    def found(self) -> dict[Path, Solution | Skipped]:
+    def found(self) -> dict[Path, Entry]:
         """What `popzero list` shows for the root, by path."""
-        return self._judged_of(self.catalog.search(self._root))
+        return self._by_path(self._resolver.catalog.search(self._root))
 
-    def variants(self, problem: str) -> dict[Path, Solution | Skipped]:
+    def variants(self, problem: str) -> dict[Path, Entry]:
         if problem not in self._variants:
-            is_known = self.catalog.workspace.has_problem(problem)
-            variants = self.catalog.variants(problem) if is_known else []
-            self._variants[problem] = self._judged_of(variants)
+            is_known = self._workspace.has_problem(problem)
+            variants = self._resolver.catalog.variants(problem) if is_known else []
+            self._variants[problem] = self._by_path(variants)
         return self._variants[problem]
 
-    def _judged_of(self, entries: Sequence[Solution | Skipped]) -> dict[Path, Solution | Skipped]:
-        found = Found(
-            [entry for entry in entries if isinstance(entry, Solution)],
-            [entry for entry in entries if isinstance(entry, Skipped)],
-        )
-        solutions, skipped = self.catalog.judged_of(found, ())
-        judged: list[Solution | Skipped] = [*skipped, *solutions]
-        return {entry.path: entry for entry in judged}
-
     def judge(self, solution: Solution, case: Case) -> CaseResult:
-        result = self.scheduler.judge_one(self._with_time_limit(solution), case)
-        self.results.setdefault(solution, {})[case.name] = result
+        """It skips the cases that `run` would skip, using only the results of this process."""
+        result = self.engine.judge_case(solution, case)
+        if result.stopped_at:
+            pytest.skip(f"over a limit on {printable(result.stopped_at)}, as expected")
         return result
 
-    def _with_time_limit(self, solution: Solution) -> Solution:
-        """This runs programs, so it is left until a test needs it."""
-        if solution not in self._limited:
-            [self._limited[solution]] = with_time_limits(
-                [solution], self.catalog.workspace.toolchain
-            )
-        return self._limited[solution]
+    def result_of(self, solution: Solution, case: Case) -> CaseResult:
+        """That of the case's own test, if it has run."""
+        known = self.results.get(solution, {}).get(case.name)
+        return known or self.engine.judge_case(solution, case)
 
-    def skip_if_stopped(self, solution: Solution, case: Case) -> None:
-        """Skip the cases that `run` would skip, using only the results of this process."""
-        if stop := self.scheduler.stopped_before(self._with_time_limit(solution), case):
-            pytest.skip(f"over a limit on {printable(stop.name)}, as expected")
+    def _listen(self, event: Event) -> None:
+        if isinstance(event, CaseJudged):
+            self.results.setdefault(event.solution, {})[event.result.case] = event.result
+
+    def _by_path(self, entries: Sequence[Entry]) -> dict[Path, Entry]:
+        solutions, skipped = self._resolver.judged_among(entries)
+        judged: list[Entry] = [*skipped, *solutions]
+        return {entry.path: entry for entry in judged}
 
     def failure_text(self, solution: Solution, result: CaseResult) -> str:
-        has_script = (self.catalog.workspace.root / "judge.py").is_file()
+        has_script = (self._workspace.root / "judge.py").is_file()
         words = shlex.join(["run", solution.target, "--case", result.case])
         rerun = f"  rerun: {'python3 judge.py' if has_script else 'popzero'} {words}"
         lines = [*explain_case(solution.target, result, Screen()), printable(rerun)]
@@ -91,8 +86,8 @@ class Session:
 def session_of(config: pytest.Config, root: Path) -> Session:
     sessions = config.stash.setdefault(_SESSIONS, {})
     if root not in sessions:
-        sessions[root] = Session(root)
-        config.add_cleanup(sessions[root].scheduler.close)
+        sessions[root] = Session(root, config)
+        config.add_cleanup(sessions[root].engine.close)
     return sessions[root]
 
 
@@ -199,9 +194,9 @@ class SolutionFile(pytest.File):
         """Set pytest-timeout above all of the judge's own limits, so that those apply first."""
         if self.config.pluginmanager.hasplugin("timeout") and isinstance(self.found, Solution):
             problem = self.found.problem
-            each_s = problem.limits.wall_s + 3 * problem.checker_limits.wall_s
+            each_s = problem.limits.wall_s + 3 * problem.checking.checker_limits.wall_s
             preparing_s = TOOL_LIMITS.wall_s + 2 * PROGRAM_LIMITS.wall_s
-            if rule := problem.time_rule:
+            if rule := problem.time_origin.rule:
                 preparing_s *= len(rule.solutions) + len(rule.cases)
             item.add_marker(pytest.mark.timeout(preparing_s + runs * each_s))
         return item
@@ -230,7 +225,6 @@ def _end(skipped: Skipped) -> None:
 
 
 def _test_case(judge: Session, solution: Solution, case: Case) -> None:
-    judge.skip_if_stopped(solution, case)
     result = judge.judge(solution, case)
     if not solution.allows(result.verdict):
         pytest.fail(judge.failure_text(solution, result), pytrace=False)
@@ -245,7 +239,7 @@ def _test_expectation(judge: Session, solution: Solution) -> None:
     """A solution that is expected to fail must do so on at least one case."""
     passed = []
     for case in solution.problem.cases:
-        result = judge.results.get(solution, {}).get(case.name) or judge.judge(solution, case)
+        result = judge.result_of(solution, case)
         if result.verdict in solution.expected:
             return
         if result.verdict not in (Verdict.AC, Verdict.SKIPPED, *solution.tolerated):
@@ -256,8 +250,7 @@ def _test_expectation(judge: Session, solution: Solution) -> None:
 
 
 def _test_score(judge: Session, solution: Solution) -> None:
-    known = judge.results.get(solution, {})
-    cases = (known.get(case.name) or judge.judge(solution, case) for case in solution.problem.cases)
+    cases = (judge.result_of(solution, case) for case in solution.problem.cases)
     if not (result := SolutionResult(solution, tuple(cases))).has_expected_score:
         pytest.fail(f"{solution.target}: {unmet_expectation(result)}", pytrace=False)
 
@@ -289,13 +282,12 @@ def _timing_item(
     clock = CpuClock()
 
     def run_once() -> None:
-        result = judge.judge(solution, case)
+        result = judge.engine.judge_case(solution, case)
         if result.verdict is not Verdict.AC:
             raise NotAccepted(result)
         clock.seconds += result.cpu_s
 
     def time_it(benchmark: Any) -> None:
-        judge.skip_if_stopped(solution, case)
         try:
             benchmark.pedantic(run_once, rounds=ROUNDS, warmup_rounds=1)
             return

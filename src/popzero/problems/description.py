@@ -26,6 +26,11 @@ class Assembly(NamedTuple):
     files: Mapping[str, Content]
 
 
+class Project(NamedTuple):
+    file: Path
+    settings: Settings  # its defaults for problems
+
+
 class Description(NamedTuple):
     """Cases and solutions may be listed, or be left in a folder that is read when needed."""
 
@@ -40,7 +45,7 @@ class Description(NamedTuple):
     solutions_folder: Path | None = None  # it is searched if no solution is listed
     new_cases: tuple[Path, str] | None = None  # as in `Problem`
     settings_file: Path | None = None  # in place of the problem.toml in `folder`
-    project: Settings | None = None  # in place of [tool.popzero], if it is in another project
+    project: Project | None = None  # if it is in another one than that of this run
     finds_programs: bool = True  # whether a check.py in `folder` is its checker, and so on
     guessed: frozenset[str] = frozenset()  # the programs in `settings` that the user did not name
     lacks_checker: bool = False  # its judge has a checker, which is not here

@@ -6,15 +6,15 @@ hide a solution, so a file that reads an input and prints is a tool only if its 
 
 import os
 import re
-import sys
 from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
 from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from popzero.core.patterns import lazy_pattern
-from popzero.languages.python import source as python_source
-from popzero.languages.sources import is_function_only
+from popzero.languages.sources import imported_names, is_function_only
+from popzero.languages.table import Language, language_of
 
 
 class Role(StrEnum):
@@ -87,6 +87,8 @@ NAMINGS = (
     Naming(Role.HELPER, others=r"_(?!_main__).*|setup|utils?|helpers?|common|lib|library|debug"),
 )
 USUAL_NAMES = {naming.role: naming.usual for naming in NAMINGS}
+PROGRAM_ROLES = (Role.GENERATOR, Role.VALIDATOR, Role.CHECKER, Role.INTERACTOR, Role.DRAWER)
+_BY_USUAL_NAME = {name: role for role in PROGRAM_ROLES for name in USUAL_NAMES[role]}
 _NUMBER = r"([-_.]?\d+)?"
 
 _READS_STDIN = lazy_pattern(
@@ -108,13 +110,8 @@ _UNIT_TEST = lazy_pattern(
     r"|#\s*include\s*[<\"](?:gtest|catch|doctest))"
 )
 _USES_CHANCE = lazy_pattern(r"\b(random|rand|mt19937|registerGen)")
-_NAMED_MODULE = lazy_pattern(
-    r"""(?:['"]\./|#\s*include\s*"|require_relative[ (]+['"]|include!\(")([\w.-]+)"""
-    r"|\bmod\s+(\w+)\s*;"
-)
 _MAIN_FUNCTION = lazy_pattern(r"__main__|\bmain\s*\(")
 _TOP_LEVEL_STEP = lazy_pattern(r"(?m)^(?!def |class |import |from |#)\w.*\(")
-_NEEDS_MAIN = (".c", ".cc", ".cpp", ".cxx", ".c++", ".java", ".rs", ".go")
 
 
 class Evidence(NamedTuple):
@@ -146,6 +143,11 @@ def role_in_name(name: str) -> Role | None:
         if re.fullmatch(f"({'|'.join(filter(None, choices))}){_NUMBER}", stem):
             return role
     return None
+
+
+def program_role_of(name: str) -> Role | None:
+    """The role of a file that has the usual name of one of a problem's own programs."""
+    return _BY_USUAL_NAME.get(stem_of(name))
 
 
 def own_program(role: Role, solution: str, names: Iterable[str]) -> list[str]:
@@ -186,10 +188,15 @@ class Roles:
     """The roles of the sources in one folder. A source is read only if its name leaves doubt."""
 
     def __init__(
-        self, names: Sequence[str], text_of: Callable[[str], str], is_main: Callable[[str], bool]
+        self,
+        names: Sequence[str],
+        languages: Sequence[Language],
+        text_of: Callable[[str], str],
+        is_main: Callable[[str], bool] = lambda name: False,
     ) -> None:
         """`is_main` says whether a name, such as main.py, marks the folder's own solution."""
-        self._names, self._text_of, self._is_main = names, text_of, is_main
+        self._names, self._languages = names, languages
+        self._text_of, self._is_main = text_of, is_main
         self._known: dict[str, Evidence] = {}
 
     def of(self, name: str) -> Evidence:
@@ -250,7 +257,8 @@ class Roles:
             return Evidence(Role.TEST_SCRIPT, "it is a shell script")
         if is_function_only(text):
             return Evidence(Role.HELPER, "it is only a function, as on LeetCode")
-        if suffix in _NEEDS_MAIN and not re.search(r'\bmain\b|#\s*include\s*"', text):
+        language = language_of(Path(name), self._languages)
+        if language and language.needs_main and not re.search(r'\bmain\b|include\s*"', text):
             return Evidence(Role.HELPER, "it has no main function")
         if user := self._importer_of(name):
             return Evidence(Role.HELPER, f"{user} imports it")
@@ -277,12 +285,8 @@ class Roles:
         """The sources that import each module."""
         importers: dict[str, list[str]] = {}
         for name in self._names:
-            if name.endswith(python_source.SUFFIXES):
-                modules = python_source.imported_modules(self._text_of(name))
-                modules -= sys.stdlib_module_names  # these are found before any neighbour
-            else:
-                paths = _NAMED_MODULE.findall(self._text_of(name))
-                modules = {os.path.splitext("".join(path))[0] for path in paths}
-            for module in modules:
+            language = language_of(Path(name), self._languages)
+            for imported in imported_names(self._text_of(name), language) if language else ():
+                module = os.path.splitext(imported.removeprefix("./"))[0]
                 importers.setdefault(module, []).append(name)
         return importers

@@ -7,15 +7,18 @@ import os
 
 TYPE_CHECKING = False  # importing typing would make the supervisor larger
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any, Literal, TypedDict
 
     LimitExceeded = Literal["cpu", "wall", "memory", "output"]
+    Streams = tuple[int, int, int]  # the descriptors for stdin, stdout and stderr
 
     class RequestMessage(TypedDict):
         """One program to run."""
 
         argv: list[str]
         environment: dict[str, str]  # added to the usual one
+        launchers: Sequence[str]  # the modules of `launchers` to try, in order
         cwd: str
         writable: str  # the only folder in which it may write; empty if it may write anywhere
         stdin: str

@@ -56,6 +56,20 @@ class RunResult(NamedTuple):
     def succeeded(self) -> bool:
         return self.status == 0 and self.exceeded is None
 
+    @property
+    def ending(self) -> str:
+        """Its exit status, or what killed it."""
+        if self.status >= _WINDOWS_ERROR:
+            return f"killed by {_WINDOWS_CRASHES.get(self.status, f'exception 0x{self.status:X}')}"
+        if self.status >= 0:
+            return f"exit status {self.status}"
+        names = {number.value: number.name for number in signal.Signals}
+        return f"killed by {names.get(-self.status, f'signal {-self.status}')}"
+
+    @property
+    def wrote_too_large_a_file(self) -> bool:
+        return sys.platform != "win32" and self.status == -signal.SIGXFSZ
+
     def describe(self, limits: Limits) -> str:
         match self.exceeded:
             case "cpu":
@@ -66,12 +80,7 @@ class RunResult(NamedTuple):
                 return f"over the memory limit of {limits.memory_mib:g} MiB"
             case "output":
                 return f"over the output limit of {limits.output_mib:g} MiB"
-        if self.status >= _WINDOWS_ERROR:
-            return f"killed by {_WINDOWS_CRASHES.get(self.status, f'exception 0x{self.status:X}')}"
-        if self.status >= 0:
-            return f"exit status {self.status}"
-        names = {number.value: number.name for number in signal.Signals}
-        return f"killed by {names.get(-self.status, f'signal {-self.status}')}"
+        return self.ending
 
 
 class InteractiveResult(NamedTuple):
@@ -88,24 +97,25 @@ class Stopped(Exception):
 class Runner:
     """Runs one program at a time, in a scratch folder of its own.
 
-    With `fork`, its supervisor is a fork server, which needs the Linux back end.
+    With `fork`, its supervisor forks Python programs from itself, which needs the Linux back end.
     """
 
     def __init__(self, fork: bool = False) -> None:
         self._fork = fork
+        self._launchers = ("python_fork", "spawn") if fork else ("spawn",)
         self._stopped = False
         self._paths: dict[str, Path] = {}
         self.scratch, self._supervisor = start_supervisor.new_supervisor(fork)
 
     def run(self, request: RunRequest) -> RunResult:
-        message = _message(request)
+        message = _message(request, self._launchers)
         return _result(message, self._ask("run", message))
 
     def interact(
         self, solution: RunRequest, interactor: RunRequest, accepting_status: int
     ) -> InteractiveResult:
         """Run both, each reading what the other writes."""
-        messages = _message(solution), _message(interactor)
+        messages = [_message(request, self._launchers) for request in (solution, interactor)]
         first, second, ended_first, transcript = self._ask("interact", *messages, accepting_status)
         results = _result(messages[0], first), _result(messages[1], second)
         return InteractiveResult(*results, ended_first, tuple(transcript))
@@ -204,11 +214,12 @@ def _await_reply(fd: int) -> None:
             time.sleep(0.001)
 
 
-def _message(request: RunRequest) -> "protocol.RequestMessage":
+def _message(request: RunRequest, launchers: Sequence[str]) -> "protocol.RequestMessage":
     outputs = (request.stdout, request.stderr, request.output_file)
     return {
         "argv": list(request.argv),
         "environment": dict(request.environment),
+        "launchers": launchers,
         "cwd": str(request.cwd),
         "writable": str(request.cwd.parent) if request.is_confined else "",
         "stdin": str(request.stdin or os.devnull),

@@ -21,7 +21,7 @@ _DEFAULT_VARIABLES = {
 # It must import this copy of popzero even if another is installed.
 _BOOT = (
     "import sys; sys.path.insert(0, sys.argv[2]); import popzero; del sys.path[0]; "
-    "from {} import serve; serve(sys.argv[1])"
+    "from popzero.process.supervisor.main import serve; serve(sys.argv[1])"
 )
 
 _early: list[tuple[Path, Supervisor]] = []
@@ -56,11 +56,10 @@ def start_in(scratch: Path, fork: bool) -> Supervisor:
         importlib.import_module("psutil")  # if it is missing, say so before any work
     search_path = [str(Path(__file__).parents[2]), *sys.path]
     # A fork server's children need the site packages that a solution would have.
-    flags, module = (["-P", "-Xutf8"], "fork_server") if fork else (["-I", "-S"], "main")
+    flags = ["-P", "-Xutf8"] if fork else ["-I", "-S"]
     flags.append(f"-Xutf8={sys.flags.utf8_mode}")  # it must spell file names as the judge does
-    boot = _BOOT.format(f"popzero.process.supervisor.{module}")
     return subprocess.Popen(
-        [sys.executable, *flags, "-c", boot, str(scratch), *search_path],
+        [sys.executable, *flags, "-c", _BOOT, str(scratch), *search_path],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,  # it writes there only when it dies

@@ -251,7 +251,7 @@ def _variant(timing: Timing) -> Document:
         "samples_s": timing.samples_s,
         "median_s": timing.median_s if timing.ratio else None,
         **_ratio(timing.ratio),
-        "tied": bool(timing.ratio and timing.ratio.is_tie),
+        "tied": bool(timing.ratio and not timing.ratio.is_above_one),
         "memory_mib": round(timing.memory_mib, 1) if timing.ratio else None,
         "startup_s": timing.startup.cpu_s if timing.startup else None,
         "message": timing.result.message,

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from popzero.core.files import shown
-from popzero.core.model import CaseResult, Excerpt, FailureDetails, SolutionResult, Verdict
+from popzero.core.model import REPLAY, CaseResult, Excerpt, FailureDetails, SolutionResult, Verdict
 from popzero.report.text import Screen, Tone, clip, printable, width_of
-from popzero.report.verdict_table import MOST_NAMED, Rerun
+from popzero.report.verdict_table import MOST_NAMED, Hints
 
 HEAD_LINES = 8
 _MOST_SHOWN = 5
@@ -31,7 +31,7 @@ _GCC_NOTE = re.compile(rb"\S.*: note: |In file included|\s+from \S+:\d+|\S+: In 
 
 
 def unexpected(
-    results: Sequence[SolutionResult], rerun: Rerun, screen: Screen, is_brief: bool = False
+    results: Sequence[SolutionResult], hints: Hints, screen: Screen, is_brief: bool = False
 ) -> list[str]:
     lines: list[str] = []
     told: set[str] = set()  # a broken checker or generator is every variant's JE: say it once
@@ -42,12 +42,12 @@ def unexpected(
                 continue
             told.add(message)
         if not result.ok:
-            lines += [*explain_solution(result, rerun, screen, is_brief), ""]
+            lines += [*explain_solution(result, hints, screen, is_brief), ""]
     return lines
 
 
 def explain_solution(
-    result: SolutionResult, rerun: Rerun, screen: Screen, is_brief: bool = False
+    result: SolutionResult, hints: Hints, screen: Screen, is_brief: bool = False
 ) -> list[str]:
     solution = result.solution
     if not result.unexpected:
@@ -62,26 +62,22 @@ def explain_solution(
         ]
     lines = [line for case in detailed for line in explain_case(solution.target, case, screen)]
     lines += _warnings(detailed[0], screen)
-    if _may_be_another_answer(detailed[0]) and not detailed[0].case.startswith("dialogue_"):
-        command = (
-            rerun(solution, detailed[0].case)
-            .replace(" run ", " accept ", 1)
-            .replace(" --case ", " ", 1)
-        )
+    if _may_be_another_answer(detailed[0]) and solution.problem.checking.task is not REPLAY:
         lines += screen.wrap(_SEVERAL_ANSWERS, "warn", indent=2)
-        lines.append(screen.labelled("if this one is right too", command.removesuffix(" --debug")))
+        command = hints.accept(solution, detailed[0].case)
+        lines.append(screen.labelled("if this one is right too", command))
     others = [case for case in result.unexpected if case not in detailed]
     if others and result.verdict is not Verdict.CE:
         names = ", ".join(f"{case.case} ({case.verdict})" for case in others[:MOST_NAMED])
         rest = f" and {len(others) - MOST_NAMED} more" if len(others) > MOST_NAMED else ""
         lines += screen.wrap(f"also: {names}{rest}", "dim", indent=2)
     for note in (
-        solution.problem.notes
-        if result.verdict in (Verdict.WA, Verdict.RE) and not solution.problem.is_package
+        solution.problem.page.notes
+        if result.verdict in (Verdict.WA, Verdict.RE) and not solution.problem.storage.is_package
         else ()
     ):
         lines += screen.wrap(f"hint: {note}", "warn", indent=2)
-    return [*lines, screen.labelled("rerun", rerun(solution, detailed[0].case))]
+    return [*lines, screen.labelled("rerun", hints.rerun(solution, detailed[0].case))]
 
 
 def unmet_expectation(result: SolutionResult) -> str:
@@ -95,7 +91,7 @@ def unmet_expectation(result: SolutionResult) -> str:
         )
     if result.verdict is not Verdict.AC:
         return f"expected {wanted} on some case, but it got only {result.verdict}"
-    if solution.problem.is_package:
+    if solution.problem.storage.is_package:
         return f"the package expects {wanted}, but {got} on this machine"
     settings = shown(solution.problem.folder / "problem.toml")
     return (
@@ -129,9 +125,8 @@ def _may_be_another_answer(case: CaseResult) -> bool:
         return False
     texts = case.details.answer, case.output
     shapes = [[len(line.split()) for line in text.strip().splitlines()] for text in texts]
-    return (
-        shapes[0] == shapes[1] and max(shapes[0], default=0) > 1 and "tolerance" not in case.message
-    )
+    has_same_shape = shapes[0] == shapes[1] and max(shapes[0], default=0) > 1
+    return has_same_shape and not case.details.difference.is_only_form
 
 
 def _is_short(text: bytes | None) -> bool:

@@ -10,12 +10,12 @@ from popzero.core.model import SolutionResult, by_problem
 from popzero.report import plots, verdict_table
 from popzero.report.failure import explain_solution
 from popzero.report.text import Screen, Section, printable
-from popzero.report.verdict_table import Rerun
+from popzero.report.verdict_table import Hints
 
 
 def render_page(
     results: Sequence[SolutionResult],
-    rerun: Rerun,
+    hints: Hints,
     timings: Sequence[tuple[Section, plots.Panel]] = (),
 ) -> bytes:
     """With no timings of its own, the page plots each variant's total time."""
@@ -31,7 +31,7 @@ def render_page(
         failed=sum(not result.ok for result in results),
         total=len(results),
         failures=[
-            "\n".join(explain_solution(result, rerun, Screen()))
+            "\n".join(explain_solution(result, hints, Screen()))
             for result in results
             if not result.ok
         ],

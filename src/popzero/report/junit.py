@@ -5,23 +5,23 @@ from xml.etree import ElementTree
 from popzero.core.errors import joined
 from popzero.core.files import relative
 from popzero.core.model import SolutionResult, Verdict, by_problem
+from popzero.judge.outcome import Outcome
 from popzero.report.failure import explain_case, unmet_expectation
-from popzero.report.run import Run
 from popzero.report.text import Screen, printable
 
 START = b'<?xml version="1.0" encoding="utf-8"?>\n<testsuites name="popzero"'
 _COUNTED = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
-def junit_report(run: Run) -> bytes:
+def junit_report(outcome: Outcome) -> bytes:
     root = ElementTree.Element("testsuites", name="popzero")
-    for group in by_problem(run.results):
+    for group in by_problem(outcome.results):
         suite = ElementTree.SubElement(
             root, "testsuite", name=printable(group[0].solution.problem.name)
         )
         for result in group:
             _add_solution(suite, result)
-    for entry in (*run.broken, *run.gaps):
+    for entry in (*outcome.broken, *outcome.gaps):
         path, message = printable(relative(entry.path)), printable(entry.explanation)
         test = _test(ElementTree.SubElement(root, "testsuite", name=path), path, "problem")
         kind = "INCOMPLETE" if entry.is_gap else "broken"

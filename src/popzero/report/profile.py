@@ -1,9 +1,7 @@
-"""A profile, for the screen and for JSON."""
+"""A profile, for the screen."""
 
-from popzero.core.files import shown
 from popzero.core.model import Solution
 from popzero.judge.profiling import Profile
-from popzero.report.run_json import Document
 from popzero.report.text import Screen, clip, printable
 
 
@@ -16,15 +14,3 @@ def profile_lines(solution: Solution, profile: Profile | None, screen: Screen) -
         row = f"  {line.share:4.0%}  {place:<{max(map(len, places))}}  {printable(line.text)}"
         lines.append(clip(row, screen.width))
     return lines if profile.lines else [*lines, "  it ended before any line could be timed"]
-
-
-def profile_document(solution: Solution, profile: Profile) -> Document:
-    return {
-        "problem": solution.problem.name,
-        "solution": solution.name,
-        "case": profile.case,
-        "lines": [
-            {"file": shown(line.path), "line": line.number, "share": line.share, "text": line.text}
-            for line in profile.lines
-        ],
-    }

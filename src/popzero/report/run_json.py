@@ -1,17 +1,21 @@
 """The JSON that `run` prints. Its keys are a promise: add to them, and never rename one."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from popzero.core.files import relative
-from popzero.core.model import CaseResult, SolutionResult
+from popzero.core.files import relative, shown
+from popzero.core.model import CaseResult, Solution, SolutionResult
+from popzero.judge.outcome import Outcome
 from popzero.problems.skipped import Skipped
-from popzero.report.run import Run
+
+if TYPE_CHECKING:
+    from popzero.judge.profiling import Profile
 
 FORMAT = 1
 Document = dict[str, object]
 
 
-def run_document(run: Run, profiles: list[Document] | None) -> Document:
+def run_document(outcome: Outcome) -> Document:
     solutions = [
         {
             "problem": result.solution.problem.name,
@@ -25,17 +29,21 @@ def run_document(run: Run, profiles: list[Document] | None) -> Document:
         }
         | ({"change": result.change} if result.change else {})
         | _score(result)
-        for result in run.results
+        for result in outcome.results
     ]
-    document: Document = {"format": FORMAT, "ok": run.ok, "solutions": solutions}
+    document: Document = {"format": FORMAT, "ok": outcome.ok, "solutions": solutions}
     extras = {
-        "skipped": skipped_document(run.skipped),
-        "incomplete": skipped_document(run.gaps),
-        "gone": [relative(path) for path in run.gone],
-        "error": "\n".join(run.errors),
+        "skipped": skipped_document(outcome.skipped),
+        "incomplete": skipped_document(outcome.gaps),
+        "gone": [relative(path) for path in outcome.gone],
+        "error": "\n".join(outcome.errors),
     }
     document |= {key: value for key, value in extras.items() if value}
-    return document if profiles is None else document | {"profiles": profiles}
+    if outcome.profiles is not None:
+        document["profiles"] = [
+            _profile(solution, profile) for solution, profile in outcome.profiles if profile
+        ]
+    return document
 
 
 def skipped_document(skipped: Sequence[Skipped]) -> list[Document]:
@@ -81,3 +89,15 @@ def _case(result: CaseResult) -> Document:
         "message": "; ".join(filter(None, [result.message, result.advice])),
         "cached": result.is_reused,
     } | ({"accepted_output": True} if result.is_accepted_output else {})
+
+
+def _profile(solution: Solution, profile: "Profile") -> Document:
+    return {
+        "problem": solution.problem.name,
+        "solution": solution.name,
+        "case": profile.case,
+        "lines": [
+            {"file": shown(line.path), "line": line.number, "share": line.share, "text": line.text}
+            for line in profile.lines
+        ],
+    }

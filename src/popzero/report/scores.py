@@ -16,7 +16,7 @@ class SubtaskResult(NamedTuple):
 
 def subtask_results(result: SolutionResult) -> list[SubtaskResult]:
     """A subtask that holds only other subtasks is left out."""
-    whole, scores = result.solution.problem.subtasks, result.scores
+    whole, scores = result.solution.problem.checking.subtasks, result.scores
     verdicts = {case.case: case.verdict for case in result.cases}
     return [
         SubtaskResult(
@@ -35,7 +35,7 @@ def score_rows(results: Sequence[SolutionResult]) -> list[list[Cell]]:
         [Cell(_label(f"subtask {row[0].name}", row[0].full_score), "bold"), *map(_cell, row)]
         for row in zip(*map(subtask_results, results), strict=True)
     ]
-    whole = results[0].solution.problem.subtasks
+    whole = results[0].solution.problem.checking.subtasks
     totals = (
         Cell(f"{one.scores.get('', 0):g}", "bold" if one.has_expected_score else "bad")
         for one in results

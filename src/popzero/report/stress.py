@@ -152,7 +152,7 @@ def _warnings(state: StressState) -> Iterator[str]:
             "the order of a set, uninitialised memory, or a time near the limit"
         )
     elif state.original and not (
-        solution.problem.programs.validator or solution.problem.spec or state.source.spec
+        solution.problem.programs.validator or solution.problem.generation.spec or state.source.spec
     ):
         path = shown(solution.problem.folder / "validate.py")
         yield f"with a validator ({path}, or --validator FILE) the text itself is shrunk too"
@@ -214,7 +214,7 @@ def stress_document(state: StressState, saved: str | None) -> Document:
         "saved": saved,
         "input_grows": not state.ignores_size,
         "spec": _spec(state),
-        "guessed": bool(state.source.guesses) and not state.solution.problem.spec,
+        "guessed": bool(state.source.guesses) and not state.solution.problem.generation.spec,
         "needs": _needed(state) or None,
         "warnings": [*filter(None, [state.source.warning]), *_doubts(state), *_warnings(state)],
     }

@@ -7,10 +7,10 @@ from popzero.core.errors import joined
 from popzero.core.files import relative
 from popzero.core.model import BaselineStatus, SolutionResult, Verdict
 from popzero.core.words import count
+from popzero.judge.outcome import Outcome
 from popzero.problems.skipped import Reason
-from popzero.report.run import Run
 from popzero.report.text import Screen, clip, printable
-from popzero.report.verdict_table import MOST_NAMED, Rerun
+from popzero.report.verdict_table import MOST_NAMED, Hints
 
 MOST_EXPLAINED = 10
 _ACCEPTING_A_GAP = "to accept that, use --exclude, the setting `exclude`, or --save-baseline"
@@ -28,7 +28,7 @@ def cause_of(result: SolutionResult) -> str:
     return joined(f"{result.verdict}{where}", cases[0].message)
 
 
-def failures(results: Sequence[SolutionResult], rerun: Rerun, screen: Screen) -> list[str]:
+def failures(results: Sequence[SolutionResult], hints: Hints, screen: Screen) -> list[str]:
     """The first few in full, and the others in one line each."""
     failed = [result for result in results if not result.ok]
     if not failed:
@@ -41,7 +41,7 @@ def failures(results: Sequence[SolutionResult], rerun: Rerun, screen: Screen) ->
         if one.verdict is Verdict.UNCHECKED and not one.is_in_baseline
     }
     explained = [one for one in failed if one.solution not in unchecked][:MOST_EXPLAINED]
-    lines = failure.unexpected(explained, rerun, screen, is_brief=True)
+    lines = failure.unexpected(explained, hints, screen, is_brief=True)
     for result in sorted(failed, key=lambda one: one.solution in unchecked):
         if result not in explained:
             line = clip(printable(f"{result.solution.target}: {cause_of(result)}"), screen.width)
@@ -51,14 +51,16 @@ def failures(results: Sequence[SolutionResult], rerun: Rerun, screen: Screen) ->
     return lines
 
 
-def changes(run: Run, screen: Screen) -> list[str]:
+def changes(outcome: Outcome, screen: Screen) -> list[str]:
     """The changes since the baseline."""
     listed = {
         label: [
-            f"{one.solution.target} {one.verdict}" for one in run.results if one.change is change
+            f"{one.solution.target} {one.verdict}"
+            for one in outcome.results
+            if one.change is change
         ]
         for label, change in (("improved", BaselineStatus.BETTER), ("new", BaselineStatus.NEW))
-    } | {"no longer judged": [relative(path) for path in run.gone]}
+    } | {"no longer judged": [relative(path) for path in outcome.gone]}
     lines = [
         line
         for label, names in listed.items()
@@ -68,24 +70,24 @@ def changes(run: Run, screen: Screen) -> list[str]:
     return [*lines, *screen.wrap("--save-baseline records these changes", "dim")] if lines else []
 
 
-def not_judged(run: Run, screen: Screen) -> list[str]:
+def not_judged(outcome: Outcome, screen: Screen) -> list[str]:
     """Every gap, with its remedy. Lines are not wrapped, so that grep finds any name."""
-    scratch = [entry for entry in run.skipped if entry.reason is Reason.SCRATCH_FILE]
+    scratch = [entry for entry in outcome.skipped if entry.reason is Reason.SCRATCH_FILE]
     lines = []
-    for entry in (*run.gaps, *scratch[:MOST_NAMED]):
+    for entry in (*outcome.gaps, *scratch[:MOST_NAMED]):
         text = printable(f"not judged: {relative(entry.path)}: {entry.explanation}")
         lines.append(screen.paint(text, "warn" if entry.is_gap else "dim"))
-    if run.gaps:
+    if outcome.gaps:
         lines += screen.wrap(_ACCEPTING_A_GAP, "dim")
     return lines
 
 
-def left_out(run: Run, list_command: str, screen: Screen) -> list[str]:
+def left_out(outcome: Outcome, list_command: str, screen: Screen) -> list[str]:
     """How many other paths were left out, and the commonest reasons."""
-    named = {*run.gaps, *run.broken}
+    named = {*outcome.gaps, *outcome.broken}
     reasons = Counter(
         entry.cause.partition(":")[0]
-        for entry in run.skipped
+        for entry in outcome.skipped
         if entry not in named and entry.reason is not Reason.EXCLUDED_BY_SETTING
     )
     if not reasons:

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from typing import Protocol
 
 from popzero.core.model import CaseResult, Problem, Solution, SolutionResult, Verdict
 from popzero.core.words import count
-from popzero.report.run import Run
+from popzero.judge.outcome import Outcome
 from popzero.report.text import Cell, Screen, Section, Tone, duration, peak_memory
 
 MOST_ROWS = 40
@@ -13,8 +14,14 @@ _FOLDED_ROWS = 15
 _NOISE_FACTOR, _NOISE_PER_CASE_S = 2, 0.02  # on a busy machine, two equal runs can differ by this
 
 Results = Mapping[Solution, Mapping[str, CaseResult]]
-Rerun = Callable[[Solution, str], str]  # the command that judges one case again
 MOST_NAMED = 8
+
+
+class Hints(Protocol):
+    """Commands for the user to copy."""
+
+    def rerun(self, solution: Solution, case: str) -> str: ...
+    def accept(self, solution: Solution, case: str) -> str: ...
 
 
 def verdict_table(results: Results, screen: Screen) -> list[str]:
@@ -36,17 +43,19 @@ def whole_table(results: Sequence[SolutionResult]) -> Section:
 
 
 def _title(problem: Problem) -> str:
-    title = f": {problem.title}" if problem.title else ""
+    title = f": {problem.page.title}" if problem.page.title else ""
     assumed = (
-        " by default" if problem.has_default_time else " by its rule" * bool(problem.time_origin)
+        " by default"
+        if problem.time_origin.is_default
+        else " by its rule" * bool(problem.time_origin.applied)
     )
     limits = f"{problem.limits.cpu_s:g} s{assumed}, {problem.limits.memory_mib:g} MiB"
     # These are found by their names, so a stray check.sh must not decide unseen.
     judges = "".join(
         f", {path.name}" for path in (problem.programs.interactor, problem.programs.checker) if path
     )
-    opened = problem.input_file or problem.output_file
-    opens = f", may open {opened}" if problem.files_are_optional and opened else ""
+    opened = problem.io.input_file or problem.io.output_file
+    opens = f", may open {opened}" if problem.io.are_optional and opened else ""
     return f"{problem.name}{title} ({limits}{judges}{opens})"
 
 
@@ -170,29 +179,29 @@ def close_calls(results: Sequence[SolutionResult], screen: Screen) -> list[str]:
     return lines
 
 
-def closing_line(run: Run, screen: Screen) -> list[str]:
+def closing_line(outcome: Outcome, screen: Screen) -> list[str]:
     """It says OK only if everything was judged."""
-    results, faults = run.results, []
-    if run.errors:
-        faults.append(count(len(run.errors), "broken problem"))
-    if run.gaps:
-        faults.append(f"{count(len(run.gaps), 'path')} not judged")
+    results, faults = outcome.results, []
+    if outcome.errors:
+        faults.append(count(len(outcome.errors), "broken problem"))
+    if outcome.gaps:
+        faults.append(f"{count(len(outcome.gaps), 'path')} not judged")
     if failed := [result for result in results if not result.ok]:
-        parts = [_failed(failed, len(results)), *faults, _work(run)]
+        parts = [_failed(failed, len(results)), *faults, _work(outcome)]
         return screen.wrap(f"FAILED: {'; '.join(parts)}", "bad")
-    text = "; ".join([*faults, _passed(results), _work(run)])
-    if run.errors:
+    text = "; ".join([*faults, _passed(results), _work(outcome)])
+    if outcome.errors:
         return screen.wrap(f"FAILED: {text}", "bad")
-    if run.gaps:
+    if outcome.gaps:
         return screen.wrap(f"INCOMPLETE: {text}", "warn")
     return screen.wrap(f"OK: {text}", "good")
 
 
-def _work(run: Run) -> str:
-    cases = [case for result in run.results for case in result.cases]
+def _work(outcome: Outcome) -> str:
+    cases = [case for result in outcome.results for case in result.cases]
     reused = sum(case.is_reused for case in cases)
     ran = sum(case.verdict is not Verdict.SKIPPED for case in cases) - reused
-    work = f"{count(ran, 'run')} in {duration(run.elapsed_s)}"
+    work = f"{count(ran, 'run')} in {duration(outcome.elapsed_s)}"
     if reused:
         work += f", {count(reused, 'stored result')} reused"
     if accepted := sum(case.is_accepted_output for case in cases):

@@ -142,7 +142,7 @@ def _fault_on(input: bytes, probe: Solution, worker: Worker, reads_all: bool) ->
     if not _run(input, probe, worker)[0]:
         return f"{name} crashes on its inputs"
     start, _, last = input.rstrip().rpartition(b"\n")
-    if reads_all and start and not problem.input_file:
+    if reads_all and start and not problem.io.input_file:
         has_ended, bytes_read = _run(start + b"\n" + b" " * _PADDING + last + b"\n", probe, worker)
         if has_ended and 0 < bytes_read < _PADDING:
             return f"{name} leaves the end of its inputs unread"

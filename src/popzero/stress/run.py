@@ -1,9 +1,7 @@
 """`stress` from start to end: choose the reference, build every program, search, and save."""
 
 import contextlib
-import os
 import time
-from collections.abc import Callable
 from pathlib import Path
 
 from popzero.core.cache import Cache
@@ -12,11 +10,13 @@ from popzero.core.files import shown
 from popzero.core.hashing import short_hash
 from popzero.core.model import CaseResult, Solution
 from popzero.edit.add_case import add_answer, store_in
+from popzero.judge.events import Listener
 from popzero.judge.execute import compile_failure
+from popzero.judge.scheduler import Scheduler
 from popzero.judge.time_limit import with_time_limits
 from popzero.judge.worker import Worker
 from popzero.languages.program import CompileError
-from popzero.problems.targets.catalog import Catalog
+from popzero.problems.targets.resolver import Resolver
 from popzero.spec.generate import TooLarge
 from popzero.stress import guards, sizes
 from popzero.stress.reference import with_reference
@@ -28,18 +28,21 @@ from popzero.stress.tester import CASE_NAME, Tester
 
 
 def stress(
-    catalog: Catalog, target: str, plan: StressPlan, on_change: Callable[[StressState], None]
+    resolver: Resolver, solution: Solution, plan: StressPlan, listener: Listener
 ) -> StressState:
-    solution = _for_loose_files(catalog, target).solution(target)
-    [solution] = with_time_limits([solution], catalog.workspace.toolchain, plan.jobs)
+    toolchain, target = resolver.workspace.toolchain, solution.target
+    with Scheduler(toolchain, plan.jobs) as scheduler:
+        [solution] = with_time_limits([solution], scheduler, listener)
     problem = solution.problem
     if problem.missing_program:
-        raise UserError(f"{target} is {problem.task.name}; add {shown(problem.missing_program)}")
+        raise UserError(
+            f"{target} is {problem.checking.task.name}; add {shown(problem.missing_program)}"
+        )
     source = input_source(problem, plan.slowest)
-    solution = with_reference(catalog, solution, plan.against, plan.slowest)
-    toolchain, started = catalog.workspace.toolchain, time.perf_counter()
+    solution = with_reference(resolver, solution, plan.against, plan.slowest)
+    started = time.perf_counter()
     pool = StressPool(toolchain, plan.jobs, plan.fork and not plan.slowest)
-    state = StressState(solution, plan, pool, source, on_change)
+    state = StressState(solution, plan, pool, source, listener)
     with contextlib.closing(pool):
         tester = _build(solution, source, pool.searchers.worker)
         if isinstance(tester, CaseResult):
@@ -83,20 +86,10 @@ def _build(solution: Solution, source: InputSource, worker: Worker) -> Tester | 
     for role in ("generator", "validator", "reference", "checker", "interactor"):
         try:
             if path := getattr(problem.programs, role):
-                worker.build(path)
+                worker.build(problem, path)
         except CompileError as error:
             raise JudgeError(f"{role} {error}") from None
     return Tester(problem, solution, source)
-
-
-def _for_loose_files(catalog: Catalog, target: str) -> Catalog:
-    """With --generator or --spec, a file at the top of a workspace needs no problem."""
-    workspace, selection = catalog.workspace, catalog.selection
-    at_top = workspace.exists and Path(os.path.abspath(target)).parent == workspace.root
-    if at_top and os.path.isfile(target) and selection.flags.keys() & {"generator", "spec"}:
-        folder = selection.cases_folder or workspace.root / "tests"
-        return Catalog(workspace, selection._replace(cases_folder=folder))
-    return catalog
 
 
 def _located(error: JudgeError, state: StressState, cache: Cache) -> JudgeError:

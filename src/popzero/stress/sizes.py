@@ -17,7 +17,11 @@ _TRIES_PER_SIZE, _MOST_TRIES = 40, 400
 
 
 def full_size(problem: Problem, asked: int | None) -> int:
-    return asked or max((args.size for args in problem.generated), default=DEFAULT_MAX_SIZE) or 1
+    return (
+        asked
+        or max((args.size for args in problem.generation.cases), default=DEFAULT_MAX_SIZE)
+        or 1
+    )
 
 
 def seeded_number(*key: object) -> int:

@@ -51,7 +51,7 @@ class InputSource:
     def call(self, args: GeneratorArgs) -> str:
         """How a message names the input of these arguments."""
         assert self._problem.programs.generator
-        words = args.words(self._problem.generator_words)
+        words = args.words(self._problem.generation.words)
         return f"`{' '.join([self._problem.programs.generator.name, *words])}`"
 
     def largest_size(self, asked: int | None, is_slowest: bool) -> int:
@@ -62,11 +62,11 @@ class InputSource:
 
     def families(self) -> list[str]:
         """The families that --slowest tries."""
-        return [*dict.fromkeys([*(args.family for args in self._problem.generated), ""])]
+        return [*dict.fromkeys([*(args.family for args in self._problem.generation.cases), ""])]
 
     def spec_of(self, args: GeneratorArgs) -> Spec | None:
         """The spec by which the input of these arguments can be shrunk."""
-        return parse_spec(self._problem.spec) if self._problem.spec else None
+        return parse_spec(self._problem.generation.spec) if self._problem.generation.spec else None
 
 
 class SpecSource(InputSource):
@@ -163,11 +163,11 @@ class GuessSource(SpecSource):
 def input_source(problem: Problem, is_slowest: bool) -> InputSource:
     if problem.programs.generator:
         return InputSource(problem)
-    if problem.spec:
+    if problem.generation.spec:
         source = SpecSource(problem, *checked_spec(problem))
         # A guess that was saved without changes is still treated as a guess.
         guesses = guesses_for(problem) if source.spec.has_guesses else []
-        if same := [guess for guess in guesses if guess.spec == problem.spec]:
+        if same := [guess for guess in guesses if guess.spec == problem.generation.spec]:
             source = GuessSource(problem, same)
     elif guesses := guesses_for(problem):
         source = GuessSource(problem, guesses)

@@ -1,12 +1,12 @@
 """The settings of a search, its workers, and what it has found so far."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from popzero.core.errors import JudgeError
 from popzero.core.model import OVER_A_LIMIT, CaseResult, GeneratorArgs, Solution, Verdict
+from popzero.judge.events import Listener
 from popzero.judge.scheduler import Scheduler
 from popzero.judge.worker import Worker
 from popzero.languages.toolchain import Toolchain
@@ -44,6 +44,12 @@ class TestedInput(NamedTuple):
 class SlowestInput(NamedTuple):
     args: GeneratorArgs
     result: CaseResult
+
+
+class Searching(NamedTuple):
+    """An event: the search has got further."""
+
+    state: "StressState"
 
 
 class ProgramFailure(JudgeError):
@@ -87,7 +93,7 @@ class StressState:
     plan: StressPlan
     pool: StressPool
     source: InputSource
-    on_change: Callable[["StressState"], None]
+    listener: Listener
     elapsed_s: float = 0.0
     compile_error: CaseResult | None = None
     kept: Path | None = None  # a file that holds the finding's input
@@ -115,7 +121,7 @@ class StressState:
     timings: dict[str, SlowestInput] = field(default_factory=dict)  # each family's slowest
 
     def notify(self) -> None:
-        self.on_change(self)
+        self.listener(Searching(self))
 
     @property
     def generator_call(self) -> str:

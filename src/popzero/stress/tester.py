@@ -1,6 +1,5 @@
 """Testing the solution on one input, and repeating a failure to confirm it."""
 
-import re
 import time
 from typing import NamedTuple
 
@@ -78,11 +77,9 @@ def cpu_limits(seconds: float) -> Limits:
     return Limits(seconds, 2 * seconds + 1, PROGRAM_LIMITS.memory_mib, PROGRAM_LIMITS.output_mib)
 
 
-def failure_kind(result: CaseResult) -> tuple[Verdict, list[str]]:
+def failure_kind(result: CaseResult) -> tuple[Verdict, str]:
     """Two failures are alike if they share a verdict, and for a crash the signal or exception."""
-    pattern = r"^exit status \d+|\bSIG[A-Z]+\b|\b\w+(?:Error|Exception)\b"
-    causes = re.findall(pattern, result.message) if result.verdict is Verdict.RE else []
-    return result.verdict, causes
+    return result.verdict, result.crash
 
 
 class Repeats(NamedTuple):
@@ -114,7 +111,7 @@ def _is_clear(repeats: list[TestedInput]) -> bool:
 def _require_one_answer(tester: Tester, repeats: list[TestedInput]) -> None:
     """If an input fails only sometimes, check that the reference always gives the same answer."""
     problem = tester.problem
-    comparison = problem.grading.comparison
+    comparison = problem.checking.grading.comparison
     many_are_right = problem.programs.checker or comparison.absolute or comparison.relative
     reference = problem.programs.reference
     if reference and not many_are_right and len({tested.answer for tested in repeats}) > 1:

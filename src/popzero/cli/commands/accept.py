@@ -13,11 +13,11 @@ examples:
 from typing import NamedTuple
 
 from popzero.cli import console
-from popzero.cli.options import Context, Judging, Shared, positional
+from popzero.cli.context import Context
+from popzero.cli.options import Judging, Shared, positional
 from popzero.core.files import shown
 from popzero.core.model import CaseResult
 from popzero.edit.accept_output import accept_output
-from popzero.problems.targets.cases import find_case
 from popzero.report.failure import explain_case
 
 
@@ -30,15 +30,14 @@ class Options(NamedTuple):
 
 
 def execute(options: Options, context: Context) -> int:
-    catalog = context.catalog(**options.judging._asdict())
-    solution, name = context.solution_and_case(options.target, options.case, catalog)
-    case = find_case(solution.problem, name) if name else None
+    resolver = context.resolver(**options.judging._asdict())
+    solution, case = resolver.one_with_case(options.target, options.case)
 
     def review(result: CaseResult) -> bool:
         console.show(explain_case(solution.target, result, console.screen()))
         return not console.can_ask() or console.confirmed("Is this output right too?")
 
-    stored = accept_output(solution, case, catalog.workspace.toolchain, review)
+    stored = accept_output(solution, case, resolver.workspace.toolchain, review)
     if not stored:
         console.say("nothing was stored")
         return 1

@@ -15,7 +15,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from popzero.cli import console
-from popzero.cli.options import Context, existing, option, positional
+from popzero.cli.context import Context
+from popzero.cli.options import existing, option, positional
 from popzero.core.errors import UserError
 from popzero.core.files import shown
 from popzero.core.model import CaseFiles, Problem
@@ -35,18 +36,19 @@ class Options(NamedTuple):
 
 
 def execute(options: Options, context: Context) -> int:
-    catalog = context.catalog()
-    problem = catalog.problem(
-        target := context.target(options.problem, catalog, with_templates=True).rstrip("/")
-    )
+    resolver = context.resolver()
+    target = resolver.problem_target(options.problem)
+    problem = resolver.problem(target)
     if not (pasted := _read("paste the input")):
         raise UserError("the input is empty, so nothing was stored; paste it or pipe it in")
     added = add_case(
-        problem, catalog.workspace.toolchain, pasted, lambda: _answer(options, problem)
+        problem, resolver.workspace.toolchain, pasted, lambda: _answer(options, problem)
     )
-    again = context.catalog().problem(target)
-    stored = next((one.source for one in again.cases if one.name == added.name), None)
-    input, answer = stored if isinstance(stored, CaseFiles) else (problem.new_cases[0], None)
+    again = context.resolver().problem(target)
+    stored = next((case.source for case in again.cases if case.name == added.name), None)
+    input, answer = (
+        stored if isinstance(stored, CaseFiles) else (problem.storage.new_cases[0], None)
+    )
     if not added.is_new:
         console.say(f"{problem.name} has this input already, as the case {added.name}")
         if added.has_new_answer and answer:

@@ -17,11 +17,11 @@ from typing import NamedTuple
 
 from popzero.bench.gate import Gate
 from popzero.bench.rounds import Benchmark
-from popzero.bench.run import BenchPlan, BenchResult, Observer, bench
+from popzero.bench.run import BenchPlan, BenchResult, Measured, NotMeasured, bench
 from popzero.bench.scale import Scaling
 from popzero.cli import console
+from popzero.cli.context import Context, Hints
 from popzero.cli.options import (
-    Context,
     Judging,
     Shared,
     at_least,
@@ -30,14 +30,16 @@ from popzero.cli.options import (
     output_option,
     require_modes,
 )
-from popzero.cli.results import exit_status, prepared
+from popzero.cli.views import View, tell_of_errors
 from popzero.core.errors import UserError
-from popzero.core.files import relative
+from popzero.judge.events import Event
+from popzero.judge.outcome import Outcome
 from popzero.problems.config import values
+from popzero.problems.targets.cases import require_cases
 from popzero.report import bench as report
 from popzero.report.failure import unexpected
-from popzero.report.text import Section, as_lines, as_markdown
-from popzero.report.verdict_table import Rerun
+from popzero.report.summary import not_judged
+from popzero.report.text import Screen, Section, as_lines, as_markdown
 
 _growth, _history = partial(option, group="growth"), partial(option, group="history")
 
@@ -98,37 +100,34 @@ class Options(NamedTuple):
 
 def execute(options: Options, context: Context) -> int:
     _check(options)
-    catalog = context.catalog(
-        options.case, generator=options.generator, spec=options.spec, **options.judging._asdict()
-    )
-    found = catalog.select(options.targets).required()
-    solutions = prepared(found.solutions, catalog.workspace.toolchain, options.jobs)
+    flags = {"generator": options.generator, "spec": options.spec, **options.judging._asdict()}
+    resolver = context.resolver(options.case, **flags)
+    found = resolver.many(options.targets).required(resolver.workspace)
     if not options.scale:
-        catalog.require_cases(solutions)
+        require_cases(found.solutions, resolver.catalog.cases_folder)
 
-    def show(ready: Benchmark | Scaling | str) -> None:
-        live.clear()
-        if isinstance(ready, str):
-            console.say(ready)
-        else:
-            console.show([*as_lines(_section(ready), console.screen()), ""])
+    def listen(event: Event) -> None:
+        match event:
+            case Measured(table) if not options.json:
+                view.clear()
+                console.show([*as_lines(_section(table), console.screen()), ""])
+            case NotMeasured(reason) if not options.json:
+                view.clear()
+                console.say(reason)
+            case _:
+                view(event)
 
-    def note(text: str) -> None:
-        live.clear()
-        console.warn(f"note: {text}")
-
-    with console.Live() as live:
-        observer = Observer(live.progress, (lambda _: None) if options.json else show, note)
-        result = bench(solutions, catalog.workspace, _plan(options), observer)
-    _report(result, options, partial(context.rerun, options.judging))
+    with View() as view:
+        result = bench(found.solutions, resolver.workspace, _plan(options), listen)
+    _report(result, options, Hints(context, options.judging))
     if result.is_interrupted:
         raise KeyboardInterrupt
-    for gap in found.gaps:
-        console.warn(f"not judged: {relative(gap.path)}: {gap.explanation}")
-    for error in found.errors:
-        console.fail(error)
-    status = 2 if found.errors else exit_status(result.verdicts) or int(result.has_regression)
-    return status or (2 if found.gaps else 0)
+    broken = [entry for entry in found.skipped if entry.is_broken]
+    outcome = Outcome(result.verdicts, broken=broken, gaps=found.gaps)
+    for line in not_judged(outcome, Screen()):
+        console.warn(line)
+    tell_of_errors(outcome)
+    return outcome.status or int(result.has_regression)
 
 
 def _plan(options: Options) -> BenchPlan:
@@ -172,7 +171,7 @@ def _section(measured: Benchmark | Scaling) -> Section:
     return report.benchmark_section(measured)
 
 
-def _report(result: BenchResult, options: Options, rerun: Rerun) -> None:
+def _report(result: BenchResult, options: Options, hints: Hints) -> None:
     if options.json and options.scale:
         console.show_json(report.scaling_document(result.scalings))
     elif options.json:
@@ -182,7 +181,7 @@ def _report(result: BenchResult, options: Options, rerun: Rerun) -> None:
             timed, total = len(result.benchmarks), len(result.benchmarks) + result.cases_left_out
             note = f"{timed} of {total} cases, picked to tell the variants apart"
             console.show(console.screen().wrap(f"{note}; --case picks others", "dim"))
-        console.show(unexpected(result.verdicts, rerun, console.screen()))
+        console.show(unexpected(result.verdicts, hints, console.screen()))
     measured: list[Benchmark | Scaling] = [*result.benchmarks]
     measured += [one for one in result.scalings if one.growths]
     if options.markdown:
@@ -200,4 +199,4 @@ def _report(result: BenchResult, options: Options, rerun: Rerun) -> None:
         if options.html:
             from popzero.report.html_page import render_page
 
-            console.save(options.html, render_page(result.verdicts, rerun, timings), options.force)
+            console.save(options.html, render_page(result.verdicts, hints, timings), options.force)

@@ -16,7 +16,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from popzero.cli import console
-from popzero.cli.options import Context, Shared, flag, output_option
+from popzero.cli.context import Context
+from popzero.cli.options import Shared, flag, output_option
 from popzero.core.errors import UserError
 from popzero.online import desktop
 from popzero.online.prepare import bundle_to_paste
@@ -34,9 +35,8 @@ class Options(NamedTuple):
 
 
 def execute(options: Options, context: Context) -> int:
-    catalog = context.catalog(python=options.python)
-    solution, output = catalog.solution(context.target(options.target, catalog)), options.output
-    workspace = catalog.workspace
+    resolver, output = context.resolver(python=options.python), options.output
+    solution, workspace = resolver.one(options.target), resolver.workspace
     bundle = bundle_to_paste(solution, workspace.toolchain, workspace.settings, options.small)
     if bundle.faults:
         raise UserError(f"{solution.target} cannot be one file: {bundle.faults[0]}")

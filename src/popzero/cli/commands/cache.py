@@ -10,7 +10,8 @@ examples:
 from typing import NamedTuple
 
 from popzero.cli import console
-from popzero.cli.options import Context, Shared, flag
+from popzero.cli.context import Context
+from popzero.cli.options import Shared, flag
 from popzero.core import cache, files
 from popzero.core.files import shown
 from popzero.report import run_json

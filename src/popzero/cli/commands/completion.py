@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from popzero.cli import console
-from popzero.cli.options import Context, positional
+from popzero.cli.context import Context
+from popzero.cli.options import positional
 from popzero.core.errors import UserError
 from popzero.languages.table import BUILT_IN
 from popzero.problems.config.workspace import open_workspace
 from popzero.problems.layouts import native
-from popzero.problems.load import find_variants
-from popzero.problems.targets.catalog import Catalog
+from popzero.problems.programs import find_variants
+from popzero.problems.targets.resolver import Resolver
 
 
 class Options(NamedTuple):
@@ -42,7 +43,7 @@ def complete(parser: argparse.ArgumentParser, commands: list[argparse.ArgumentPa
 
     def cases(parsed_args: argparse.Namespace, **_: object) -> list[str]:
         try:
-            solutions = Catalog(open_workspace(Path.cwd())).solutions(parsed_args.targets)
+            solutions = Resolver(open_workspace(Path.cwd())).many(parsed_args.targets).solutions
         except UserError:
             return []
         return [case.name for solution in solutions for case in solution.problem.cases]

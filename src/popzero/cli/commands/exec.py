@@ -16,12 +16,12 @@ import sys
 from typing import NamedTuple
 
 from popzero.cli import console
-from popzero.cli.options import Context, Shared, flag, option, positional
+from popzero.cli.context import Context
+from popzero.cli.options import Shared, flag, option, positional
 from popzero.core.files import shown
 from popzero.judge.attached import exec_solution
 from popzero.judge.scheduler import Scheduler
 from popzero.languages.program import CompileError
-from popzero.problems.targets.cases import find_case
 
 
 class Options(NamedTuple):
@@ -39,12 +39,11 @@ class Options(NamedTuple):
 
 
 def execute(options: Options, context: Context) -> int:
-    catalog = context.catalog(cases=options.cases, python=options.python)
-    solution, name = context.solution_and_case(options.target, options.case, catalog)
-    case = find_case(solution.problem, name) if name else None
+    resolver = context.resolver(cases=options.cases, python=options.python)
+    solution, case = resolver.one_with_case(options.target, options.case)
     debug = options.debug or bool(re.search(r"gdb|lldb", options.debugger or ""))
-    local = options.local or (debug and catalog.workspace.settings.get("debug_is_local", False))
-    with Scheduler(catalog.workspace.toolchain) as scheduler:
+    local = options.local or (debug and resolver.workspace.settings.get("debug_is_local", False))
+    with Scheduler(resolver.workspace.toolchain) as scheduler:
         try:
             program = scheduler.worker.build_solution(solution._replace(debug=debug, local=local))
         except CompileError as error:

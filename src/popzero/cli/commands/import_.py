@@ -15,9 +15,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from popzero.cli import console
+from popzero.cli.announce import announce
+from popzero.cli.context import Context
 from popzero.cli.help import COMMANDS
-from popzero.cli.options import Context, option, positional
-from popzero.cli.results import announce
+from popzero.cli.options import option, positional
 from popzero.edit.home import find_home
 from popzero.edit.importing.folder_or_zip import import_path, save_all
 from popzero.problems.config import values

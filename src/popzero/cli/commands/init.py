@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from popzero.cli import console
-from popzero.cli.options import Context, flag, positional
+from popzero.cli.context import Context
+from popzero.cli.options import flag, positional
 from popzero.edit.new_workspace import create_workspace
 
 

@@ -10,8 +10,9 @@ examples:
 from typing import NamedTuple
 
 from popzero.cli import console
-from popzero.cli.options import Context, positional
-from popzero.languages.builder import test_languages
+from popzero.cli.context import Context
+from popzero.cli.options import positional
+from popzero.languages.builder import try_languages
 
 
 class Options(NamedTuple):
@@ -20,7 +21,7 @@ class Options(NamedTuple):
 
 def execute(options: Options, context: Context) -> int:
     workspace, status = context.workspace(), 0
-    for language, fault in test_languages(
+    for language, fault in try_languages(
         workspace.toolchain, options.names, workspace.settings.get("python")
     ):
         state = fault or ("works" if language.self_test else "has no self_test")

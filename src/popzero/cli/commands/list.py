@@ -8,7 +8,8 @@ examples:
 from typing import NamedTuple
 
 from popzero.cli import console
-from popzero.cli.options import Context, Shared
+from popzero.cli.context import Context
+from popzero.cli.options import Shared
 from popzero.core.files import relative
 from popzero.core.model import Solution, group_by
 from popzero.core.words import count
@@ -25,8 +26,7 @@ class Options(NamedTuple):
 
 
 def execute(options: Options, context: Context) -> int:
-    catalog = context.catalog(cases=options.cases)
-    found = catalog.select(options.targets, options.exclude, may_be_empty=True)
+    found = context.resolver(cases=options.cases).many(options.targets, options.exclude)
     problems = group_by(found.solutions, lambda one: one.problem)
     if options.json:
         skipped = skipped_document(found.skipped)
@@ -48,7 +48,7 @@ def _document(solutions: list[Solution]) -> dict[str, object]:
         "cases": len(problem.cases),
         "time_limit": problem.limits.cpu_s,
         "memory_limit": problem.limits.memory_mib,
-        "url": problem.url or None,
+        "url": problem.page.url or None,
     }
 
 

@@ -17,9 +17,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from popzero.cli import console
+from popzero.cli.announce import announce
+from popzero.cli.context import Context
 from popzero.cli.help import COMMANDS
-from popzero.cli.options import Context, Shared, flag, option, port_number
-from popzero.cli.results import announce
+from popzero.cli.options import Shared, flag, option, port_number
 from popzero.core.errors import UserError, explain
 from popzero.core.files import shown
 from popzero.edit.home import Home, find_home

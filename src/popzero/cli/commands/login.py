@@ -14,7 +14,8 @@ import sys
 from typing import NamedTuple
 
 from popzero.cli import console
-from popzero.cli.options import Context, flag, positional
+from popzero.cli.context import Context
+from popzero.cli.options import flag, positional
 from popzero.core.errors import UserError
 from popzero.online import addresses, desktop, logins
 from popzero.online.judges import aizu

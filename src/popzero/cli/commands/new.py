@@ -16,19 +16,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from popzero.cli import console
-from popzero.cli.options import Context, Shared, flag, option, positional
-from popzero.cli.results import announce
+from popzero.cli.announce import announce
+from popzero.cli.context import Context
+from popzero.cli.options import Shared, flag, option, positional
 from popzero.core.errors import UserError
 from popzero.core.files import shown
-from popzero.edit.home import Home, find_home
+from popzero.edit.home import find_home
 from popzero.edit.new_problem import new_problem
 from popzero.edit.skeleton import ROLES, write_skeleton
 from popzero.problems.config import values
-from popzero.problems.config.settings import read_problem_settings
 from popzero.problems.config.template import find_template
 from popzero.problems.layouts.native import typed_name
-from popzero.problems.search.names import label_of
-from popzero.problems.targets.catalog import Catalog
 
 _skeleton = partial(flag, group="add a program to a problem that exists")
 _ADDRESS = values.matching(r"https?://[^\s\x00-\x1f]+", "an address that starts with https://")
@@ -61,11 +59,9 @@ def execute(options: Options, context: Context) -> int:
     if options.url and len(names) > 1:
         raise UserError("--url is one problem's page; give one name with it")
     if not names:  # a second language for the problem that was saved last
-        catalog = context.catalog()
-        path = catalog.solutions([context.target(None, catalog, with_templates=True)])[0].path
-        names = [home.name_of(path)]
+        names = [home.name_of(context.resolver().any_solution(None).path)]
     elif options.language and not options.url:
-        names = [name if home.is_taken(name) else _short_for(name, home) or name for name in names]
+        names = [home.meant_by(name) for name in names]
     for name in names:
         written = new_problem(home, name, options.url, template)
         if isinstance(written, Path):
@@ -81,24 +77,11 @@ def execute(options: Options, context: Context) -> int:
     return 0
 
 
-def _short_for(name: str, home: Home) -> str | None:
-    """The problem whose title is "A. Team", for `a`. Any other prefix names a new problem."""
-    path = Catalog(home.workspace).expanded(name) if len(name) == 1 else None
-    if not path or not path.is_relative_to(home.top):
-        return None
-    found = path.relative_to(home.top).as_posix()
-    title = read_problem_settings(home.place(found).settings).get("title", "")
-    is_labelled = home.is_flat or title.casefold().startswith(
-        (f"{name}.".casefold(), f"{name} -".casefold())
-    )
-    return found if is_labelled and label_of(path.name.casefold()) == name.casefold() else None
-
-
 def _write_skeletons(roles: list[str], options: Options, context: Context) -> int:
-    catalog = context.catalog()
-    for name in options.names or [context.target(None, catalog, with_templates=True)]:
-        solution = catalog.solutions([name])[0]
-        template = find_template(catalog.workspace, options.language)
+    resolver = context.resolver()
+    for name in options.names or [resolver.problem_target(None)]:
+        solution = resolver.any_solution(name)
+        template = find_template(resolver.workspace, options.language)
         for role in roles:
             console.say(f"wrote {shown(write_skeleton(solution, role, template))}; now edit it")
     return 0

@@ -9,7 +9,8 @@ examples:
 from typing import NamedTuple
 
 from popzero.cli import console
-from popzero.cli.options import Context, positional
+from popzero.cli.context import Context
+from popzero.cli.options import positional
 from popzero.edit.pin import pin
 
 
@@ -18,8 +19,8 @@ class Options(NamedTuple):
 
 
 def execute(options: Options, context: Context) -> int:
-    catalog = context.catalog()
-    pin(catalog.problem(options.problem), catalog.workspace.toolchain, _show)
+    resolver = context.resolver()
+    pin(resolver.problem(options.problem), resolver.workspace.toolchain, _show)
     return 0
 
 

@@ -17,10 +17,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from popzero.cli import console
-from popzero.cli.options import Context, Judging, Shared, option, positional
+from popzero.cli.context import Context
+from popzero.cli.options import Judging, Shared, option, positional
 from popzero.core.errors import UserError
-from popzero.judge.drawing.draw_answer import draw_answer
+from popzero.judge.drawing.draw_answer import draw_answer, require_drawer
 from popzero.judge.drawing.scene import Drawing
+from popzero.problems.targets.cases import find_case
 from popzero.report.drawing import terminal
 from popzero.report.failure import explain_case
 
@@ -42,12 +44,13 @@ class Options(NamedTuple):
 
 def execute(options: Options, context: Context) -> int:
     encode = _encoder(options.output, options.force) if options.output else None
-    drawing = draw_answer(
-        context.catalog(**options.judging._asdict()), options.target, options.input
-    )
+    resolver = context.resolver(**options.judging._asdict())
+    require_drawer(resolver.any_solution(options.target).problem)
+    solution = resolver.one(options.target, prefers_reference=True)
+    case = find_case(solution.problem, options.input, resolver.workspace)
+    drawing = draw_answer(solution, case, resolver.workspace.toolchain)
     if not isinstance(drawing, Drawing):
-        solution, compile_error = drawing
-        console.show(explain_case(solution.target, compile_error, console.screen()))
+        console.show(explain_case(solution.target, drawing, console.screen()))
         return 1
     if encode and options.output:
         console.save(options.output, encode(drawing), options.force)

@@ -16,15 +16,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from popzero.cli import console
-from popzero.cli.options import (
-    Context,
-    Shared,
-    at_least,
-    existing,
-    flag,
-    option,
-    require_modes,
-)
+from popzero.cli.context import Context
+from popzero.cli.options import Shared, at_least, existing, flag, option, require_modes
 from popzero.core.encoding import read_as_utf8
 from popzero.core.errors import UserError
 from popzero.core.files import relative, shown
@@ -70,7 +63,7 @@ class Options(NamedTuple):
 def execute(options: Options, context: Context) -> int:
     require_modes(options, seed="generate", size="generate", shape="generate")
     problem = _problem(options, context)
-    text = problem.spec if problem else options.spec
+    text = problem.generation.spec if problem else options.spec
     guesses = guesses_for(problem) if problem and not text else []
     rivals = [guess.spec for guess in guesses[1:] if guess.is_close]
     text = text or next((guess.spec for guess in guesses), None)
@@ -110,25 +103,15 @@ def execute(options: Options, context: Context) -> int:
 
 def _problem(options: Options, context: Context) -> Problem | None:
     """A spec that is given needs no problem, unless it is to be saved."""
-    catalog = context.catalog((), options.cases, spec=options.spec)
     if options.spec and not options.target and (options.check or options.generate):
         return None
-    if not options.target and options.cases:
-        return catalog.problem_of_cases(catalog.selection.cases_folder or Path.cwd())
+    resolver = context.resolver((), options.cases, spec=options.spec)
     try:
-        return catalog.problem(context.target(options.target, catalog, with_templates=True))
+        return resolver.problem_or_cases(options.target)
     except UserError:
-        folder = Path(os.path.abspath(options.target or "."))
-        if not folder.is_dir() or any(catalog.find([], may_be_empty=True).errors):
+        if options.target or options.save or not options.spec or resolver.many(()).errors:
             raise
-        problem = (
-            None
-            if catalog.workspace.root == folder and catalog.workspace.exists
-            else catalog.problem_of_cases(folder)
-        )
-        if (problem and problem.cases) or (options.spec and not options.save):
-            return problem
-        raise
+        return None
 
 
 def _check(spec: Spec, options: Options, document: Document) -> int:

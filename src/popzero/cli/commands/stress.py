@@ -15,14 +15,17 @@ import os
 from typing import NamedTuple
 
 from popzero.cli import console
-from popzero.cli.options import Context, Judging, Shared, at_least, existing, flag, option
+from popzero.cli.context import Context
+from popzero.cli.options import Judging, Shared, at_least, existing, flag, option
+from popzero.cli.views import View
 from popzero.core.errors import UserError, explain
 from popzero.core.files import shown
+from popzero.judge.events import Event, Progress
 from popzero.problems.config import values
 from popzero.report import stress as report
 from popzero.report.failure import explain_case
 from popzero.stress.run import save_finding, stress
-from popzero.stress.state import StressPlan, StressState
+from popzero.stress.state import Searching, StressPlan, StressState
 
 _BUDGET_S = 20.0
 
@@ -61,8 +64,8 @@ def execute(options: Options, context: Context) -> int:
     flags = options.judging._asdict()
     flags |= {"generator": options.generator, "validator": options.validator}
     flags |= {"spec": options.spec}
-    catalog, screen = context.catalog((), **flags), console.screen()
-    target = context.target(options.target, catalog)
+    resolver, screen = context.resolver((), **flags), console.screen()
+    solution = resolver.one(options.target)
     plan = StressPlan(
         seed=int.from_bytes(os.urandom(3)) % 10**6 if options.seed is None else options.seed,
         runs=options.runs,
@@ -75,22 +78,26 @@ def execute(options: Options, context: Context) -> int:
     )
     is_introduced = options.json
 
-    def show_progress(now: StressState) -> None:
+    def listen(event: Event) -> None:
         nonlocal is_introduced
+        if not isinstance(event, Searching):
+            view(event)
+            return
+        now = event.state
         if not is_introduced and (now.is_source_chosen or not now.source.guesses):
             is_introduced = True
-            live.clear()
+            view.clear()
             console.show(report.introduction(now, screen))
-        live.progress(now.share, report.status(now))
+        view(Progress(now.share, report.status(now)))
 
-    with console.Live() as live:
-        state = stress(catalog, target, plan, show_progress)
+    with View() as view:
+        state = stress(resolver, solution, plan, listen)
     if state.compile_error and not options.json:
         console.show(explain_case(state.solution.target, state.compile_error, screen))
     elif not options.json:
         repeated = {"against": plan.against, "max_size": plan.max_size, "seed": plan.seed}
         modes = {"runs": state.rounds, "slowest": plan.slowest, "no_fork": options.no_fork}
-        command = context.command("stress", target, **repeated, **modes, **flags)
+        command = context.command("stress", solution.target, **repeated, **modes, **flags)
         console.show(report.explain_finding(state, command, options.save, screen))
         console.show(report.closing_line(state, screen))
     must_save = options.save and state.finding
@@ -110,6 +117,6 @@ def _save(state: StressState, options: Options) -> str | None:
         console.fail(f"the input was not saved: {explain(error)}")
         return None
     if not options.json:
-        folder = state.solution.problem.new_cases[0]
+        folder = state.solution.problem.storage.new_cases[0]
         console.say(f"{'saved' if is_new else 'already saved'} as case {name} in {shown(folder)}")
     return name

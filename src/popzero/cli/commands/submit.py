@@ -11,26 +11,28 @@ examples:
 """
 
 from collections.abc import Iterable
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from popzero.cli import console
-from popzero.cli.options import Context, Judging, Shared, flag, option, port_number
-from popzero.cli.results import exit_status, judge
+from popzero.cli.context import Context, Hints
+from popzero.cli.options import Judging, Shared, flag, option, port_number
+from popzero.cli.views import Detail, RunView, tell_of_errors
 from popzero.core.errors import UserError
 from popzero.core.files import shown
-from popzero.judge.scheduler import Scheduler, core_count
-from popzero.online import desktop, logins
-from popzero.online.addresses import home, origin, require_private
+from popzero.judge.engine import Engine, RunOptions
+from popzero.judge.scheduler import core_count
+from popzero.online import desktop
+from popzero.online.account import account_for, how_to_log_in
 from popzero.online.destination import Destination, find_destination
-from popzero.online.extension import PORT, NotCollected, submit_by_extension
-from popzero.online.judges.codeforces import task_at
+from popzero.online.extension import PORT, NotCollected, for_the_extension, submit_by_extension
 from popzero.online.model import Account, BadLogin, Outcome, Receipt, Status, Upload
 from popzero.online.prepare import Submission, prepare_submission
 from popzero.online.send import submit
 from popzero.problems.config import values
-from popzero.problems.targets.catalog import Catalog
+from popzero.problems.config.workspace import Workspace
+from popzero.problems.targets.cases import require_cases
+from popzero.problems.targets.found import Found
 from popzero.report import submission as report
 from popzero.report.text import clip
 
@@ -51,21 +53,19 @@ class Options(NamedTuple):
 
 
 def execute(options: Options, context: Context) -> int:
-    catalog = context.catalog(**options.judging._asdict())
-    solution = catalog.solution(context.target(options.target, catalog))
-    destination = find_destination(solution, options.url, catalog.workspace.settings)
+    resolver = context.resolver(**options.judging._asdict())
+    solution, workspace = resolver.one(options.target), resolver.workspace
+    destination = find_destination(solution, options.url, workspace.settings)
     if options.extension or destination.judge.extension:
-        destination = _for_the_extension(destination, is_asked=options.extension)
+        destination = for_the_extension(destination, is_asked=options.extension)
     elif options.port is not None:
         raise UserError("--port goes with --extension; add that too")
     account = _account(destination, required=not options.dry_run)
     if not (options.yes or options.dry_run or console.can_ask()):
         raise UserError("there is no terminal to ask on; add --yes to submit, or --dry-run to look")
 
-    submission = prepare_submission(
-        solution, destination, catalog.workspace.toolchain, options.small
-    )
-    status, path = _judge_here(submission, catalog, options, context), submission.bundled.path
+    submission = prepare_submission(solution, destination, workspace.toolchain, options.small)
+    status, path = _judge_here(submission, workspace, options, context), submission.bundled.path
     if status and submission.named_files:
         console.warn(
             f"it opens {submission.named_files}, but {destination.title} uses stdin and stdout"
@@ -98,25 +98,18 @@ def execute(options: Options, context: Context) -> int:
     return _send(submission.upload, destination, account, options.wait)
 
 
-def _for_the_extension(destination: Destination, is_asked: bool) -> Destination:
-    """The setting is for the problems that the extension knows, and the flag insists."""
-    try:
-        task_at(destination.url)
-    except UserError:
-        if is_asked:
-            raise
-        return destination._replace(judge=destination.judge._replace(extension=False))
-    return destination._replace(judge=destination.judge._replace(extension=True))
-
-
 def _judge_here(
-    submission: Submission, catalog: Catalog, options: Options, context: Context
+    submission: Submission, workspace: Workspace, options: Options, context: Context
 ) -> int:
+    workspace = workspace._replace(toolchain=submission.toolchain)
     try:
-        catalog.require_cases([submission.bundled])
-        with Scheduler(submission.toolchain, core_count()) as scheduler:
-            rerun = partial(context.rerun, options.judging)
-            return exit_status(judge([submission.bundled], scheduler, rerun))
+        require_cases([submission.bundled])
+        view = RunView(Hints(context, options.judging), Detail())
+        with view, Engine(workspace, RunOptions(jobs=core_count()), view) as engine:
+            outcome = engine.judge(Found([submission.bundled], []))
+            view.finish(outcome)
+        tell_of_errors(outcome)
+        return outcome.status
     except UserError as error:
         if not options.force:
             raise UserError(f"{error}\nadd --force to submit it unjudged") from None
@@ -129,7 +122,7 @@ def _send(upload: Upload, destination: Destination, account: Account, wait_s: fl
     try:
         return _follow(steps, destination, "submitted")
     except BadLogin as error:
-        raise UserError(f"{error}; {_how_to_log_in(destination, account.site)}") from None
+        raise UserError(f"{error}; {how_to_log_in(destination, account.site)}") from None
 
 
 def _send_by_extension(submission: Submission, options: Options) -> int:
@@ -176,24 +169,10 @@ def _hand_over(upload: Upload, path: Path, destination: Destination) -> int:
 
 
 def _account(destination: Destination, required: bool) -> Account | None:
-    if destination.remote is None:
-        return None
-    site = destination.remote.site
     try:
-        require_private(site)
-        if account := logins.find(destination.judge, site):
-            return account
-        raise UserError(f"no login for {home(site)}; {_how_to_log_in(destination, site)}")
+        return account_for(destination)
     except UserError as error:
         if required:
             raise
         console.warn(f"warning: {error}")
         return None
-
-
-def _how_to_log_in(destination: Destination, site: str) -> str:
-    judge = destination.judge
-    words = judge.name if site == judge.usual_site else f"{judge.name} {console.quote(site)}"
-    trust = "" if site == judge.usual_site else "if you trust that site, "
-    own = f", or {judge.own_login.format(site=origin(site))}" if judge.own_login else ""
-    return f"{trust}run `popzero login {words}`{own}"

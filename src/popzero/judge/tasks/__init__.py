@@ -31,6 +31,7 @@ class Judgement(NamedTuple):
     message: str = ""
     difference: Difference | None = None
     points: Points | None = None
+    crash: str = ""
     is_accepted_output: bool = False
 
 

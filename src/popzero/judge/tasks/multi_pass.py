@@ -7,7 +7,7 @@ from popzero.judge.tasks import Judgement, Task, TaskResult, batch, interactive
 
 def run(task: Task) -> TaskResult:
     """The limits apply to each pass, so the result has the slowest time and the largest memory."""
-    runner, most = task.worker.runner, task.problem.most_passes
+    runner, most = task.worker.runner, task.problem.checking.most_passes
     one_pass = interactive.run if task.problem.programs.interactor else batch.run
     files = task.files._replace(answer=task.files.answer or runner.write_file("no_answer"))
     next_input, runs = feedback_folder(task) / "nextpass.in", []

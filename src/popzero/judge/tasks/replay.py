@@ -18,7 +18,7 @@ def run(task: Task) -> TaskResult:
     script = [sys.executable, "-I", "-S", PYTHON_SCRIPTS / "replay.py", *task.files, heard]
     judge = RunRequest(
         [*map(str, script)],
-        task.problem.checker_limits,
+        task.problem.checking.checker_limits,
         runner.empty_folder("replay"),
         runner.path("replay.out"),
         runner.path("replay.err"),

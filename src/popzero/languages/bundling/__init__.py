@@ -4,7 +4,10 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from popzero.core.model import Solution
 from popzero.languages.table import Language
+from popzero.languages.toolchain import Toolchain
+from popzero.process.runner import Runner
 
 
 class Bundle(NamedTuple):
@@ -24,6 +27,32 @@ class BundlePlan(NamedTuple):
     provided: tuple[str, ...] = ()  # libraries, by their top folder or module
     defined: tuple[str, ...] = ()  # macros
     undefined: tuple[str, ...] = ()
+
+
+class BundleJob(NamedTuple):
+    solution: Solution
+    language: Language
+    toolchain: Toolchain
+    plan: BundlePlan
+    runner: Runner
+
+
+class JudgeDemands(NamedTuple):
+    """What an online judge asks of the file that it gets."""
+
+    title: str
+    java_class: str = ""
+    python_version: str = ""
+
+
+class NamedBundle(NamedTuple):
+    """A bundle as it is sent."""
+
+    file_name: str
+    content: bytes
+    main_class: str = ""
+    warnings: tuple[str, ...] = ()
+    errors: tuple[str, ...] = ()  # why the judge would refuse it
 
 
 def is_notice(comment: str) -> bool:

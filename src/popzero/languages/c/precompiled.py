@@ -5,6 +5,7 @@ first solution has been compiled without it. g++ finds it through -I, and ignore
 fit.
 """
 
+import codecs
 import json
 import os
 import re
@@ -17,21 +18,17 @@ from typing import NamedTuple
 from popzero.core import files
 from popzero.core.cache import Cache, Entry
 from popzero.core.errors import JudgeError
-from popzero.core.fingerprint import Dependencies, Fingerprinter
+from popzero.core.fingerprint import Dependencies, Fingerprinter, Paths
 from popzero.core.hashing import short_hash
-from popzero.languages.dependencies import Source, question_for
+from popzero.languages.c.report import QUESTION, read_report
+from popzero.languages.c.source import directives_of, includes_of, without_comments
+from popzero.languages.dependencies import Source, unique
 from popzero.languages.table import BUILT_IN, expand, language_of
 from popzero.languages.toolchain import TOOL_LIMITS, identity, locate, run_tool, variables_of
 from popzero.process.direct import start_detached
 from popzero.process.runner import Runner
 
 _HEADER = "bits/stdc++.h"
-# After a #pragma or any code, the header might compile to something else.
-_INCLUDES_IT_FIRST = re.compile(
-    rb"(?:\xef\xbb\xbf)?(?:\s+|//[^\n]*+|/\*.*?\*/|#[ \t]*define[^\n]*+)*+"
-    rb"#[ \t]*include[ \t]*[<\"]bits/stdc\+\+\.h",
-    re.DOTALL,
-)
 _FOR_THIS_FILE = re.compile(r"-o|(-o)?\{binary\}|\{sources?\}|-[lL].+|-Wl,.*|-static.*|-s")
 _PLAIN_FLAG = re.compile(r"-(?!include|imacros|x|M|E|S)[^{]*|\{includes\}")
 _BOOT = "import sys; sys.path[:0] = sys.argv[1:2]; from {} import serve; serve(sys.argv[2])"
@@ -68,25 +65,37 @@ def header_for(source: Source, cache: Cache) -> Header | None:
         return None
     if not all(map(_PLAIN_FLAG.fullmatch, flags)) or members[1:]:
         return None
-    if not _INCLUDES_IT_FIRST.match(files.head(members[0], 1 << 16)):
+    if not _includes_it_first(files.head(members[0], 1 << 16)):
         return None
     argv = [locate(compiler, language), *expand(flags, values)]
     key = short_hash(argv, identity(argv[0]), variables_of(language))
     return Header(argv, f"headers/{key}", cache)
 
 
+def _includes_it_first(text: bytes) -> bool:
+    """After a #pragma or any code, the header might compile to something else."""
+    text = text.removeprefix(codecs.BOM_UTF8)
+    first = next(iter(includes_of(text)), None)
+    if not first or first.name != _HEADER:
+        return False
+    before = text[: first.start]
+    lines = [line for line in without_comments(before).splitlines() if line.strip()]
+    return [directive.name for directive in directives_of(before)] == ["define"] * len(lines)
+
+
 def with_header(found: Dependencies, header: Entry) -> Dependencies:
     """g++ does not report the files that a precompiled header stands in for."""
     inner, folder = header.fingerprint.dependencies, str(header.path)
-    merged = {
-        key: tuple(
-            one
-            for one in dict.fromkeys(getattr(found, key) + getattr(inner, key))
-            if not one.startswith(folder)
-        )
-        for key in ("files", "system_files", "search_path", "names")
-    }
-    return found._replace(**merged)  # type: ignore[arg-type]
+
+    def joined(own: Paths, its: Paths) -> Paths:
+        return unique(path for path in own + its if not path.startswith(folder))
+
+    return found._replace(
+        files=joined(found.files, inner.files),
+        system_files=joined(found.system_files, inner.system_files),
+        search_path=joined(found.search_path, inner.search_path),
+        names=joined(found.names, inner.names),
+    )
 
 
 def serve(order: str) -> None:
@@ -106,13 +115,12 @@ def serve(order: str) -> None:
             )
             language = language_of(stub, BUILT_IN)
             assert language
-            question = question_for(language, argv[0])
             command = [*argv, "-x", "c++-header", str(stub), "-o", str(path / f"{_HEADER}.gch")]
-            result, _ = run_tool(command, cwd, runner, question.environment)
-            found = question.read(Source(language, [stub], (), {}), command, cwd)
+            result, _ = run_tool(command, cwd, runner, QUESTION.environment)
+            found = read_report(Source(language, [stub], (), {}), command, cwd)
             if not (result.succeeded and found):
                 raise JudgeError("it cannot be precompiled")
-            return found._replace(files=tuple(one for one in found.files if one != str(stub)))
+            return found._replace(files=tuple(file for file in found.files if file != str(stub)))
 
     Cache(Path(folder), limit_mib=limit_mib).get(key, "", make, (), Fingerprinter())
     files.remove(Path(folder, f"{key}.started"))

@@ -15,6 +15,7 @@ TOKEN = re.compile(
 _DIRECTIVE = re.compile(rb"^[ \t\f]*(#[ \t]*(\w+)([^\n]*))", re.MULTILINE)
 _NOT_DEFINED = re.compile(r"ifndef (\w+)|if !\s*defined\s*\(?\s*(\w+)\s*\)?")
 
+HEADER_NAME = re.compile(r'"([^"]+)"|<([^>]+)>')
 OPENS_BRANCH = ("if", "ifdef", "ifndef")
 NEXT_BRANCH = ("else", "elif", "elifdef", "elifndef")
 
@@ -30,6 +31,14 @@ class Directive(NamedTuple):
         return re.split(r"\W", self.argument)[0]
 
     @property
+    def include(self) -> "Include | None":
+        """None for any other directive, and for an #include whose name is a macro."""
+        named = HEADER_NAME.match(self.argument) if self.name == "include" else None
+        if not named:
+            return None
+        return Include(named[1] or named[2], bool(named[1]), self.start, self.end)
+
+    @property
     def nesting(self) -> int:
         """How it changes the number of open conditions."""
         if self.name in OPENS_BRANCH:
@@ -39,6 +48,13 @@ class Directive(NamedTuple):
     @property
     def is_once(self) -> bool:
         return (self.name, self.argument) == ("pragma", "once")
+
+
+class Include(NamedTuple):
+    name: str
+    is_quoted: bool
+    start: int
+    end: int
 
 
 def without_comments(text: bytes) -> bytes:
@@ -51,6 +67,16 @@ def directives_of(text: bytes) -> list[Directive]:
         Directive(line[2].decode(), line[3].decode(errors="replace").strip(), *line.span(1))
         for line in _DIRECTIVE.finditer(without_comments(text))
     ]
+
+
+def includes_of(text: bytes) -> list[Include]:
+    if b"include" not in text:
+        return []
+    return [line.include for line in directives_of(text) if line.include]
+
+
+def imported_names(text: str) -> set[str]:
+    return {line.name for line in includes_of(text.encode(errors="replace"))}
 
 
 def guard_of(text: bytes, directives: list[Directive]) -> str | None:

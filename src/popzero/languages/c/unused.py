@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from popzero.languages.c.source import TOKEN, directives_of, guard_of, without_comments
+from popzero.languages.c.source import TOKEN, directives_of, guard_of, includes_of, without_comments
 
 _WORD = re.compile(rb"[A-Za-z_]\w*")
 _DECLARED = re.compile(rb"([A-Za-z_]\w*)\s*(?:final\s*)?(?:[(={;\[]|:(?!:))")
@@ -47,10 +47,17 @@ def unused_headers(texts: Mapping[Path, bytes]) -> set[Path]:
         path = pending.pop()
         if path in unused:
             unused.remove(path)
-            code = re.sub(rb"(?m)^[ \t]*#[ \t]*include.*", b"", without_comments(texts[path]))
-            for word in _WORD.findall(code):
+            for word in _words_in(texts[path]):
                 pending += declarers.pop(word, ())
     return unused
+
+
+def _words_in(text: bytes) -> list[bytes]:
+    """A header's name in an #include is no use of anything."""
+    code = bytearray(without_comments(text))
+    for line in includes_of(text):
+        code[line.start : line.end] = b" " * (line.end - line.start)
+    return _WORD.findall(bytes(code))
 
 
 def only_directives(text: bytes) -> bytes:

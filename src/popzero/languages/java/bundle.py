@@ -6,15 +6,39 @@ from pathlib import Path
 
 from popzero.core.encoding import read_text
 from popzero.core.errors import UserError
-from popzero.languages.bundling import is_notice
-from popzero.languages.java.source import NOT_CODE
+from popzero.languages.bundling import Bundle, BundleJob, JudgeDemands, NamedBundle, is_notice
+from popzero.languages.generic.bundle import other_files, whole_bundle
+from popzero.languages.java.source import NOT_CODE, entry_point, file_name
 
 _HEADING = re.compile(
     r"\b(?:package\s+(?P<package>[\w.]+)|import\s+(?P<static>static\s+)?(?P<name>[\w.*]+))\s*;"
 )
 
 
-def bundle_java(path: Path, others: Sequence[Path], is_small: bool) -> str:
+def bundle(job: BundleJob) -> Bundle:
+    others = other_files(job)
+    inlined = [path.resolve() for path in others.paths or () if path.suffix == ".java"]
+    text = _concatenated(job.solution.path, inlined, job.plan.is_small) if inlined else ""
+    return whole_bundle(job, others, text, inlined)
+
+
+def named_for(judge: JudgeDemands, bundle: Bundle, path: Path) -> NamedBundle:
+    old, new = entry_point([path]), judge.java_class
+    as_it_is = NamedBundle(file_name(path), bundle.content, old)
+    if new in ("", old):
+        return as_it_is
+    rule = f"{judge.title} runs the class {new}"
+    try:
+        text = _with_main_class(bundle.content.decode("utf-8-sig"), old, new)
+    except UnicodeError:
+        return as_it_is._replace(errors=(f"{rule}; rename {old} to it",))
+    if not text:
+        return as_it_is._replace(errors=(f"{rule}, and that name is taken; rename {old} to it",))
+    warning = f"{rule}, so {old} is renamed to that in what is sent"
+    return NamedBundle(f"{new}.java", text.encode(), new, (warning,))
+
+
+def _concatenated(path: Path, others: Sequence[Path], is_small: bool) -> str:
     texts = [read_text(one) for one in (path, *others)]
     headings = [list(_HEADING.finditer(_code(text))) for text in texts]
     own, *rest = (
@@ -49,7 +73,7 @@ def _joined(headings: Sequence[Sequence[re.Match[str]]]) -> list[str]:
     return list(dict.fromkeys(joined))
 
 
-def with_main_class(text: str, old: str, new: str) -> str | None:
+def _with_main_class(text: str, old: str, new: str) -> str | None:
     """The source with its main class renamed, and in no package. None if the new name is taken."""
     name, code = old.rpartition(".")[2], _code(text)
     if name != new and re.search(rf"\b{new}\b", code):

@@ -17,7 +17,7 @@ def file_name(source: Path) -> str:
     return next(public, source.stem) + ".java"
 
 
-def main_class(sources: list[Path]) -> str:
+def entry_point(sources: list[Path]) -> str:
     for source in sources:
         if names := [name for name, trait in _top_level_types(source) if trait == "main"]:
             package = re.search(r"\bpackage\s+([\w.]+)\s*;", _code(source))

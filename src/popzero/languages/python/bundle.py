@@ -16,11 +16,13 @@ from popzero.core.errors import UserError
 from popzero.core.files import shown
 from popzero.core.model import Solution
 from popzero.languages import sources
-from popzero.languages.bundling import Bundle, BundlePlan
-from popzero.languages.dependencies import is_interpreter, trace_imports
+from popzero.languages.bundling import Bundle, BundleJob, BundlePlan, JudgeDemands, NamedBundle
+from popzero.languages.generic.bundle import safe_stem
 from popzero.languages.python import source as python_source
+from popzero.languages.python.imports import is_interpreter, trace_imports
 from popzero.languages.python.plain import plain_program
 from popzero.languages.python.small import smaller
+from popzero.languages.python.version import too_new
 from popzero.languages.table import Language
 from popzero.languages.toolchain import find_python
 from popzero.process.runner import Runner
@@ -67,14 +69,25 @@ class _Module(NamedTuple):
         return self.name.replace(".", "/") + ("/__init__.py" if self.is_package else ".py")
 
 
-def bundle_python(
-    solution: Solution,
-    language: Language,
-    libraries: Sequence[Path],
-    runner: Runner,
-    plan: BundlePlan,
-) -> Bundle:
-    path, content = solution.path, solution.path.read_bytes()
+def live_code(content: bytes, plan: BundlePlan) -> str:
+    return python_source.without_comments(content.decode(errors="replace"))
+
+
+def named_for(judge: JudgeDemands, bundle: Bundle, path: Path) -> NamedBundle:
+    warnings, errors = list[str](), list[str]()
+    for source in (path, *bundle.inlined):
+        for line, remark, fails in too_new(source.read_bytes(), judge.python_version):
+            reason = f"{remark}, and {judge.title} may have only {judge.python_version}"
+            (errors if fails else warnings).append(f"{shown(source)}:{line}: {reason}")
+    stem = safe_stem(path)
+    if stem in sys.stdlib_module_names:  # on the judge, a file named heapq.py would import itself
+        stem = "solution"
+    return NamedBundle(f"{stem}.py", bundle.content, "", tuple(warnings), tuple(errors))
+
+
+def bundle(job: BundleJob) -> Bundle:
+    solution, language, toolchain, plan, runner = job
+    path, content, libraries = solution.path, solution.path.read_bytes(), toolchain.libraries
     found = _trace(solution, language, libraries, runner)
     if "error" in found:
         file, line, message = found["error"]
@@ -156,7 +169,9 @@ def _trace(
     solution: Solution, language: Language, libraries: Sequence[Path], runner: Runner
 ) -> dict[str, Any]:
     python = find_python(
-        language.run[0] if is_interpreter(language.run[0]) else solution.python, runner
+        language.run[0] if is_interpreter(language.run[0]) else solution.python,
+        runner,
+        solution.path.parent,
     )
     roots = tuple(map(str, (solution.path.parent, *libraries)))
     return trace_imports(solution.path, python, roots, runner, copies=roots[1:])

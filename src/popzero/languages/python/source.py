@@ -1,11 +1,11 @@
 """Reading a Python source without running it. It may be for a newer Python than ours."""
 
 import re
+import sys
 from collections.abc import Callable
 
 from popzero.core.patterns import lazy_pattern
 
-SUFFIXES = (".py", ".py3", ".pypy")
 _COMMENT_OR_STRING = lazy_pattern(
     r"""\#[^\n]* | "{3}(?:\\.|.)*?"{3} | '{3}(?:\\.|.)*?'{3}
       | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*' """,
@@ -13,6 +13,10 @@ _COMMENT_OR_STRING = lazy_pattern(
 )
 _IMPORT = lazy_pattern(
     r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+import\b|import[ \t]+([\w., \t]+))"
+)
+_FINDS_ITS_OWN_WAY = lazy_pattern(
+    r"__file__|sys\.path|from sys import.*\b(path|\*)|import.* sys as|runpy|importlib|__import__"
+    r"|\bexec\b.*import|from +\.|import.*\\\n"
 )
 
 
@@ -38,7 +42,33 @@ def with_strings_changed(text: str, change: Callable[[str], str]) -> str:
     return _COMMENT_OR_STRING.sub(changed, text)
 
 
-def imported_modules(text: str) -> set[str]:
+def imported_names(text: str) -> set[str]:
+    """The standard library is found before any neighbour, so its modules are left out."""
+    return _imported_modules(text) - sys.stdlib_module_names
+
+
+def uses_only_the_standard_library(text: str) -> bool:
+    """True only where that is plain to see. It saves starting another Python."""
+    return not (imported_names(text) or _FINDS_ITS_OWN_WAY.search(text))
+
+
+def is_outdated(text: str) -> bool:
+    """Whether it is in Python 2. Old packages do not say so, because that was what .py meant."""
+    import ast  # few runs need it
+
+    code = code_of(text)
+    if re.search(r"\braw_input\b", code) and not re.search(r"\braw_input\s*=|def raw_input", code):
+        return not re.search(r"except|version", code)
+    if not re.search(r"\bprint +[\w\"]", code):
+        return False
+    try:
+        ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError) as error:
+        return "print" in str(error)
+    return False
+
+
+def _imported_modules(text: str) -> set[str]:
     """The top-level names that its import statements mention."""
     if "import" not in text:
         return set()

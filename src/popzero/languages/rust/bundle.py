@@ -6,7 +6,8 @@ from pathlib import Path
 from popzero.core.encoding import read_text
 from popzero.core.errors import UserError
 from popzero.core.files import shown
-from popzero.languages.bundling import is_notice
+from popzero.languages.bundling import Bundle, BundleJob, is_notice
+from popzero.languages.generic.bundle import other_files, whole_bundle
 
 _TOKEN = re.compile(
     r"""(?P<comment> //[^\n]* | /\*(?:[^*/]|\*(?!/)|/(?!\*)|/\*.*?\*/)*\*/ )
@@ -18,7 +19,11 @@ _TOKEN = re.compile(
 )
 
 
-def bundle_rust(path: Path, is_small: bool) -> tuple[str, list[Path]]:
+def bundle(job: BundleJob) -> Bundle:
+    return whole_bundle(job, other_files(job), *_expanded(job.solution.path, job.plan.is_small))
+
+
+def _expanded(path: Path, is_small: bool) -> tuple[str, list[Path]]:
     """The bundle, and the files that it holds."""
     inlined: list[Path] = []
 

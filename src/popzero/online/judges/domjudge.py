@@ -37,10 +37,10 @@ def locate(url: SplitResult, problem: Problem) -> RemoteProblem | None:
     page = _PAGE.fullmatch(url.path.rstrip("/"))
     if page is None:
         return None
-    name = unquote(url.fragment or page[2] or "") or problem.title or problem.name
+    name = unquote(url.fragment or page[2] or "") or problem.page.title or problem.name
     contest = os.environ.get("SUBMITCONTEST", "")
     # A page's address holds a database id. In the API, that id may belong to another problem.
-    title = "" if url.fragment else problem.title
+    title = "" if url.fragment else problem.page.title
     return RemoteProblem(f"{url.scheme}://{url.netloc}{page[1]}", name, contest, title)
 
 

@@ -131,7 +131,7 @@ def _languages(value: object) -> tuple[Language, ...]:
         if row.is_optional and "suffixes" in changes:  # a whole definition needs none of ours
             row = Language(name)
         row = rows[name] = row._replace(**changes)
-        if not row.suffixes or not row.run or (row.run == ("{binary}",) and not row.compile):
+        if not row.suffixes or not row.run or (row.is_native and not row.compile):
             raise UserError(f"{name}: a language needs suffixes, and a compile or run command")
     return tuple(rows.values())
 

@@ -22,6 +22,7 @@ class Workspace(NamedTuple):
     settings: Settings
     toolchain: Toolchain
     settings_folder: Path  # the paths in its settings start here
+    start: Path  # where the user is; targets and the names of problems start here
 
     @property
     def solutions(self) -> Path:
@@ -34,6 +35,10 @@ class Workspace(NamedTuple):
     @property
     def settings_file(self) -> Path:
         return self.settings_folder / "pyproject.toml"
+
+    def path_of(self, word: str) -> Path:
+        """The file that the user means by a path that they typed."""
+        return Path(os.path.abspath(self.start / word))
 
     def has_problem(self, name: str) -> bool:
         plain = name == Path(name).name and not name.startswith((".", "__")) and name != ""
@@ -70,7 +75,7 @@ def open_workspace(start: Path, fallback: Path | None = None) -> Workspace:
         if not folder.is_dir():
             raise UserError(f"{shown(file)}: libraries: there is no folder {shown(folder)}")
     # verification-helper lets a test name the library's files from the top of the repository.
-    tops = [one for one in (start, *start.parents) if os.path.isdir(one / ".verify-helper")]
+    tops = [above for above in (start, *start.parents) if os.path.isdir(above / ".verify-helper")]
     libraries += tops[:1]
     languages = settings.get("languages", BUILT_IN)
     places = [root / ".popzero"] if root and start.is_relative_to(root) else []
@@ -83,9 +88,9 @@ def open_workspace(start: Path, fallback: Path | None = None) -> Workspace:
         tuple(libraries),
         local_macros=settings.get("local_macros", ("LOCAL",)),
         headers=Cache(places[-1], limit_mib=cache.limit_mib) if precompiles else None,
-        assemblies={},
+        open_project=lambda file: open_workspace(file.parent).toolchain._replace(cache=cache),
     )
-    return Workspace(root or start, root is not None, settings, toolchain, file.parent)
+    return Workspace(root or start, root is not None, settings, toolchain, file.parent, start)
 
 
 def languages_in(file: Path) -> Sequence[Language]:

@@ -53,7 +53,7 @@ def read_payload(payload: object) -> SentProblem:
         settings,
         cases={} if interactive else cases,
         extras={TRANSCRIPT: _transcript(samples)} if interactive and samples else {},
-        warnings=tuple(_warnings(payload, samples)),
+        warnings=(*_what_is_lacking(payload, samples), *_what_may_mislead(payload, samples)),
     )
     return SentProblem(
         problem,
@@ -124,15 +124,18 @@ def dialogues_in(transcript: bytes) -> list[tuple[bytes, bytes]]:
     return re.findall(form, transcript)
 
 
-def _warnings(payload: Payload, samples: list[tuple[bytes, bytes]]) -> Iterator[str]:
+def _what_is_lacking(payload: Payload, samples: list[tuple[bytes, bytes]]) -> Iterator[str]:
     if payload.get("interactive"):
         yield "it is interactive, so it has no cases; see `run --replay` and `new --interactor`"
     elif not samples:
         yield "it came with no samples"
-    elif any(_DECIMAL.search(answer) for _, answer in samples):
-        yield "its answers hold decimals; if the statement allows an error, set tolerance = 1e-6"
     if not payload.get("timeLimit"):
         yield "it came with no time limit, so the default applies; set time_limit"
+
+
+def _what_may_mislead(payload: Payload, samples: list[tuple[bytes, bytes]]) -> Iterator[str]:
+    if not payload.get("interactive") and any(_DECIMAL.search(answer) for _, answer in samples):
+        yield "its answers hold decimals; if the statement allows an error, set tolerance = 1e-6"
     if _part(payload, "input").get("type") == "regex":
         yield "the judge names its input file by a pattern; here, use stdin and stdout instead"
 
@@ -147,16 +150,19 @@ def read(package: Package) -> list[Description]:
     ]
 
 
-def read_file(package: Package, path: str) -> list[Description]:
+def read_file(package: Package, path: str, is_in_place: bool = False) -> list[Description]:
     """A contest may be saved as a list."""
     document = parse_json(package.text(path, _LARGEST_JSON_KIB).encode())
     payloads = document if isinstance(document, list) and document else [document]
-    return [_describe(package, payload) for payload in payloads]
+    return [_describe(package, payload, is_in_place) for payload in payloads]
 
 
-def _describe(package: Package, payload: object) -> Description:
+def _describe(package: Package, payload: object, is_in_place: bool) -> Description:
     problem = read_payload(payload).problem
     assert isinstance(payload, dict)
+    if is_in_place:  # its warnings are then hints for a failure
+        samples = [_sample(test) for test in payload["tests"] or ()]
+        problem = problem._replace(warnings=tuple(_what_may_mislead(payload, samples)))
     # In CPH a blank answer means that the user never filled it in.
     cases = {
         name: Pair(input, answer if isinstance(answer, bytes) and answer.strip() else None)

@@ -4,14 +4,11 @@ import os
 from pathlib import Path
 
 from popzero.core.errors import UserError
-from popzero.core.files import shown
-from popzero.core.model import PROGRAM_NAMES
-from popzero.problems.config.workspace import is_workspace
 from popzero.problems.description import Description
 from popzero.problems.layouts.package import Package
+from popzero.problems.roles import Role, program_role_of
 
 USUAL_CASE_FOLDERS = ("tests", "test", "cases", "samples")
-_ROLES = {name: role for role in ("checker", "interactor") for name in PROGRAM_NAMES[role]}
 
 
 def describe(solutions: Path, cases: Path) -> Description:
@@ -19,8 +16,6 @@ def describe(solutions: Path, cases: Path) -> Description:
 
 
 def cases_beside(solution: Path) -> Path:
-    if is_workspace(solution.parent):  # its cases/ holds every problem's
-        raise UserError(f"{shown(solution)}: say which problem it solves, with --cases PROBLEM")
     beside = (solution.parent / name for name in USUAL_CASE_FOLDERS)
     # With none of these, a folder that is not there: the problem then has no cases.
     return next(filter(os.path.isdir, beside), solution.parent / USUAL_CASE_FOLDERS[0])
@@ -40,7 +35,8 @@ def read(package: Package) -> list[Description]:
     problem = Description(package.name, cases=cases)
     problem = problem.warned("it states no limits, so the defaults apply; set time_limit")
     for source in sources_in(package):
-        if (role := _ROLES.get(Path(source).stem)) and role not in problem.settings:
-            problem = with_testlib_program(problem, role, package, source)
+        role = program_role_of(Path(source).name)
+        if role in (Role.CHECKER, Role.INTERACTOR) and role not in problem.settings:
+            problem = with_testlib_program(problem, role.value, package, source)
             problem = problem.warned(f"{source} is taken to be the {role}, in testlib's convention")
     return [problem]

@@ -12,8 +12,8 @@ from popzero.languages.table import Language
 from popzero.problems.config.workspace import is_workspace
 from popzero.problems.description import Description
 from popzero.problems.layouts.package import Package
-from popzero.problems.load import find_variants
 from popzero.problems.pairing import natural_order
+from popzero.problems.programs import find_variants
 
 _LONGEST = 48
 _WINDOWS_DEVICE = lazy_pattern(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)

@@ -1,6 +1,5 @@
 """Reading the parts that look alike in every package: cases, programs and submissions."""
 
-import ast
 import itertools
 import os
 import posixpath
@@ -13,6 +12,8 @@ from popzero.core import files
 from popzero.core.errors import UserError
 from popzero.core.model import FAILED_RUNS
 from popzero.core.words import listed
+from popzero.languages.c.source import Include, includes_of
+from popzero.languages.family import scanner_of
 from popzero.languages.table import language_of
 from popzero.problems.description import SOLUTIONS, Assembly, Content, Description, Pair
 from popzero.problems.layouts.package import Package
@@ -25,7 +26,6 @@ ANY_VERDICT: Mapping[str, object] = {"required": ["AC", *FAILURES, "CE"]}
 Fill = Callable[[Path], Content]  # it may change a file's text
 Command = tuple[str, Sequence[str], str | None]  # a source, its arguments, and the file it writes
 
-_INCLUDE = re.compile(rb'(?m)^([ \t]*#[ \t]*include[ \t]*)["<]([^">\n]+)[">]')
 _STANDARD = re.compile(r"(std\w+|math|string|assert|ctype|time|limits|unistd|windows|io|fcntl)\.h")
 _PYTHON_2 = re.compile(rb"#!.*python2")
 
@@ -84,19 +84,25 @@ def gathered(package: Package, source: str, headers: Mapping[str, Content] = {})
             content = package.files[found] if isinstance(found, str) else found
             text = content.read_bytes() if isinstance(content, Path) else content
             folder = posixpath.dirname(found) if isinstance(found, str) else ""
-            changed = _INCLUDE.sub(lambda line: rewritten(line, folder), text)
+            changed = text
+            for line in reversed(includes_of(text)):
+                if inner := gathered_as(line, folder):
+                    changed = b'%s#include "%s"%s' % (
+                        changed[: line.start],
+                        inner.encode(),
+                        changed[line.end :],
+                    )
             members[name] = content if changed == text else changed
         return names[found]
 
-    def rewritten(line: re.Match[bytes], folder: str) -> bytes:
-        written = line[2].decode(errors="replace")
-        beside, name = posixpath.normpath(posixpath.join(folder, written)), Path(written).name
+    def gathered_as(line: Include, folder: str) -> str | None:
+        beside, name = posixpath.normpath(posixpath.join(folder, line.name)), Path(line.name).name
         found = beside if beside in package.files else by_name.get(name)
-        if found is None or (line[0].endswith(b">") and name != "testlib.h"):
-            return line[0]
-        # An included source must not be compiled a second time.
+        if found is None or not (line.is_quoted or name == "testlib.h"):
+            return None
         is_source = language_of(Path(name), package.languages)
-        return line[1] + f'"{add(found, name + ".h" * bool(is_source))}"'.encode()
+        inner = add(found, f"{name}.h" if is_source else name)  # it must not be compiled twice
+        return None if line.is_quoted and inner == line.name else inner
 
     add(source, Path(source).name)
     return Assembly(package.root / source, members)
@@ -143,9 +149,10 @@ def with_testlib_program(
 
 
 def missing_headers(program: Assembly) -> list[str]:
-    texts = (one.read_bytes() if isinstance(one, Path) else one for one in program.files.values())
-    lines = (line for text in texts for line in _INCLUDE.finditer(text) if line[0].endswith(b'"'))
-    names = {line[2].decode(errors="replace") for line in lines}
+    names = set()
+    for content in program.files.values():
+        text = content.read_bytes() if isinstance(content, Path) else content
+        names |= {line.name for line in includes_of(text) if line.is_quoted}
     return sorted(
         name
         for name in names - program.files.keys()
@@ -245,24 +252,11 @@ def _reason_to_leave_out(program: Package) -> Reason | None:
         return Reason.LOST_LINK
     if not program.files:
         return Reason.MISSING
-    if any(_is_python_2(program.code(path)) for path in program.files if path.endswith(".py")):
-        return Reason.PYTHON_2
+    for path in program.files:
+        language = language_of(Path(path), program.languages)
+        if language and scanner_of(language).is_outdated(program.code(path)):
+            return Reason.PYTHON_2
     return None if can_run(program) else Reason.NOT_SET_UP
-
-
-def _is_python_2(code: str) -> bool:
-    """Old packages do not say so, because that was what .py meant."""
-    if re.search(r"(?m)^[^#\n]*\braw_input\b", code) and not re.search(
-        r"\braw_input\s*=|def raw_input", code
-    ):
-        return not re.search(r"except|version", code)
-    if not re.search(r"(?m)\bprint +[\w'\"]", code):
-        return False
-    try:
-        ast.parse(code)
-    except (SyntaxError, ValueError, RecursionError) as error:
-        return "print" in str(error)
-    return False
 
 
 def _free_name(path: Path, taken: Collection[str]) -> str:

@@ -3,13 +3,14 @@
 import glob
 import importlib
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
 from popzero.core.errors import UserError
 from popzero.core.files import relative, shown
-from popzero.languages.table import Language, installed
+from popzero.languages.table import installed
+from popzero.problems.config.workspace import Workspace
 from popzero.problems.description import Description
 from popzero.problems.layouts.package import Package
 from popzero.problems.skipped import LeftOut
@@ -61,12 +62,12 @@ def layout_of(
     return next((row for row in rows if any(_has(folder, one, names) for one in row.markers)), None)
 
 
-def read_in_place(layout: Layout, folder: Path, languages: Sequence[Language]) -> list[Description]:
+def read_in_place(layout: Layout, folder: Path, workspace: Workspace) -> list[Description]:
     """A package is named for its folder, because the names inside packages are often the same."""
-    name = relative(folder)
+    name = relative(folder, workspace.start)
     name = folder.name if name.startswith("..") or name == "." else name
     try:
-        found = layout.read(Package(folder, installed(languages)))
+        found = layout.read(Package(folder, installed(workspace.toolchain.languages)))
     except UserError as error:
         raise (
             error if isinstance(error, LeftOut) else UserError(f"{shown(folder)}: {error}")

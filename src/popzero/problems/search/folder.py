@@ -22,13 +22,28 @@ _NOT_A_CASE = re.compile(
 )
 
 
+class Folders:
+    """The folders of one search."""
+
+    def __init__(self, start: Path, languages: Sequence[Language]) -> None:
+        self.start, self.languages = start, languages
+        own = {suffix for row in (*languages, BASH) for suffix in row.suffixes}
+        self.suffixes = own | _OTHER_SUFFIXES
+        self._known: dict[Path, Folder] = {}
+
+    def at(self, path: Path) -> "Folder":
+        if path not in self._known:
+            self._known[path] = Folder(path, self)
+        return self._known[path]
+
+
 class Folder:
     """Get others through `at` and `child`, so that each path has one object."""
 
-    def __init__(self, path: Path, known: dict[Path, "Folder"], suffixes: frozenset[str]) -> None:
+    def __init__(self, path: Path, tree: "Folders") -> None:
         files.require_shallow(path)
         self.path, self.name = path, path.name
-        self._known, self._suffixes = known, suffixes
+        self._tree, self.at, self.languages = tree, tree.at, tree.languages
         self._children: dict[str, Folder] = {}
         self._texts: dict[str, str] = {}
         self.files: set[str] = set()
@@ -45,20 +60,14 @@ class Folder:
         with contextlib.suppress(OSError):  # a loop of links
             if entry.is_dir():
                 self.folders.add(entry.name)
-                self.links.update([entry.name] * entry.is_symlink())
+                if entry.is_symlink():
+                    self.links.add(entry.name)
             elif entry.is_file() or not os.path.exists(entry):  # keep a broken link, to report it
                 self.files.add(entry.name)
 
-    @classmethod
-    def first(cls, path: Path, languages: Sequence[Language]) -> "Folder":
-        suffixes = {suffix for row in (*languages, BASH) for suffix in row.suffixes}
-        known: dict[Path, Folder] = {}
-        return known.setdefault(path, cls(path, known, frozenset({*suffixes, *_OTHER_SUFFIXES})))
-
-    def at(self, path: Path) -> "Folder":
-        if path not in self._known:
-            self._known[path] = Folder(path, self._known, self._suffixes)
-        return self._known[path]
+    def label(self, name: str = "") -> str:
+        """Its path, or that of a file in it, from where the user is. Problems are named by this."""
+        return files.relative(self.path / name, self._tree.start)
 
     def child(self, name: str) -> "Folder":
         if name not in self._children:
@@ -96,7 +105,7 @@ class Folder:
         return _in_order(
             name
             for name in self.files
-            if os.path.splitext(name)[1].lower() in self._suffixes
+            if os.path.splitext(name)[1].lower() in self._tree.suffixes
             and not pairing.JUNK.fullmatch(name)
         )
 

@@ -49,7 +49,7 @@ def roles_in(folder: Folder) -> Roles:
         stem = stem_of(name)
         return is_named_for(folder, stem) or (is_generic(stem) and not role_in_name(name))
 
-    return Roles(folder.sources, folder.text, is_main)
+    return Roles(folder.sources, folder.languages, folder.text, is_main)
 
 
 def role_of(folder: Folder, name: str) -> Evidence:

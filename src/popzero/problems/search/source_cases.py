@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from popzero.core.files import relative
 from popzero.problems.description import Description
 from popzero.problems.roles import SOLUTION, Role, role_in_name, stem_of
 from popzero.problems.search import by_name, names, neighbours, shared, tool_files
@@ -180,9 +179,9 @@ def _named_for_source(found: Description, folder: Folder, source: str) -> Descri
     if names.is_generic(stem.casefold()) or names.is_named_for(folder, stem):
         return _named_for_folder(found, folder)
     is_taken = stem in folder.folders and folder.child(stem).sources
-    return found._replace(name=relative(folder.path / (source if is_taken else stem)))
+    return found._replace(name=folder.label(source if is_taken else stem))
 
 
 def _named_for_folder(found: Description, folder: Folder) -> Description:
-    name = relative(folder.path)
+    name = folder.label()
     return found._replace(name=folder.name if name == "." and not folder.has(folder.name) else name)

@@ -44,8 +44,7 @@ def from_cph(folder: Folder, source: str) -> Description | None:
     # An interactive problem's tests are dialogues, so its inputs are kept as files.
     is_interactive = read[0].settings["interactive"]
     new_cases = (folder.path, f"{os.path.splitext(source)[0]}_") if is_interactive else (own[0], "")
-    notes = tuple(note for note in read[0].warnings if re.search("decimals|checker|pattern", note))
-    return read[0]._replace(folder=folder.path, new_cases=new_cases, warnings=notes)
+    return read[0]._replace(folder=folder.path, new_cases=new_cases)
 
 
 @lru_cache(16)
@@ -62,7 +61,9 @@ def _read_cph(path: Path) -> Description:
     from popzero.problems.layouts import cph
 
     package = Package(path.parent, (), files={path.name: path})
-    return values.within(relative(path), lambda name: cph.read_file(package, name)[0], path.name)
+    return values.within(
+        relative(path), lambda name: cph.read_file(package, name, is_in_place=True)[0], path.name
+    )
 
 
 def atcoder_task(folder: Folder) -> tuple[dict[str, str], str]:

@@ -11,12 +11,12 @@ from popzero.languages.table import BASH, language_of
 from popzero.problems import pairing
 from popzero.problems.config.settings import Settings, problem_keys_of, read_workspace_settings
 from popzero.problems.config.workspace import Workspace
-from popzero.problems.description import Description
+from popzero.problems.description import Description, Project
 from popzero.problems.layouts import loose, native
 from popzero.problems.layouts.table import layout_of, read_in_place
-from popzero.problems.load import find_variants
+from popzero.problems.programs import find_variants
 from popzero.problems.search import by_name, names, neighbours, source_cases, tool_files
-from popzero.problems.search.folder import Folder
+from popzero.problems.search.folder import Folder, Folders
 from popzero.problems.search.unused import unused_cases
 from popzero.problems.skipped import LeftOut, Reason, Skipped
 
@@ -30,7 +30,7 @@ class Tree:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._languages = workspace, workspace.toolchain.languages
         self._followed: set[Path] = set()  # the folders that links lead to
-        self._at = Folder.first(workspace.root, self._languages).at
+        self._at = Folders(workspace.start, self._languages).at
         self._settings: dict[Path, Settings] = {workspace.settings_folder: workspace.settings}
 
     def search(self, top: Path) -> list[Discovery]:
@@ -45,7 +45,7 @@ class Tree:
         own = native.problem_of(path)
         if own and (variants := {one.name: one for one in find_variants(path, self._languages)}):
             if not path.is_relative_to(self._workspace.solutions):  # it is in another workspace
-                own = own._replace(name=relative(path), solutions=variants)
+                own = own._replace(name=folder.label(), solutions=variants)
             others = [name for name in folder.sources if name not in variants]
             return [
                 self._in_its_project(own, folder),
@@ -73,8 +73,8 @@ class Tree:
                 found = source_cases.without_cases(folder, source)
             else:
                 found = loose.describe(path.parent, usual)
-                if usual.is_dir() and path.parent != Path.cwd():
-                    found = found._replace(name=relative(path.parent))
+                if usual.is_dir() and path.parent != self._workspace.start:
+                    found = found._replace(name=folder.label())
         return self._problems(folder, {source: found})[0]
 
     def _walk(self, folder: Folder, walked: list[Folder]) -> Iterator[Discovery]:
@@ -84,7 +84,7 @@ class Tree:
             yield from self._walk_workspace(folder, walked)
         elif layout := layout_of(folder.path, names=folder.files | folder.folders):
             try:
-                for problem in read_in_place(layout, folder.path, self._languages):
+                for problem in read_in_place(layout, folder.path, self._workspace):
                     yield from _with_what_is_left_out(problem)
             except (UserError, OSError) as error:
                 yield Skipped.because_of(folder.path, error)
@@ -160,7 +160,7 @@ class Tree:
             are_variants = all(paired[source] == first for source in alike)
             for sources in [alike] if are_variants else [[source] for source in alike]:
                 found = paired[sources[0]]._replace(
-                    name=first.name if are_variants else relative(folder.path / sources[0]),
+                    name=first.name if are_variants else folder.label(sources[0]),
                     solutions={source: folder.path / source for source in sources},
                     solutions_folder=folder.path,
                 )
@@ -185,12 +185,10 @@ class Tree:
         return self._workspace.settings_folder, self._workspace.settings
 
     def _in_its_project(self, found: Description, folder: Folder) -> Description:
-        settings = self._project_of(folder)[1]
-        return (
-            found
-            if settings is self._workspace.settings
-            else found._replace(project=problem_keys_of(settings))
-        )
+        top, settings = self._project_of(folder)
+        if settings is self._workspace.settings:
+            return found
+        return found._replace(project=Project(top / "pyproject.toml", problem_keys_of(settings)))
 
 
 def _with_what_is_left_out(found: Description) -> Iterator[Discovery]:

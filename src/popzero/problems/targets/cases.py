@@ -1,45 +1,121 @@
-"""Picking the cases to run: one that the user named, or an interactive problem's samples."""
+"""Picking the cases to run: those that the user named, or an interactive problem's samples."""
 
-import os
+import fnmatch
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from popzero.core.errors import UserError, suggest
-from popzero.core.model import Case, CaseFiles, InlineCase, Problem, Programs, TaskType
+from popzero.core.files import shown
+from popzero.core.model import (
+    REPLAY,
+    Case,
+    CaseFiles,
+    InlineCase,
+    Problem,
+    Programs,
+    Solution,
+    Verdict,
+)
+from popzero.problems.config.workspace import Workspace
+
+_REPLAY_NOTE = "a replay repeats the sample's replies, so other queries are not always wrong"
 
 
-def find_case(problem: Problem, word: str) -> Case:
+def find_case(problem: Problem, word: str, workspace: Workspace) -> Case:
     """By its name, as an input file, or by the number that ends its name."""
+    path = workspace.path_of(word)
     for case in problem.cases:
-        if case.name == word:
+        if case.name == word or (isinstance(case.source, CaseFiles) and case.source.input == path):
             return case
-    if os.path.isfile(word):
-        return Case(word, CaseFiles(Path(os.path.abspath(word)), None))
+    if path.is_file():
+        return _case_of_file(path)
     for case in problem.cases:
         if word.isdecimal() and re.search(rf"(?<!\d)0*{word}$", case.name):
             return case
+    hint = suggest(word, (case.name for case in problem.cases))
+    raise UserError(f"{problem.name} has no case '{word}', and it is not a file; {hint}")
+
+
+def narrowed(
+    groups: Sequence[Sequence[Solution]], patterns: Sequence[str], cases_folder: Path | None
+) -> list[Solution]:
+    """Each group is one problem's solutions. They keep only the cases that match a pattern."""
+    for pattern in patterns if groups else ():
+        names = {case.name for group in groups for case in group[0].problem.cases}
+        if not any(_matches(name, [pattern]) for name in names):
+            raise UserError(f"no case '{pattern}'; {suggest(pattern, names)}")
+    solutions: list[Solution] = []
+    for group in groups:
+        problem = group[0].problem
+        if patterns:
+            cases = tuple(case for case in problem.cases if _matches(case.name, patterns))
+            problem = problem._replace(cases=cases).with_checking(subtasks=None)
+        if not patterns and cases_folder in (None, problem.folder):
+            solutions += group
+        elif problem.cases or not patterns:
+            solutions += [_on_a_part(solution, problem) for solution in group]
+    return solutions
+
+
+def require_cases(solutions: Sequence[Solution], cases_folder: Path | None = None) -> None:
+    if any(solution.problem.cases for solution in solutions):
+        return
+    problem = solutions[0].problem
+    if problem.missing_program:
+        raise UserError(
+            f"{problem.name} is interactive, and has no cases in {shown(problem.folder)}\n"
+            "try `popzero run --replay`, "
+            "play the judge with `popzero exec`, or use `popzero new --interactor`"
+        )
+    remedy = "name their folder with --cases"
+    if problem.folder.parent.name == "cases" or problem.page.url or problem.storage.new_cases[1]:
+        remedy = f"use `popzero add {problem.name}`"
+    folder = cases_folder or problem.folder
+    if not folder.exists() and folder.parent == solutions[0].path.parent:
+        folder = folder.parent
     raise UserError(
-        f"{problem.name} has no case '{word}'; {suggest(word, (one.name for one in problem.cases))}"
+        f"no cases in {shown(folder)}; put pairs such as 1.in and 1.out there, or {remedy}"
     )
 
 
 def replayed(problem: Problem) -> Problem:
-    """Its sample dialogues as plain cases: all that the judge wrote, and all that was answered."""
-    from popzero.problems.layouts.cph import dialogues_in
+    """Its sample dialogues as cases: all that the judge wrote, and all that was answered."""
+    from popzero.problems.layouts.cph import dialogues_in  # few runs need it
 
-    text = problem.transcript
+    text = problem.page.transcript
     if isinstance(text, Path):
         text = text.read_bytes() if text.is_file() else None
-    if not (dialogues := dialogues_in(text or b"")):
+    dialogues = dialogues_in(text or b"")
+    if not dialogues:
         raise UserError(
             f"{problem.name} has no sample dialogue; play the judge with `popzero exec`"
         )
     cases = [
         Case(f"dialogue_{number}", InlineCase(*pair)) for number, pair in enumerate(dialogues, 1)
     ]
-    return problem._replace(
-        cases=tuple(cases),
-        task=TaskType("replay"),
-        programs=Programs(),
-        notes=("a replay repeats the sample's replies, so other queries are not always wrong",),
+    page = problem.page._replace(notes=(_REPLAY_NOTE,))
+    problem = problem._replace(cases=tuple(cases), programs=Programs(), page=page)
+    return problem.with_checking(task=REPLAY)
+
+
+def _case_of_file(path: Path) -> Case:
+    """With no answer beside it, the reference gives one."""
+    for suffix in (".out", ".ans"):
+        answer = path.with_suffix(suffix)
+        if answer != path and answer.is_file():
+            return Case(path.name, CaseFiles(path, answer))
+    return Case(path.name, InlineCase(path.read_bytes(), label=shown(path)))
+
+
+def _on_a_part(solution: Solution, problem: Problem) -> Solution:
+    """An expected failure may lie among the cases that were left out."""
+    expected = tuple(dict.fromkeys([*solution.expected, Verdict.AC]))
+    return solution._replace(problem=problem, expected=expected, expected_score=None)
+
+
+def _matches(name: str, patterns: Sequence[str]) -> bool:
+    return any(
+        f"{name}/".startswith(f"{pattern}/") or fnmatch.fnmatchcase(name, pattern)
+        for pattern in patterns
     )

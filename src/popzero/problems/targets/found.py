@@ -3,13 +3,14 @@
 import fnmatch
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from pathlib import Path
+from shutil import which
 from typing import NamedTuple
 
 from popzero.core.errors import UserError
-from popzero.core.files import relative, which
+from popzero.core.files import relative
 from popzero.core.model import Solution, group_by
 from popzero.languages.table import BASH, language_of
 from popzero.problems.config.template import Templates
@@ -69,12 +70,12 @@ class Found(NamedTuple):
             skipped.append(Skipped(entry.path, reason) if is_newly_excluded else entry)
         return Found(self.solutions, skipped)._leaving_out(excluded)
 
-    def without_templates(self, workspace: Workspace, named: Sequence[str]) -> "Found":
+    def without_templates(self, workspace: Workspace, named: Collection[Path]) -> "Found":
         """Leave out untouched templates, unless the user named that file or only that problem."""
-        templates, kept = Templates(workspace), set(map(os.path.abspath, named))
+        templates = Templates(workspace)
 
         def untouched(solution: Solution) -> Skipped | None:
-            if str(solution.path) not in kept and templates.made(solution.path):
+            if solution.path not in named and templates.made(solution.path):
                 return Skipped(solution.path, Reason.UNTOUCHED)
             return None
 
@@ -82,14 +83,14 @@ class Found(NamedTuple):
         is_one_problem = len({solution.problem for solution in self.solutions}) == 1
         return self if named and is_one_problem and not rest.solutions else rest
 
-    def without_missing_compilers(self, workspace: Workspace, named: Sequence[str]) -> "Found":
+    def without_missing_compilers(self, workspace: Workspace, named: Collection[Path]) -> "Found":
         """A file that the user named stays, so that building it says what to install."""
-        languages, kept = (BASH, *workspace.toolchain.languages), set(map(os.path.abspath, named))
+        languages = BASH, *workspace.toolchain.languages
         is_installed = cache(which)
 
         def lacks_its_compiler(solution: Solution) -> Skipped | None:
             language = language_of(solution.path, languages)
-            if not language or "{" in language.tool or str(solution.path) in kept:
+            if not language or "{" in language.tool or solution.path in named:
                 return None
             if is_installed(language.tool):
                 return None
@@ -104,8 +105,10 @@ class Found(NamedTuple):
         problems = group_by(self.solutions, lambda solution: solution.problem)[index - 1 :: count]
         return self._replace(solutions=[solution for group in problems for solution in group])
 
-    def required(self) -> "Found":
+    def required(self, workspace: Workspace) -> "Found":
         """Raises UserError if there is nothing to judge."""
+        if not (self.solutions or self.skipped):
+            workspace.require()
         if not self.solutions:
             raise UserError(self.why_empty())
         return self

@@ -6,6 +6,7 @@ import os
 import signal
 import time
 
+from popzero.process import launchers
 from popzero.process.backends import unix
 from popzero.process.backends.cpu_wait import CpuWaitEstimate
 from popzero.process.backends.unix import pause
@@ -23,7 +24,7 @@ TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
 PAGES_PER_MIB = (1 << 20) / os.sysconf("SC_PAGE_SIZE")
 # An older kernel, a sandbox or WSL 1 may lack these files.
 HAS_SCHEDSTAT = os.path.exists("/proc/self/schedstat")
-_SMAPS = "smaps_rollup" if os.path.exists("/proc/self/smaps_rollup") else "smaps"
+HAS_SMAPS = os.path.exists("/proc/self/smaps_rollup")
 
 _own_peak = [0.0]
 _listed: dict[tuple[int, int, int], list[int]] = {}
@@ -60,7 +61,7 @@ class Child:
 
     def __init__(self, request: RequestMessage, streams: tuple[int, int, int]) -> None:
         unix.enter(request)
-        self.pid = unix.start(request, streams, unix.environment_of(request))
+        self.pid = launchers.start(request, streams, unix.environment_of(request))
         self._peak = unix.PeakMemory(request["memory_mib"])
         self._cpu_wait = CpuWaitEstimate()
         _running.append(self.pid)
@@ -158,9 +159,9 @@ def descendants(since: int | None = None) -> list[Process]:
 
 def proportional_mib(process: Process) -> float:
     """Resident memory, with each shared page divided among those who share it."""
-    if not os.path.exists(f"/proc/self/{_SMAPS}"):
+    if not HAS_SMAPS:
         return process.resident_mib
-    return _mib(_read(f"/proc/{process.pid}/{_SMAPS}"), b"\nPss:")
+    return _mib(_read(f"/proc/{process.pid}/smaps_rollup"), b"\nPss:")
 
 
 def exceeds_own_peak(mib: float) -> bool:

@@ -15,6 +15,7 @@ import time
 
 import psutil
 
+from popzero.process import launchers
 from popzero.process.backends import unix
 from popzero.process.backends.cpu_wait import CpuWaitEstimate
 from popzero.process.backends.unix import pause, prepare
@@ -47,7 +48,7 @@ class Child:
         unix.enter(request)
         mark, unrelated = os.urandom(8).hex(), set(psutil.pids())
         environment = unix.environment_of(request) | {MARK.encode(): mark.encode()}
-        self.pid = unix.start(request, streams, environment)
+        self.pid = launchers.start(request, streams, environment)
         self._tree = _ProcessTree(self.pid, mark, unrelated)
         self._ending: tuple[int, resource.struct_rusage] | None = None
         self._cpu_s: dict[int, float] = {}  # the last reading of each process, living or dead

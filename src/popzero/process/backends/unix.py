@@ -7,18 +7,16 @@ import resource
 import select
 import signal
 
-from popzero.process.confine import allow_writes_only_in
 from popzero.process.protocol import MIB
 from popzero.process.rlimits import allow_stack, lift_inherited_limits, set_limit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping
+    from collections.abc import Callable
 
     from popzero.process.protocol import RequestMessage
 
 ENVIRONMENT = {**os.environb, b"PYTHONUTF8": b"1"}  # as on a judge, whatever the user's locale
-_IGNORED_BY_PYTHON = (signal.SIGPIPE, signal.SIGXFSZ)  # a child would inherit that
 
 _wakeup, _wakeup_writer = os.pipe()
 
@@ -54,62 +52,6 @@ def environment_of(request: RequestMessage) -> dict[bytes, bytes]:
         os.fsencode(name): os.fsencode(value) for name, value in request["environment"].items()
     }
     return ENVIRONMENT | added if added else ENVIRONMENT
-
-
-def start(
-    request: RequestMessage, streams: tuple[int, int, int], environment: Mapping[bytes, bytes]
-) -> int:
-    if request["writable"]:
-        return _fork_and_exec(request["argv"], streams, environment, request["writable"])
-    return spawn(request["argv"], streams, environment)
-
-
-def spawn(
-    argv: list[str], streams: tuple[int, int, int], environment: Mapping[bytes, bytes]
-) -> int:
-    """Start a program in a session of its own, and return its process id."""
-    try:
-        return os.posix_spawn(
-            argv[0],
-            argv,
-            environment,
-            file_actions=[(os.POSIX_SPAWN_DUP2, fd, target) for target, fd in enumerate(streams)],
-            setsid=True,
-            setsigdef=_IGNORED_BY_PYTHON,
-        )
-    except (NotImplementedError, AttributeError):  # conda-forge's and uv's builds lack setsid here
-        return _fork_and_exec(argv, streams, environment)
-
-
-def _fork_and_exec(
-    argv: list[str],
-    streams: tuple[int, int, int],
-    environment: Mapping[bytes, bytes],
-    writable: str = "",
-) -> int:
-    """This has the same effect as posix_spawn, but it takes about half a millisecond longer."""
-    reader, writer = os.pipe()  # a successful exec closes it; a failed one writes its errno
-    if not (pid := os.fork()):
-        try:
-            os.setsid()
-            for number in _IGNORED_BY_PYTHON:
-                signal.signal(number, signal.SIG_DFL)
-            for target, fd in enumerate(streams):
-                os.dup2(fd, target)
-            if writable:
-                allow_writes_only_in(writable)
-            os.execve(argv[0], argv, environment)
-        except OSError as error:
-            os.write(writer, b"%d" % (error.errno or 0))
-        finally:
-            os._exit(127)
-    os.close(writer)
-    failure = os.read(reader, 16)
-    os.close(reader)
-    if failure:
-        os.waitpid(pid, 0)
-        raise OSError(int(failure), os.strerror(int(failure)), argv[0])
-    return pid
 
 
 class PeakMemory:

@@ -26,8 +26,6 @@ assert sys.platform == "win32"
 CREATE_SUSPENDED = 0x4
 NO_ERROR_DIALOGS = 0x8003
 KILLING_S = 1.0  # then give up on a process that cannot be killed
-# Wine does not report another process's CPU time, so elapsed time is used there.
-UNDER_WINE = hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
 
 _environment = {**os.environ, "PYTHONUTF8": "1"}  # as on a judge, and not the local code page
 _running: list[Child] = []
@@ -71,7 +69,6 @@ class Child:
             self._start(request, streams)
         except OSError as error:  # Windows does not say which file
             raise OSError(error.errno, error.strerror, request["argv"][0]) from None
-        self._started = time.perf_counter()
         self._peak = 0.0
         self._cpu_wait = CpuWaitEstimate()
         _running.append(self)
@@ -87,7 +84,7 @@ class Child:
                 memory = psutil.Process(pid).memory_info()
                 resident += memory.rss
                 self._peak = max(self._peak, resident / MIB, memory.peak_wset / MIB)
-        cpu_s = self._cpu_s()
+        cpu_s = self.job.cpu_s()
         self._cpu_wait.note(cpu_s)
         return cpu_s, self._peak
 
@@ -97,7 +94,7 @@ class Child:
 
     def finish(self) -> tuple[int, float, float]:
         """Kill what is left of it. Returns its exit status, CPU seconds and peak MiB."""
-        cpu_s, peak = self._cpu_s(), max(self._peak, self.job.leader_peak_bytes() / MIB)
+        cpu_s, peak = self.job.cpu_s(), max(self._peak, self.job.leader_peak_bytes() / MIB)
         deadline = time.monotonic() + KILLING_S
         self.job.kill()
         status = self._process.wait()
@@ -123,9 +120,6 @@ class Child:
         except BaseException:
             self._process.kill()
             raise
-
-    def _cpu_s(self) -> float:
-        return time.perf_counter() - self._started if UNDER_WINE else self.job.cpu_s()
 
 
 class _Accounting(ctypes.Structure):

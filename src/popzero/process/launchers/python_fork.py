@@ -1,7 +1,7 @@
-"""A supervisor that starts Python programs by forking itself, to skip Python's start-up.
+"""Starting a Python program by forking the supervisor, to skip Python's start-up.
 
-Limits, accounting and killing are the ordinary supervisor's. All its children share one hash seed,
-and their timings leave out start-up, so it serves searches and never decides a verdict.
+All such runs share one hash seed, and their timings leave out start-up. So this launcher serves
+searches, and never decides a verdict.
 """
 
 from __future__ import annotations
@@ -13,14 +13,13 @@ import io
 import os
 import sys
 
-from popzero.process.backends import unix
-from popzero.process.supervisor import main
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
     from types import CodeType
     from typing import NoReturn
+
+    from popzero.process.protocol import RequestMessage, Streams
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
 _LAUNCHER = [sys.executable, os.path.join(_PACKAGE, "languages", "guest", "launch.py")]
@@ -32,26 +31,22 @@ _SHAREABLE = frozenset(
     | {"pathlib", "random", "re", "statistics", "string", "threading", "typing"}
 )
 
-_spawn_normally = unix.spawn
 _compiled: dict[tuple[str, str, int], CodeType | None] = {}
 
 _FLUSH_FAILED = 120  # the interpreter's own status for this
 _ENCODING, _ERRORS = sys.stdout.encoding, sys.stdout.errors
 
 
-def serve(scratch: str) -> None:
-    unix.spawn = _spawn
-    main.serve(scratch)
-
-
-def _spawn(
-    argv: list[str], streams: tuple[int, int, int], environment: Mapping[bytes, bytes]
-) -> int:
+def start(
+    request: RequestMessage, streams: Streams, environment: Mapping[bytes, bytes]
+) -> int | None:
+    argv = request["argv"]
     options = [word for word in argv[2:4] if word.startswith("--")]
-    is_plain = argv[:2] == _LAUNCHER and environment is unix.ENVIRONMENT and len(options) == 1
-    code = _code_of(options[0].removeprefix("--text="), argv[4]) if is_plain else None
+    if argv[:2] != _LAUNCHER or len(options) != 1 or request["environment"]:
+        return None
+    code = _code_of(options[0].removeprefix("--text="), argv[4])
     if code is None:
-        return _spawn_normally(argv, streams, environment)
+        return None
     return os.fork() or _run_in_child(code, argv[3], argv[4:], streams)
 
 
@@ -78,9 +73,7 @@ def _load(text: str, path: str) -> CodeType | None:
     return code
 
 
-def _run_in_child(
-    code: CodeType, folders: str, argv: list[str], streams: tuple[int, int, int]
-) -> NoReturn:
+def _run_in_child(code: CodeType, folders: str, argv: list[str], streams: Streams) -> NoReturn:
     """Do what launch.py does. It must not return, or the child would run supervisor code."""
     status = 1
     try:
@@ -97,7 +90,7 @@ def _run_in_child(
         os._exit(status)
 
 
-def _detach(streams: tuple[int, int, int]) -> None:
+def _detach(streams: Streams) -> None:
     os.setsid()
     gc.freeze()  # collecting the supervisor's objects would copy all its pages
     _signal.set_wakeup_fd(-1)

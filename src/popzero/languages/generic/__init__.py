@@ -1,0 +1,1 @@
+"""What is done for a language whose family has no way of its own."""
