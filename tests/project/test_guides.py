@@ -8,6 +8,7 @@ import re
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -106,7 +107,7 @@ def test_the_guide_to_submitting(project):
 
 
 def test_every_guide_is_followed_here():
-    text = (REPOSITORY / "tests/test_guides.py").read_text()
+    text = Path(__file__).read_text()
     assert all(f'"{path.name}"' in text for path in (REPOSITORY / "docs/guides").iterdir())
 
 
