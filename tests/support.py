@@ -1,12 +1,22 @@
 """A throw-away folder in which tests use popzero as a user does: through its command line."""
 
+import atexit
+import contextlib
+import functools
 import json
+import marshal
 import os
+import queue
+import re
 import shutil
+import signal
+import socket
 import subprocess
 import sys
+import tempfile
 import textwrap
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +25,7 @@ import pytest
 
 REPOSITORY = Path(__file__).parents[1]
 SUM = "print(sum(map(int, input().split())))\n"
+FORKS = sys.platform == "linux" and "POPZERO_FRESH" not in os.environ
 
 
 def needs(tool):
@@ -72,6 +83,7 @@ class Project:
         }
         for variable, default in (("RUSTUP_HOME", ".rustup"), ("PYENV_ROOT", ".pyenv")):
             self.env.setdefault(variable, str(Path.home() / default))
+        self._usual = _read_at_start(self.env)
 
     def write(self, files):
         """Text is dedented; bytes are written as they are."""
@@ -98,16 +110,26 @@ class Project:
         )
 
     def popzero(self, *arguments, stdin="", **options):
+        """Runs a command to its end, in a forked process unless that could make a difference."""
+        env = self.env | (options.get("env") or {})
+        if FORKS and options.keys() <= {"cwd", "env"} and _read_at_start(env) == self._usual:
+            finished = _forked([*map(str, arguments)], options.get("cwd", self.root), env, stdin)
+        else:
+            finished = self._fresh(arguments, stdin, **options)
+        assert "Traceback (most recent call last)" not in finished.err, finished.err
+        return finished
+
+    def _fresh(self, arguments, stdin="", **options):
         with self.start(*arguments, stdin=subprocess.PIPE, **options) as process:
             try:
                 out, err = process.communicate(stdin, timeout=110)
             finally:
                 process.kill()
-        assert "Traceback (most recent call last)" not in err, err
         return Finished(process.returncode, out, err)
 
     def pytest(self, *arguments):
-        return self.popzero("-p", "popzero.plugin", *arguments, module="pytest")
+        unused = "-p", "no:hypothesispytest", "-p", "no:anyio"  # they take time to load
+        return self.popzero("-p", "popzero.plugin", *unused, *arguments, module="pytest")
 
     def verdicts(self, *arguments, **options):
         """Run, and return {"good.py": {"1": "AC"}}."""
@@ -130,6 +152,91 @@ class Project:
         finished = self.popzero("run", name, "--cases", "tests", "--json", *flags)
         assert "solutions" in finished.json, finished.err
         return finished.json["solutions"][0]["cases"][0]
+
+
+def _read_at_start(env):
+    """The variables that a Python which is running already would not heed."""
+    return {k: v for k, v in env.items() if k.startswith(("PYTHON", "LANG", "LC_", "LOC", "LD_"))}
+
+
+class Forker:
+    """A running forking.py."""
+
+    def __init__(self, modules, env):
+        self.socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        script = Path(__file__).with_name("forking.py")
+        with theirs:
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", script, str(theirs.fileno()), *modules],
+                env=env,
+                pass_fds=[theirs.fileno()],
+                # Python notes the kind of each stream as it starts, and the children get pipes.
+                **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE),
+            )
+
+    def run(self, arguments, cwd, env, stdin):
+        (their_in, our_in), (our_out, their_out), (our_err, their_err) = (os.pipe() for _ in "012")
+        streams = their_in, their_out, their_err
+        socket.send_fds(self.socket, [marshal.dumps((arguments, str(cwd), env))], streams)
+        for stream in streams:
+            os.close(stream)
+        pid = self._receive()
+        with ThreadPoolExecutor(3) as pool:
+            pool.submit(_write, our_in, stdin)
+            out, err = pool.submit(_read, our_out), pool.submit(_read, our_err)
+            try:
+                status = self._receive()
+            except BaseException:  # the test timed out or was interrupted
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
+                self._receive()
+                raise
+        return Finished(status, out.result(), err.result())
+
+    def _receive(self):
+        number = self.socket.recv(32)
+        assert number, self.process.stderr.read().decode()
+        return int(number)
+
+    def close(self):
+        self.socket.close()
+        self.process.communicate()
+
+
+def _write(descriptor, text):
+    with contextlib.suppress(BrokenPipeError), open(descriptor, "w", encoding="utf-8") as stream:
+        stream.write(text)
+
+
+def _read(descriptor):
+    with open(descriptor, encoding="utf-8") as stream:
+        return stream.read()
+
+
+@functools.cache
+def _forkers():
+    """They import what these commands do, so that no module of popzero is named here."""
+    commands = "run", "run --json", "stress -h", "bench -h", "import -h", "submit -h"
+    with tempfile.TemporaryDirectory() as folder:
+        project = Project(Path(folder)).write({"a.py": "print(0)"} | sums_in("tests"))
+        timed = {"PYTHONPROFILEIMPORTTIME": "1"}
+        log = "".join(project._fresh(words.split(), env=timed).err for words in commands)
+    modules = dict.fromkeys(re.findall(r"(?m)^import time:.*\d \| +(\S+)$", log))
+    forkers = queue.SimpleQueue()
+    # Two take turns, so that a repeated command gets another hash seed, as it would for a user.
+    for _ in range(2):
+        forkers.put(forker := Forker(modules, project.env))
+        atexit.register(forker.close)
+    return forkers
+
+
+def _forked(*command):
+    forkers = _forkers()
+    forker = forkers.get()
+    try:
+        return forker.run(*command)
+    finally:
+        forkers.put(forker)
 
 
 def recording_pid(log):
