@@ -69,7 +69,8 @@ def test_a_variant_known_to_be_wrong_is_not_ranked_where_it_happens_to_pass(sums
     sums.write(
         {"solutions/sum/cheat.py": "print(3)", "cases/sum/problem.toml": "expect.'cheat.py' = 'WA'"}
     )
-    assert variants(sums.popzero("bench", "--case", "1", "--json"))["cheat.py"]["ratio"] is None
+    found = variants(sums.popzero("bench", "--case", "1", "--json", *QUICKLY))
+    assert (found["cheat.py"]["ratio"], found["good.py"]["ratio"]) == (None, 1)
 
 
 def test_loose_copies_are_too_close_to_call(sums):

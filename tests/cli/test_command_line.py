@@ -72,4 +72,6 @@ def test_a_natural_mistake_gets_a_useful_hint(project, words, hint):
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_help_spells_out_the_word_default(project, command):
-    assert not re.search(r"\([\d.]+\)", project.popzero(command, "--help").out)
+    shown = project.popzero(command, "--help").out
+    assert f"popzero {command}" in shown
+    assert not re.search(r"\([\d.]+\)", shown)

@@ -128,7 +128,8 @@ def test_a_problem_without_cases_is_not_a_success(sums):
 
 def test_an_expected_failure_is_quiet(sums):
     assert expecting(sums, "print(3)", ["WA"]) == (0, "WA", ["AC", "WA"])
-    assert "rerun" not in sums.popzero().out
+    finished = sums.popzero()
+    assert (finished.status, "rerun" in finished.out) == (0, False)
 
 
 def test_an_expected_failure_that_passes_is_reported(sums):

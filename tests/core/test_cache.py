@@ -79,6 +79,7 @@ def test_a_python_solution_that_is_saved_is_judged_as_it_was(project):
     old = saving(project.root / "solutions/sum/good.py", "print(42)") + "print(3)"
     project.sum_workspace().write({"solutions/sum/good.py": old})
     assert project.verdicts("-j", "1") == {"good.py": {"1": "AC", "2": "WA"}}
+    assert (project.root / "solutions/sum/good.py").read_text() == "print(42)"
 
 
 @pytest.mark.parametrize("kind", ["module", "script", "sourced_script"])
@@ -108,6 +109,7 @@ def test_a_file_that_is_saved_with_no_change_disturbs_nothing(project):
         {"solutions/sum/good.py": "import _n\n" + SUM, "solutions/sum/_n.py": touches}
     )
     assert project.popzero("-j", "1").status == 0
+    assert once.exists()
 
 
 def test_stress_keeps_to_one_text(project):
@@ -124,6 +126,7 @@ def test_stress_keeps_to_one_text(project):
         ).status
         == 0
     )
+    assert (project.root / "a.py").read_text() == "print(2)"
 
 
 def test_pin_keeps_an_edit_that_is_saved_meanwhile(project):
@@ -234,3 +237,4 @@ def test_a_cache_that_is_cleared_as_a_build_ends(project):
     command = f"{project.root}/cc -o {{binary}} {{sources}}"
     project.write({"pyproject.toml": f"tool.popzero.languages.c.compile = '{command}'"})
     assert project.judge('int puts(); int main() { puts("3"); }', name="a.c")["verdict"] == "AC"
+    assert (project.home / "once").exists()

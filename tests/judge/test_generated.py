@@ -59,7 +59,9 @@ def test_editing_the_generator_is_noticed(generated):
 def test_a_damaged_cache_is_mended(generated):
     generated.popzero("pin", "sum")
     generated.popzero()
-    for path in (generated.root / ".popzero/cases/sum").iterdir():
+    stored = list((generated.root / ".popzero/cases/sum").iterdir())
+    assert stored
+    for path in stored:
         path.write_text("1 1")
     assert generated.popzero().status == 0
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import recording_pid, survivors
+from support import recorded, recording_pid, survivors
 
 pytestmark = pytest.mark.usefixtures("each_backend")
 
@@ -113,12 +113,12 @@ def test_a_child_that_holds_the_pipe_is_killed(project):
 import os, time
 if not os.fork():
     os.setsid(); {recording_pid(log)}; time.sleep(9); os._exit(0)
-while not os.path.exists({str(log)!r}): time.sleep(0.01)
+while not os.path.exists({str(log)!r}) or not os.path.getsize({str(log)!r}): time.sleep(0.01)
 print(1)
 """
     case = play(project, leaver, "import sys\nexit(sys.stdin.read() != '1\\n')")
     assert case["verdict"] == "AC"
-    assert survivors(log) == []
+    assert (len(recorded(log)), survivors(log)) == (1, [])
 
 
 def test_a_checker_reads_what_a_testlib_interactor_wrote(project):

@@ -74,6 +74,7 @@ def damaged(value):
 @settings(max_examples=300)
 @given(damaged(GOOD))
 def test_a_damaged_description_is_refused_or_drawn(document):
+    assert parse().moves
     try:
         scene = parse_scene(json.dumps(document).encode())
     except UserError as error:

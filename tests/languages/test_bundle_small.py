@@ -211,7 +211,8 @@ def test_bundle_knows_the_macros_and_the_size_limit_of_the_problems_judge(projec
         "solutions/a/small.cpp": f'#{test}\n#include "debug.h"\n#endif\nint main() {{}}',
         "solutions/a/large.cpp": '#include "debug.h"\nint main() {}',
     }
-    assert len(project.write(files).popzero("bundle", "a/small").out) < 100
+    small = project.write(files).popzero("bundle", "a/small").out
+    assert "int main" in small and len(small) < 100
     assert "over the limit of 64 KiB" in project.popzero("bundle", "a/large").err
 
 

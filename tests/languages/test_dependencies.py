@@ -422,6 +422,7 @@ def test_a_log_that_the_run_command_writes_is_no_edit(project):
     project.write({"pyproject.toml": settings, "log": "", "a.sh": "echo 3"})
     project.write({"tests/1.in": "", "tests/1.out": "3"})
     assert project.verdicts("a.sh") == {"a.sh": {"1": "AC"}}
+    assert (project.root / "log").read_text()
 
 
 def test_a_case_that_is_saved_while_it_runs_is_run_again(project):

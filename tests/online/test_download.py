@@ -87,7 +87,9 @@ def download(user, serve):
         site.pages = pages | dict(changes) | ({next(iter(pages)): samples} if samples else {})
         settings = f"[tool.popzero.judges.{judge}]\nurl = '{site.origin}'"
         user.write({"pyproject.toml": settings, "cases/.keep": "", "solutions/.keep": ""})
-        return user.popzero("import", site.origin + path, "--name", "sum", *flags)
+        finished = user.popzero("import", site.origin + path, "--name", "sum", *flags)
+        assert site.requests, finished.err
+        return finished
 
     return run
 

@@ -108,6 +108,8 @@ def test_a_source_that_a_killed_submit_left_expires(user, listening):
     left.parent.mkdir(parents=True)
     left.write_text(json.dumps({"format": 1, "until": 1, "job": JOB}))
     assert json.loads(ask(listening)[2]) == {"empty": True}
+    left.write_text(json.dumps({"format": 1, "until": 1e12, "job": JOB}))
+    assert json.loads(ask(listening)[2]) == JOB
 
 
 def test_if_nothing_collects_it_the_clipboard_gets_it(user, port):

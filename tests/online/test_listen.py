@@ -73,13 +73,21 @@ def problems(project):
 
 
 def test_what_is_acknowledged_while_it_stops_is_saved(project, listener):
-    listener.process.terminate()
     acknowledged = []
-    with contextlib.suppress(OSError, http.client.HTTPException):
-        for title in "ABC":
-            assert listener.post(payload(name=title)) == 200
-            acknowledged.append(title.lower())
-    listener.process.communicate(timeout=30)
+
+    def send_until_it_is_gone():
+        with contextlib.suppress(OSError, http.client.HTTPException):
+            for number in range(60):
+                assert listener.post(payload(name=f"p{number}", url="")) == 200
+                acknowledged.append(f"p{number}")
+
+    # Saving is slower than answering, so the signal comes while some problems still wait.
+    with ThreadPoolExecutor(1) as pool:
+        sender = pool.submit(send_until_it_is_gone)
+        assert eventually(lambda: len(acknowledged) >= 10 or sender.done())
+        listener.stop()
+        sender.result()
+    assert len(acknowledged) >= 10
     assert set(acknowledged) <= problems(project).keys()
 
 
@@ -210,6 +218,7 @@ JSON = st.recursive(
 
 @given(st.sampled_from([*payload(), "interactive"]), JSON)
 def test_a_field_of_any_shape_is_read_or_refused(key, value):
+    assert read_payload(payload()).problem.settings["title"] == "A. Sum"
     with contextlib.suppress(UserError):
         settings = read_payload(payload(**{key: value})).problem.settings
         assert settings["title"].isprintable()

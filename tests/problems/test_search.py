@@ -365,7 +365,7 @@ def test_every_source_in_a_random_tree_is_paired_or_left_out_once(project, seed)
     paired = [path for sources, _ in problems.values() for path in sources]
     sources = [path for path in paths if path.endswith((".py", ".cpp"))]
     assert sorted([*paired, *skipped.keys() & set(sources)]) == sorted(sources)
-    assert all(cases for _, cases in problems.values())
+    assert problems and all(cases for _, cases in problems.values())
 
 
 def test_sources_with_one_stem_keep_their_own_cases(project):

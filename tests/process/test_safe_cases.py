@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from signal import Signals
 
 import pytest
 
@@ -52,7 +53,9 @@ def test_files_beside_the_source_are_those_of_the_run(project, sign, verdict):
 def test_a_path_to_the_answer_cannot_be_written(project, command, name, source):
     project.write({f"p/{name}": source.replace("ROOT", str(project.root))} | sums_in("p"))
     before = snapshot(project.root)
-    project.start(*command).communicate()
+    with project.start(*command) as process:
+        process.communicate()
+    assert process.returncode != 2  # which would mean that the program never ran
     assert snapshot(project.root) == before
     assert project.popzero().status == 1
 
@@ -90,7 +93,8 @@ def test_an_interrupted_add_leaves_a_whole_case_or_none(project, signal, link):
     inject = f"inject=link,linkat:signal={signal}:when={link}"
     argv = ["strace", "-o", "/dev/null", "-e", "trace=link,linkat", "-e", inject, sys.executable]
     argv += ["-m", "popzero", "add", "sum", "--answer", "9"]
-    assert subprocess.run(argv, input=b"4 5", cwd=project.root, env=project.env).returncode
+    status = subprocess.run(argv, input=b"4 5", cwd=project.root, env=project.env).returncode
+    assert status == (130 if signal == "SIGINT" else -Signals[signal])
     assert project.popzero().status == 0
     added = {path.name for path in (project.root / "cases/sum").iterdir() if path.stem not in "12"}
     assert added in (set(), {"added_1.in", "added_1.out"})
