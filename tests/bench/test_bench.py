@@ -213,3 +213,23 @@ def test_an_interrupted_bench_prints_what_it_has(sums, flags):
         assert document["scaling"][0]["variants"][0]["points"]
     else:
         assert len(document["groups"][0]["variants"][0]["samples_s"]) == 5
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["print(0)", "print({'1 2': 3, '20 22': 42}.get(input(), -1))"],
+    ids=["at_once", "later"],
+)
+def test_growth_with_no_correct_variant_gives_verdicts_and_no_plot(project, source):
+    files = {
+        "cases/sum/generate.py": "import sys; print(*sys.argv[1:3])",
+        "cases/sum/problem.toml": "reference = '_r.py'",
+    }
+    project.sum_workspace().write(
+        files | {"solutions/sum/good.py": source, "solutions/sum/_r.py": SUM}
+    )
+    finished = project.popzero(
+        "bench", "--scale", "--plot", "p.png", "--html", "p.html", "--markdown", "p.md"
+    )
+    assert (finished.status, "WA" in finished.out) == (1, True)
+    assert [(project.root / name).exists() for name in ("p.png", "p.html")] == [False, True]

@@ -90,22 +90,3 @@ def test_github(many):
     text = summary.read_text()
     assert text.startswith("earlier\n### popzero: FAILED")
     assert ("| a,b/sol.py | WA on 1" in text, "### popzero: OK" in text) == (True, True)
-
-
-def test_pytest_collects_a_tree_on_request(many):
-    many.write({"p01/sol.py": "print(3)", "p02/problem.toml": "x", "p03/sum_test.py": "exit(1)"})
-    many.write(
-        {"build/sol.py": SUM, "test_own.py": "def test_it(): assert True"} | sums_in("build")
-    )
-    assert "1 passed" in many.pytest("test_own.py").out
-    finished = many.pytest("--popzero", "-n2")
-    assert "2 failed, 23 passed" in finished.out
-    assert "FAILED p01/sol.py::2" in finished.out
-    assert "2 passed" in many.pytest("--popzero", "p00/sol.py").out
-    many.write({"p00/3.in": "1 1"})
-    assert "3 passed" in many.pytest("--popzero", "--popzero-allow-unchecked", "p00").out
-
-
-def test_pytest_collects_nested_problems_of_a_workspace(project):
-    project.sum_workspace().write({"solutions/abc/a/m.py": "print(0)"} | sums_in("cases/abc/a"))
-    assert "1 failed, 2 passed" in project.pytest().out

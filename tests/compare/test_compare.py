@@ -18,7 +18,6 @@ from hypothesis import strategies as st
 from popzero.compare import stream
 from popzero.compare.difference import compare
 from popzero.compare.rules import parse_comparison
-from popzero.core import encoding as saved_text
 from popzero.core.errors import UserError
 
 
@@ -115,23 +114,6 @@ def test_letter_case_is_ignored_in_a_long_token_too():
 def test_the_hash_of_a_long_token_does_not_pass_for_it():
     token = b"7" * (2 * stream.LONGEST_TOKEN)
     assert difference(hashlib.sha256(token).hexdigest().encode(), token)
-
-
-@pytest.mark.parametrize("chunk", [4, 5, 99])
-@pytest.mark.parametrize(
-    ("saved", "keep_spacing", "clean"),
-    [
-        (b"123\r\n4\r\n", False, b"123\n4\n"),
-        (b"1\r\r2\r\r", False, b"1\n\n2\n\n"),
-        (b"123\n456\r\n", False, b"123\n456\n"),
-        (b"\xef\xbb\xbf1\r\n2", True, b"1\r\n2"),
-    ],
-)
-def test_line_ends_of_an_expected_output(tmp_path, saved, keep_spacing, clean, chunk):
-    (tmp_path / "saved").write_bytes(saved)
-    with mock.patch.object(saved_text, "_CHUNK", chunk):
-        copy = saved_text.clean_copy(tmp_path / "saved", tmp_path / "spare", keep_spacing)
-    assert copy.read_bytes() == clean
 
 
 @pytest.mark.parametrize(

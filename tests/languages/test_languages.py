@@ -7,8 +7,6 @@ import sys
 
 import pytest
 
-from popzero.languages.table import BUILT_IN
-from popzero.problems.load import find_variants
 from support import SUM, needs
 
 C = '#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }'
@@ -169,19 +167,6 @@ def test_python_sees_what_it_would_see_if_run_by_hand(project):
         "import sys, __main__\nprint(__name__, len(sys.argv), __main__.sys is sys, sys.executable)"
     )
     assert project.judge(source, answer=f"__main__ 1 True {sys.executable}")["verdict"] == "AC"
-
-
-def test_a_variant_is_not_mistaken_for_a_module(tmp_path):
-    variants = {
-        "fast.py": '"""It differs\nfrom naive in speed."""\nfrom numpy import array',
-        "naive.py": "",
-        "numpy.py": "from numpy import array",
-        "bfs.cpp": "#include <queue>\nint main() {}",
-        "queue.cpp": "#include <queue>\nint\nmain () {}",
-    }
-    for name, text in (variants | {"Thumbs.db": "", "board.png": ""}).items():
-        (tmp_path / name).write_text(text)
-    assert {path.name for path in find_variants(tmp_path, BUILT_IN)} == set(variants)
 
 
 def test_a_broken_link_among_the_variants_is_reported(project):

@@ -2,10 +2,12 @@
 
 import json
 import sys
+import tomllib
 
 import pytest
+from packaging.requirements import Requirement
 
-from support import SUM, eventually, recorded, recording_pid, survivors
+from support import REPOSITORY, SUM, eventually, recorded, recording_pid, sums_in, survivors
 
 
 @pytest.fixture
@@ -146,3 +148,30 @@ def test_a_problem_may_have_a_name_that_pytest_skips(sums):
 def test_a_case_name_that_is_not_utf8(sums):
     sums.write({"cases/sum/\udcff.in": "1 2", "cases/sum/\udcff.out": "4"})
     assert "1 failed, 2 passed" in sums.pytest().out
+
+
+def test_pytest_collects_a_tree_on_request(project):
+    for number in range(12):
+        project.write({f"p{number:02}/sol.py": SUM} | sums_in(f"p{number:02}", "1", "2"))
+    project.write({"p01/sol.py": "print(3)", "p02/problem.toml": "x", "p03/sum_test.py": "exit(1)"})
+    project.write(
+        {"build/sol.py": SUM, "test_own.py": "def test_it(): assert True"} | sums_in("build")
+    )
+    assert "1 passed" in project.pytest("test_own.py").out
+    finished = project.pytest("--popzero", "-n2")
+    assert "2 failed, 23 passed" in finished.out
+    assert "FAILED p01/sol.py::2" in finished.out
+    assert "2 passed" in project.pytest("--popzero", "p00/sol.py").out
+    project.write({"p00/3.in": "1 1"})
+    assert "3 passed" in project.pytest("--popzero", "--popzero-allow-unchecked", "p00").out
+
+
+def test_pytest_collects_nested_problems_of_a_workspace(project):
+    project.sum_workspace().write({"solutions/abc/a/m.py": "print(0)"} | sums_in("cases/abc/a"))
+    assert "1 failed, 2 passed" in project.pytest().out
+
+
+def test_the_declared_pytest_benchmark_is_one_that_works():
+    project = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())["project"]
+    required = next(Requirement(line) for line in project["dependencies"] if "benchmark" in line)
+    assert list(required.specifier.filter(["5.0.0", "5.0.1"])) == ["5.0.1"]

@@ -10,11 +10,10 @@ import zipfile
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from packaging.requirements import Requirement
 
 from popzero.core.errors import UserError
 from popzero.problems.config.toml import parse_toml
-from support import REPOSITORY, SUM
+from support import SUM
 
 TOO_MUCH = {
     "arrays": ("a = " + "[" * 1000 + "]" * 1000, "32 levels"),
@@ -90,26 +89,6 @@ def test_a_small_zip_with_huge_settings(project, name, content, cause):
 
 
 @pytest.mark.parametrize(
-    "source",
-    ["print(0)", "print({'1 2': 3, '20 22': 42}.get(input(), -1))"],
-    ids=["at_once", "later"],
-)
-def test_growth_with_no_correct_variant_gives_verdicts_and_no_plot(project, source):
-    files = {
-        "cases/sum/generate.py": "import sys; print(*sys.argv[1:3])",
-        "cases/sum/problem.toml": "reference = '_r.py'",
-    }
-    project.sum_workspace().write(
-        files | {"solutions/sum/good.py": source, "solutions/sum/_r.py": SUM}
-    )
-    finished = project.popzero(
-        "bench", "--scale", "--plot", "p.png", "--html", "p.html", "--markdown", "p.md"
-    )
-    assert (finished.status, "WA" in finished.out) == (1, True)
-    assert [(project.root / name).exists() for name in ("p.png", "p.html")] == [False, True]
-
-
-@pytest.mark.parametrize(
     ("header", "right"),
     [
         ("tools.popzero", "tool.popzero"),
@@ -168,12 +147,6 @@ def test_odd_names_are_judged_and_shown_escaped(project, odd, escaped):
     for flags in (["-v", "--junitxml", "r.xml"], ["-n", "1"]):
         tested = project.pytest("solutions", *flags)
         assert (tested.status, "1 failed, 1 passed" in tested.out) == (1, True), tested.out
-
-
-def test_the_declared_pytest_benchmark_is_one_that_works():
-    project = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())["project"]
-    required = next(Requirement(line) for line in project["dependencies"] if "benchmark" in line)
-    assert list(required.specifier.filter(["5.0.0", "5.0.1"])) == ["5.0.1"]
 
 
 @pytest.mark.parametrize(

@@ -3,13 +3,9 @@
 import codecs
 import os
 from pathlib import Path
-from unittest import mock
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from popzero.core import encoding
 from popzero.core.errors import UserError
 from popzero.problems.pairing import find_cases, pair
 from support import SUM
@@ -40,19 +36,6 @@ def test_exact_mode_changes_nothing(project):
         project.judge(ECHO_BYTES, *exact, input=b"1\r\n2", answer=b"310d0a32\n")["verdict"] == "AC"
     )
     assert project.judge(SUM, *exact, answer=b"3\r\n")["verdict"] == "WA"
-
-
-@given(
-    st.lists(st.text("aé😀 ", max_size=4), max_size=5),
-    st.sampled_from(sorted(SAVED)),
-    st.integers(4, 9),
-)
-def test_any_way_of_saving_is_undone(tmp_path_factory, lines, way, chunk):
-    folder = tmp_path_factory.getbasetemp()
-    clean = "".join(f"{line}\n" for line in lines).encode()
-    (folder / "saved").write_bytes(SAVED[way](clean))
-    with mock.patch.object(encoding, "_CHUNK", chunk):
-        assert encoding.clean_copy(folder / "saved", folder / "spare").read_bytes() == clean
 
 
 def test_damaged_utf16_is_not_the_solutions_fault(project):

@@ -9,6 +9,8 @@ import sys
 
 import pytest
 
+from popzero.languages.table import BUILT_IN
+from popzero.problems.load import find_variants
 from support import REPOSITORY, SUM, needs, snapshot, sums_in
 
 WRONG = "print(input())\n"
@@ -371,3 +373,16 @@ def test_every_source_in_a_random_tree_is_paired_or_left_out_once(project, seed)
 def test_sources_with_one_stem_keep_their_own_cases(project):
     project.write({"a.py": SUM, "a.sh": "echo 4"} | prob("a.py") | prob("a.sh", "4"))
     assert by_path(project, "a.py", "a.sh") == by_path(project) == {"a.py": "AC", "a.sh": "AC"}
+
+
+def test_a_variant_is_not_mistaken_for_a_module(tmp_path):
+    variants = {
+        "fast.py": '"""It differs\nfrom naive in speed."""\nfrom numpy import array',
+        "naive.py": "",
+        "numpy.py": "from numpy import array",
+        "bfs.cpp": "#include <queue>\nint main() {}",
+        "queue.cpp": "#include <queue>\nint\nmain () {}",
+    }
+    for name, text in (variants | {"Thumbs.db": "", "board.png": ""}).items():
+        (tmp_path / name).write_text(text)
+    assert {path.name for path in find_variants(tmp_path, BUILT_IN)} == set(variants)

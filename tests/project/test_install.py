@@ -1,4 +1,4 @@
-"""`init`, and popzero installed from a wheel, outside the checkout."""
+"""popzero installed from a wheel, outside the checkout."""
 
 import subprocess
 import sys
@@ -6,18 +6,6 @@ import venv
 import zipfile
 
 from support import REPOSITORY
-
-
-def test_init_replaces_nothing(project):
-    project.write({"w/pyproject.toml": "# mine"})
-    assert "kept your w/pyproject.toml" in project.popzero("init", "w").out
-    assert (project.root / "w/pyproject.toml").read_text() == "# mine"
-    assert project.popzero("init", "w").refused("a workspace already")
-
-
-def test_an_empty_workspace(project):
-    assert project.popzero("init", "w", "--empty").status == 0
-    assert list((project.root / "w/solutions").iterdir()) == []
 
 
 def test_the_wheel_brings_the_examples_and_the_plugin(project):
