@@ -5,17 +5,24 @@ import shutil
 
 import pytest
 
-from support import SUM, sums_in
+from support import SUM, Project, sums_in
+
+# One right solution, one wrong one, and an input that has no answer.
+FILES = {"good/sol.py": SUM, "good/9.in": "5 5", "bad/sol.py": "print(3)", ".git/HEAD": ""}
+FILES |= sums_in("good", "1", "2") | sums_in("bad", "1", "2")
+
+
+@pytest.fixture(scope="module")
+def recorded(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("baseline")).write(FILES)
+    assert project.popzero("--save-baseline", "base.json").status == 0
+    return project
 
 
 @pytest.fixture
-def old(project):
-    """A repository with one right solution, one wrong one, and an input that has no answer."""
-    project.write(
-        {"good/sol.py": SUM, "good/9.in": "5 5", "bad/sol.py": "print(3)", ".git/HEAD": ""}
-    )
-    project.write(sums_in("good", "1", "2") | sums_in("bad", "1", "2"))
-    assert project.popzero("--save-baseline", "base.json").status == 0
+def old(project, recorded):
+    """A repository whose baseline has been saved, with the builds of that run."""
+    shutil.copytree(recorded.root.parent, project.root.parent, dirs_exist_ok=True)
     return project
 
 

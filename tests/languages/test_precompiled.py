@@ -4,7 +4,7 @@ import pytest
 
 from support import Project, eventually, needs
 
-pytestmark = needs("g++")
+pytestmark = [needs("g++"), pytest.mark.slow]
 SOURCE = "#include <bits/stdc++.h>\nint main() { std::cout << N; }\n"
 
 
@@ -37,16 +37,14 @@ def test_the_same_programs_compile(real, source, verdict):
     assert real.judge(source, name="a.cpp")["verdict"] == verdict
 
 
-def test_it_is_looked_up(real):
+def test_it_is_looked_up_and_a_damaged_one_is_not_the_solutions_fault(real):
+    """These are one test, because the first half cannot come after the second."""
     (gch,) = headers(real)
     manifest = next(gch.parents[2].glob("*.manifest"))
     before = manifest.stat().st_mtime_ns
     assert real.judge(SOURCE.replace("N", "1 + 2"), name="a.cpp")["verdict"] == "AC"
     assert manifest.stat().st_mtime_ns > before
 
-
-def test_a_damaged_one_is_not_the_solutions_fault(real):
-    (gch,) = headers(real)
     (gch.parents[2] / f"{gch.parents[1].name.partition('.')[0]}.started").touch()  # make no other
     with gch.open("r+b") as file:
         file.truncate(1 << 20)

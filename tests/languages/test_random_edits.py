@@ -11,9 +11,9 @@ from functools import partial
 
 import pytest
 
-from support import needs
+from support import needs, snapshot
 
-pytestmark = needs("gcc")
+pytestmark = [needs("gcc"), pytest.mark.slow]
 
 FILES = {
     "solutions/p/c.c": '#define H "n.h"\n#include H\n#include <m.h>\n'
@@ -66,6 +66,7 @@ def test_verdicts_equal_those_from_an_empty_cache(project, seed):
     dice, root = random.Random(seed), project.root
     files = FILES | (RUST if shutil.which("rustc") and seed == 2 else {})
     digits = dict.fromkeys([*files, "flag"], 0)
+    truths = {}
 
     def save(name):
         project.executable({name: files[name].replace("@", str(digits[name])) + "\n"})
@@ -102,9 +103,12 @@ def test_verdicts_equal_those_from_an_empty_cache(project, seed):
     def from_an_empty_cache():
         (root / ".popzero").rename(project.home / "kept")
         try:
-            return project.verdicts()
+            state = frozenset(snapshot(root).items()), project.env["C_INCLUDE_PATH"]
+            if state not in truths:  # the edits often return to a state that has been judged
+                truths[state] = project.verdicts()
+                shutil.rmtree(root / ".popzero")
+            return truths[state]
         finally:
-            shutil.rmtree(root / ".popzero")
             (project.home / "kept").rename(root / ".popzero")
 
     for name in files:
