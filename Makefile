@@ -1,14 +1,18 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# Many tests wait for a limit, so three workers for two cores keep both busy.
+WORKERS ?= $(shell $(PYTHON) -c "import os; print(os.cpu_count() * 3 // 2)")
+# Without byte code, each worker would compile pytest and every test again.
+PYTEST = PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n $(WORKERS) --dist worksteal
 
 .PHONY: benchmark test test-quick test-windows lint lock
 
 test: $(VENV)/installed
-	$(BIN)/pytest -n auto
+	$(PYTEST)
 
 test-quick: $(VENV)/installed
-	$(BIN)/pytest -n auto -m "not slow" tests
+	$(PYTEST) -m "not slow" --every 20 tests
 
 # Not in CI: it needs Wine and micromamba, and downloads a Windows Python.
 test-windows:

@@ -1,3 +1,4 @@
+import itertools
 import os
 
 import pytest
@@ -14,6 +15,14 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 collect_ignore = ["format_1"]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_font_cache(tmp_path_factory):
+    """Each project has a new home, in which matplotlib would index the system's fonts again."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MPLCONFIGDIR", str(tmp_path_factory.mktemp("matplotlib")))
+        yield
 
 
 @pytest.fixture
@@ -33,16 +42,12 @@ def each_backend(request, project):
     return backend
 
 
-# Each of these takes several seconds or more. `make test-quick` leaves them out.
-SLOW_MODULES = """
-    bad_input baseline bench bench_history bundle_java_rust bundle_small cache changed dependencies
-    download exec extension facilities faults guides import interactive languages large_runs
-    live_round packages plugin precompiled profile profiles random_edits search show spec
-    spec_properties stress stress_from_samples stress_planted submit checkers misread_verdicts
-"""
+def pytest_addoption(parser):
+    parser.addoption("--every", type=int, default=1, help="run only every Nth test of each file")
 
 
-def pytest_itemcollected(item):
-    is_about_examples = item.path.parent.name == "examples"
-    if is_about_examples or item.path.stem.removeprefix("test_") in SLOW_MODULES.split():
-        item.add_marker("slow")
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    """A sample starts at each file's first test, so it reaches every package."""
+    files = itertools.groupby(items, key=lambda item: item.path)
+    items[:] = [item for _, tests in files for item in list(tests)[:: config.getoption("every")]]

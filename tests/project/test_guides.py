@@ -83,6 +83,7 @@ def without_numbers(text):
     return re.sub(r"<?\d[\d.,]*(ms|s|M)?", "N", text).replace("runs", "run")
 
 
+@pytest.mark.slow
 @needs("g++")
 @needs("git")
 @pytest.mark.parametrize("guide", ["live-round.md", "repository.md", "find-a-bug.md", "timings.md"])
