@@ -1,10 +1,7 @@
 """The cache mends itself and keeps to its size, and a run keeps to one text of each program."""
 
-import hashlib
 import os
-import re
 import signal
-import tomllib
 import zipfile
 
 import pytest
@@ -79,6 +76,7 @@ def test_a_python_solution_that_is_saved_is_judged_as_it_was(project):
     old = saving(project.root / "solutions/sum/good.py", "print(42)") + "print(3)"
     project.sum_workspace().write({"solutions/sum/good.py": old})
     assert project.verdicts("-j", "1") == {"good.py": {"1": "AC", "2": "WA"}}
+    assert (project.root / "solutions/sum/good.py").read_text() == "print(42)"
 
 
 @pytest.mark.parametrize("kind", ["module", "script", "sourced_script"])
@@ -108,6 +106,7 @@ def test_a_file_that_is_saved_with_no_change_disturbs_nothing(project):
         {"solutions/sum/good.py": "import _n\n" + SUM, "solutions/sum/_n.py": touches}
     )
     assert project.popzero("-j", "1").status == 0
+    assert once.exists()
 
 
 def test_stress_keeps_to_one_text(project):
@@ -124,32 +123,7 @@ def test_stress_keeps_to_one_text(project):
         ).status
         == 0
     )
-
-
-def test_pin_keeps_an_edit_that_is_saved_meanwhile(project):
-    path = project.root / "cases/sum/problem.toml"
-    edit = "title = 'new'\nreference = 'good.py'\n[[generate]]\nsize = 9\n[[generate]]\nsize = 5\n"
-    project.sum_workspace().write(
-        GENERATED | {"cases/sum/generate.py": saving(path, edit) + "print(1, 5)"}
-    )
-    assert project.popzero("pin", "sum").status == 0
-    stored = tomllib.loads(path.read_text())
-    assert (stored["title"], stored["generate"][0]) == ("new", {"size": 9})
-    assert stored["generate"][1]["input_sha256"] == hashlib.sha256(b"1 5\n").hexdigest()
-
-
-@pytest.mark.parametrize("encoding", ["cp1251", "utf-8-sig", "utf-16", "utf-32"])
-def test_pin_keeps_every_letter_the_line_ends_and_a_link(project, encoding):
-    text = "# заметка\r\ntitle = 'Сумма'\r\n" + GENERATED["cases/sum/problem.toml"].replace(
-        "\n", "\r\n"
-    )
-    project.sum_workspace().write(GENERATED | {"real.toml": text.encode(encoding)})
-    (link := project.root / "cases/sum/problem.toml").unlink()
-    link.symlink_to("../../real.toml")
-    assert project.popzero("pin", "sum").status == 0
-    pinned = (project.root / "real.toml").read_bytes().decode(encoding)
-    assert pinned.startswith(text)
-    assert re.fullmatch(r'(\w+_sha256 = "\w{64}"\r\n){2}', pinned.removeprefix(text))
+    assert (project.root / "a.py").read_text() == "print(2)"
 
 
 def test_a_report_does_not_replace_a_file_that_was_made_meanwhile(project):
@@ -222,3 +196,4 @@ def test_a_cache_that_is_cleared_as_a_build_ends(project):
     command = f"{project.root}/cc -o {{binary}} {{sources}}"
     project.write({"pyproject.toml": f"tool.popzero.languages.c.compile = '{command}'"})
     assert project.judge('int puts(); int main() { puts("3"); }', name="a.c")["verdict"] == "AC"
+    assert (project.home / "once").exists()

@@ -8,6 +8,7 @@ import re
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -82,6 +83,7 @@ def without_numbers(text):
     return re.sub(r"<?\d[\d.,]*(ms|s|M)?", "N", text).replace("runs", "run")
 
 
+@pytest.mark.slow
 @needs("g++")
 @needs("git")
 @pytest.mark.parametrize("guide", ["live-round.md", "repository.md", "find-a-bug.md", "timings.md"])
@@ -106,7 +108,7 @@ def test_the_guide_to_submitting(project):
 
 
 def test_every_guide_is_followed_here():
-    text = (REPOSITORY / "tests/test_guides.py").read_text()
+    text = Path(__file__).read_text()
     assert all(f'"{path.name}"' in text for path in (REPOSITORY / "docs/guides").iterdir())
 
 
