@@ -19,7 +19,9 @@ def output_of_cpp(project, text):
 
 
 @needs("g++")
-@pytest.mark.parametrize("condition", ["ifdef LOCAL", "ifndef ONLINE_JUDGE", "ifdef MY_PC"])
+@pytest.mark.parametrize(
+    "condition", ["ifdef LOCAL", "ifndef ONLINE_JUDGE", "ifdef MY_PC", "if __APPLE__ || LOCAL"]
+)
 def test_a_header_of_local_builds_is_left_out(project, condition):
     (project.home / "debug.h").write_text("// private notes\n")
     include = f'#{condition}\n#include "{project.home}/debug.h"\n#endif\n'
@@ -54,6 +56,11 @@ def test_a_folder_on_sys_path_is_not_named(project):
         ("exec(open('mylib.py').read())\nprint(N)", "a.py:1 picks a module"),
         ("print(open('ROOT/table.txt').read())", "table.txt"),
         ("import os\nprint(open(os.path.dirname(__file__) + '/table.txt').read())", "table.txt"),
+        (
+            "import pathlib\nfile = pathlib.Path(__file__).parent / 'table.txt'\n"
+            "print(file.read_text() if file.exists() else 4)",
+            "table.txt",
+        ),
     ],
 )
 def test_what_needs_this_machine_is_refused(project, source, cause):
@@ -76,3 +83,23 @@ def test_no_command_picks_a_brute_force(project, name):
 def test_deep_includes_are_refused(project):
     project.write({f"h{n}.h": f'#include "h{n + 1}.h"\n' for n in range(400)} | {"h400.h": ""})
     assert project.write({"a.c": '#include "h0.h"'}).popzero("bundle").refused("limit of 200")
+
+
+@needs("g++")
+@pytest.mark.parametrize(
+    "line",
+    [
+        '#include "/home/alice/cp/debug.h"',
+        '#include "C:/Users/alice/debug.h"',
+        'FILE *in = freopen("/home/alice/in.txt", "r", stdin);',
+    ],
+)
+def test_a_path_of_another_machine_is_not_sent(project, line):
+    source = f'#include <cstdio>\n#ifdef MY_PC\n{line}\n#endif\nint main() {{ puts("3"); }}'
+    sent = project.write({"a.cpp": source}).popzero("bundle").out
+    assert ("alice" in sent, output_of_cpp(project, sent)) == (False, "3\n")
+
+
+def test_a_word_that_looks_like_a_path_is_sent(project):
+    source = "print(input() in ('/home', '/home/alice/notes'))\n"
+    assert project.write({"a.py": source}).popzero("bundle").out == source

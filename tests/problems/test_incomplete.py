@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from support import SUM, sums_in
+from support import SUM, needs, sums_in
 
 WRONG = "print(input())\n"
 GOOD = {"good/sol.py": SUM, ".git/HEAD": ""} | sums_in("good")
@@ -169,3 +169,93 @@ def test_a_planted_wrong_solution_is_never_ok(project, seed):
     finished = project.popzero("-q")
     assert finished.status in (1, 2), finished.out
     assert f"{planted}/" in finished.out + finished.err
+
+
+FILE_IO = 'ifstream in("x.in"); ofstream out("x.out"); int main() {}'
+OPTIONAL_FILE = "import sys\nargs = sys.argv\nprint(open(args[1] if len(args) > 1 else 0).read())"
+UNUSUAL = {
+    "named_case": {"p/a.py": "print(3)", "p/a_zero.in": "0 0", "p/a_zero.out": "0"}
+    | sums_in("p", "a1"),
+    "long_name": {"p/sum.py": "print(3)", "p/sum_zero.in": "0 0", "p/sum_zero.out": "0"}
+    | {"p/other.py": SUM}
+    | sums_in("p", "sum1", "other1"),
+    "extra_folder": {"p/a.py": SUM, "p/b.py": SUM} | sums_in("p/tests/a") | sums_in("p/tests/a_x"),
+    "hacks": {"p/a.py": "print(3)", "p/hacks/1.in": "0 0", "p/hacks/1.out": "0"}
+    | sums_in("p/tests"),
+    "deep_cases": {"p/main.py": SUM} | sums_in("p/tests") | sums_in("p/more/deep"),
+    "optional_file": {"p/a.py": OPTIONAL_FILE} | sums_in("p/tests"),
+    "solutions_folder": {"p/solutions/a.py": WRONG} | sums_in("p/tests"),
+    "maven": {"p/src/main/python/main.py": WRONG} | sums_in("p/tests"),
+    "beside_notes": {"p/py/main.py": WRONG, "p/notes/x.py": WRONG} | sums_in("p/tests"),
+    "perl": {"p/main.pl": "print <STDIN>"} | sums_in("p/tests"),
+    "shell": {"p/a.sh": "read a b; echo $a"} | sums_in("p/tests"),
+    "generators_name": {"p/random.cpp": FILE_IO} | sums_in("p/tests"),
+    "checkers_name": {"p/compare.cpp": FILE_IO} | sums_in("p"),
+    "named_build": {"build/main.py": WRONG, "Makefile": ""} | sums_in("build/tests"),
+}
+
+
+@pytest.mark.parametrize("kind", UNUSUAL)
+def test_an_unusual_layout_hides_nothing(project, kind):
+    assert project.write(GOOD | UNUSUAL[kind]).popzero().status != 0
+
+
+@pytest.mark.parametrize(
+    "litter",
+    [
+        {"main.d": "main.o: main.cpp lib.h", "types.d.ts": "", "notes.sql": "select 1"},
+        {"in.txt": "5 5", "ans.txt": "10", "out.txt": "11"},
+        {"5.in": "5 5", "5.ans": "10", "5.out": "11"},
+        {"test_results/1.out": "", "test_results/2.in": ""},
+    ],
+)
+def test_what_a_person_leaves_behind_accuses_nobody(project, litter):
+    assert project.write({"main.py": SUM} | sums_in("tests") | litter).popzero().status == 0
+
+
+def test_a_baseline_does_not_forgive_another_input_under_an_old_name(project):
+    project.write({"main.py": WRONG} | sums_in("tests")).popzero("--save-baseline", "b.json")
+    assert project.write({"tests/1.in": "1  2\r\n"}).popzero("--baseline", "b.json").status == 0
+    finished = project.write({"tests/1.in": "2 1"}).popzero("--baseline", "b.json")
+    assert (finished.status, "this case is new" in finished.words) == (1, True)
+
+
+@pytest.mark.parametrize(("right", "wrong"), [("YES", "NO"), ("Score = 100", "Score = 0")])
+def test_a_checker_that_refuses_only_in_words_is_not_believed(project, right, wrong):
+    checker = f"""
+        import sys
+        output, answer = (open(path).read().split() for path in sys.argv[2:4])
+        if len(output) != len(answer) or not output[0].isdigit():
+            sys.exit(1)
+        print({right!r} if output == answer else {wrong!r})
+    """
+    project.write({"main.py": "print(4)", "check.py": checker} | sums_in("tests"))
+    assert project.verdicts() == {"main.py": {"1": "JE"}}
+    assert project.write({"main.py": SUM}).verdicts() == {"main.py": {"1": "AC"}}
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "library", "text"),
+    [
+        (
+            "main.py",
+            "import os, sys\ntop = os.path.dirname(os.path.dirname(__file__))\n"
+            "for name in ['lib']: sys.path.append(os.path.join(top, name))\n"
+            "from k import K\nprint(K)",
+            "lib/k.py",
+            "K = {}",
+        ),
+        pytest.param(
+            "main.js",
+            "console.log(require(`${__dirname}/../lib/k`))",
+            "lib/k.js",
+            "module.exports = {}",
+            marks=needs("node"),
+        ),
+    ],
+    ids=["python", "node"],
+)
+def test_a_module_at_a_computed_path_is_not_reused(project, name, source, library, text):
+    project.write({f"p/{name}": source, library: text.format(3)} | sums_in("p/tests"))
+    assert project.popzero("--changed").status == 0
+    assert project.write({library: text.format(44)}).popzero("--changed").status == 1

@@ -104,3 +104,30 @@ def test_save_gives_an_answer_to_a_case_that_lacks_one(project):
     project.write({"p/main.py": "print(0)", "p/brute.py": SUM, "p/1.in": "1 1\n"})
     assert project.popzero("stress", "--spec", "a,b:1..1", "--save").status == 1
     assert (project.root / "p/1.out").read_text() == "2\n"
+
+
+@pytest.mark.parametrize(
+    "writing",
+    [
+        "os.chdir(os.path.dirname(__file__))\nopen('main.out', 'w').write('0')",
+        "open(__file__[:-2] + 'out', 'w').write('0')",
+        "pathlib.Path(__file__).with_suffix('.' + 'tuo'[::-1]).write_text('0')",
+    ],
+)
+def test_a_computed_path_does_not_reach_the_answer(project, writing):
+    project.write({"main.py": f"import os, pathlib\n{writing}\nprint(0)"} | sums_in(".", "main"))
+    before = snapshot(project.root)
+    assert (project.popzero().status, snapshot(project.root)) == (1, before)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "open('HOME/debug.out', 'w').write('log')\nprint(3)",
+        "import os\nif 0: open('/tests/1.in')\n"
+        "print(open(os.path.dirname(__file__) + '/../words/k.txt').read())",
+    ],
+)
+def test_a_log_or_a_data_file_is_no_fault(project, source):
+    project.write({"p/main.py": source.replace("HOME", str(project.home)), "words/k.txt": "3"})
+    assert project.write(sums_in("p/tests")).popzero().status == 0

@@ -369,7 +369,7 @@ class CaseResult(NamedTuple):
     details: FailureDetails | None = None
     output: bytes | None = None  # the start of it; None if it was not kept, or there is none
     memory_is_bound: bool = False  # the run was too small to measure, and took at most this
-    hashes: tuple[str, ...] = ()  # of the input and the output, if there is no answer to compare
+    hashes: tuple[str, ...] = ()  # of a failed case's input, or of an unchecked input and output
     is_reused: bool = False  # it is a stored result
     points: Points | None = None  # if the checker gave any
     instructions: int = 0  # if they were counted

@@ -16,11 +16,11 @@ from popzero.problems.skipped import Reason, Skipped
 
 FORMAT = 1
 _DID_NOT_RUN, _FAILED, _RAN, _PASSED = range(4)
-_ENTRY = re.compile(rf"({'|'.join(Verdict)})( \w+ \w+)?")
+_ENTRY = re.compile(rf"({'|'.join(Verdict)})( \w+){{0,2}}")
 
 
 class Baseline(NamedTuple):
-    """An entry is a verdict. For a case with no answer, its input's and output's hashes follow."""
+    """An entry is a verdict, and then the hashes that the case's result has."""
 
     path: Path
     top: Path  # its paths start here, so that it serves in any clone and from any subfolder
@@ -139,7 +139,7 @@ class Baseline(NamedTuple):
         has_another_input = hashes and case.hashes and hashes[0] != case.hashes[0]
         if verdict in (Verdict.SKIPPED, Verdict.JE) or has_another_input:  # nothing is recorded
             return not solution.allows(case.verdict)
-        if hashes and case.hashes:
+        if hashes[1:] and case.hashes[1:]:
             return hashes[1] != case.hashes[1]
         if case.verdict is Verdict.JE:
             return True
@@ -245,8 +245,9 @@ def _rank(verdict: Verdict, solution: Solution) -> int:
 
 
 def _regression(entry: str, case: CaseResult) -> str:
-    if case.hashes and entry.startswith(f"{Verdict.UNCHECKED} {case.hashes[0]}"):
-        return "it has no answer, and its output is not what it was in the baseline"
-    if not entry or (case.hashes and entry.startswith(Verdict.UNCHECKED)):
+    recorded_input = entry.split()[1:2]
+    if not entry or (recorded_input and case.hashes and recorded_input[0] != case.hashes[0]):
         return f"{case.message} (this case is new)"
+    if recorded_input and case.verdict is Verdict.UNCHECKED:
+        return "it has no answer, and its output is not what it was in the baseline"
     return f"{case.message} (it was {_verdict(entry)} in the baseline)"

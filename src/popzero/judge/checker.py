@@ -31,6 +31,7 @@ _STATUSES = {
     Convention.CMS: "it must print 1 to accept and 0 to reject, with the exit status 0",
 }
 _SAYS_WRONG = re.compile(rb"(?im)^\W*(WA|wrong( answer)?|incorrect|rejected)\b.*")
+_MAY_MEAN_WRONG = re.compile(rb"(?i)\W*(no|ng|false|fail(ed)?|bad|(score|points)\W*0(\.0*)?)\s*$")
 _FEEDBACK = "feedback"
 # testlib exits with n for _pc(n), so 0 for no points; and a wrapper script may lose any status.
 _TESTLIB_REJECTION = re.compile(rb"(?m)^(partially correct|wrong answer|wrong output format)\b.*")
@@ -45,15 +46,26 @@ def run_checker(task: Task, path: Path, output: Path) -> Judgement:
         checker = Checker(task.worker.build(task.problem, path), "checker", task.problem)
         request = checker.request(task, output)
         judgement = checker.judgement(task, request, task.worker.runner.run(request))
-        if (
-            judgement.points
-            and task.problem.checking.convention is Convention.TESTLIB
-            and not task.worth
-        ):
-            judgement = _against_the_answer(judgement, checker, task)
+        is_testlib = task.problem.checking.convention is Convention.TESTLIB
+        if judgement.points and is_testlib and not task.worth:
+            return if_believed(_against_the_answer(judgement, checker, task), checker, task)
+        if judgement.verdict is Verdict.AC and (words := _refusal_in_words(checker, task, request)):
+            fault = f"checker {files.shown(path)} said {words!r}, but exited with 0"
+            return Judgement(Verdict.JE, f"{fault}; {_STATUSES[task.problem.checking.convention]}")
         return if_believed(judgement, checker, task)
     except UserError as error:
         return Judgement(Verdict.JE, str(error))
+
+
+def _refusal_in_words(checker: "Checker", task: Task, request: RunRequest) -> str:
+    """A word such as NO is a refusal, unless the checker says it of the expected output too."""
+    printed = files.head(request.stdout, _LONGEST_MESSAGE)
+    is_guessed = "checker" in task.problem.checking.guessed_programs
+    if not (is_guessed and task.files.answer and _MAY_MEAN_WRONG.match(printed)):
+        return ""
+    request = checker.request(task, task.files.answer)
+    task.worker.runner.run(request)
+    return "" if files.head(request.stdout, _LONGEST_MESSAGE) == printed else _one_line(printed)
 
 
 def _against_the_answer(judgement: Judgement, checker: "Checker", task: Task) -> Judgement:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from popzero.core import files
 from popzero.core.errors import UserError, explain
 from popzero.core.model import (
+    FAILED_RUNS,
     OVER_A_LIMIT,
     Case,
     CaseFiles,
@@ -151,7 +152,7 @@ def _result(
         details,
         output,
         run.memory_is_bound,
-        _hashes(task.files.input, ended.output) if judgement.verdict is Verdict.UNCHECKED else (),
+        _hashes(judgement.verdict, task.files.input, ended.output),
         points=judgement.points,
         crash=judgement.crash,
         is_accepted_output=judgement.is_accepted_output,
@@ -177,20 +178,23 @@ def _details(task: Task, ended: TaskResult, input_path: Path, is_whole: bool) ->
     )
 
 
-def _hashes(input: Path, output: Path | None) -> tuple[str, ...]:
-    """Spacing within lines and blank lines do not count, so that they are alike on every system."""
+def _hashes(verdict: Verdict, input: Path, output: Path | None) -> tuple[str, ...]:
+    """By these a baseline knows a case again, and an output that nothing checked."""
+    if verdict is Verdict.UNCHECKED:
+        return _hash_of(input), _hash_of(output) if output and output.is_file() else "none"
+    return (_hash_of(input),) if verdict in FAILED_RUNS else ()
 
-    def hash_of(path: Path) -> str:
-        digest, has_token = hashlib.sha256(), False
-        with path.open("rb") as file:
-            while piece := file.readline(1 << 20):
-                if tokens := piece.split():
-                    digest.update(b" " * has_token + b" ".join(tokens))
-                    has_token = True
-                if has_token and piece.endswith(b"\n"):
-                    digest.update(b"\n")
-                    has_token = False
-        digest.update(b"\n" * has_token)
-        return digest.hexdigest()[:12]
 
-    return hash_of(input), hash_of(output) if output and output.is_file() else "none"
+def _hash_of(path: Path) -> str:
+    """Spacing within lines and blank lines do not count, so that it is alike on every system."""
+    digest, has_token = hashlib.sha256(), False
+    with path.open("rb") as file:
+        while piece := file.readline(1 << 20):
+            if tokens := piece.split():
+                digest.update(b" " * has_token + b" ".join(tokens))
+                has_token = True
+            if has_token and piece.endswith(b"\n"):
+                digest.update(b"\n")
+                has_token = False
+    digest.update(b"\n" * has_token)
+    return digest.hexdigest()[:12]

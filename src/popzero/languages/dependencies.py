@@ -48,7 +48,7 @@ def find_dependencies(source: Source, reported: Dependencies | None) -> Dependen
     return found._replace(
         files=unique(path for path in (*own, *user) if not is_under(path, build)),
         system_files=unique([*found.system_files, *system]),
-        reach=int(reach_of(own)),
+        reach=found.reach | int(reach_of(own)),
     )
 
 

@@ -60,7 +60,7 @@ class Program(NamedTuple):
         """Its folder and streams are named for its role, so a checker spares the solution's."""
         command, values = self.command, {**self.values, **sizes(limits)}
         is_confined = role in _SOLVING and Reach.CASES in self.reach
-        if is_confined and self.has_launcher:
+        if is_confined and self.has_launcher and Reach.BESIDE in self.reach:
             command = with_launcher_option(command, "--alone={imports}")
             values["imports"] = os.pathsep.join(self.dependencies.search_path)
         return RunRequest(

@@ -14,9 +14,10 @@ from popzero.languages.sources import source_text
 
 # The builder follows these by itself.
 _NOT_DATA = lazy_pattern(
-    r"(?m)^[ \t]*(?:#!|#[ \t]*include|#\[path|//|# ).*|^[ \t]*(?:import|from) [^;\n]*"
-    r"|\bsys\.path\b(?!\[0)[^;\n]*"
-    r"|\b(?:require\w*|include\w*!)\s*\(.*?\)|(?:environ|getenv|env)\W{1,6}OUTPUT_PATH"
+    r"(?m)^[ \t]*(?:#!|#[ \t]*include|#\[path|//|# (?![ \t]*define\b)).*"
+    r"|^[ \t]*(?:import|from) [^;\n]*|\bsys\.path\b(?!\[0)[^;\n]*"
+    r"""|\b(?:require\w*|include\w*!)\s*\(\s*["'][^"'\n]*["']\s*\)"""
+    r"|(?:environ|getenv|env)\W{1,6}OUTPUT_PATH"
 )
 _PATH = lazy_pattern(
     r"""(?:["'`]|[<>=]\s?)(?:/(?!dev/|proc/|usr/|bin/)[\w.-]{2}|~/|[A-Za-z]:[\\/]\w)"""
@@ -33,12 +34,15 @@ _OTHER_PLACE = lazy_pattern(
 _OPENS_FILES = lazy_pattern(
     r"(?i)open\w*\s*\((?!\s*(?:[01]\b|[\"'](?:/dev/\w+|[\w.-]+)[\"']\s*[,)]))|fstream|\bFile\w*\s*[.(:]"
     r"|\b(?:read|write)_?(?:text|bytes|file|to_string)|\bload\w*\(|\bsystem\s*\(|subprocess"
-    r"|\b(?:cat|cp|mv|tee|source) |[<>]\s*\"?\$"
+    r"|chdir|\brequire\s*\(|\b(?:cat|cp|mv|tee|source) |[<>]\s*\"?\$"
 )
 _ONLY_WRITTEN = lazy_pattern(r"""r?["'][^"'\n]*["']\s*,\s*["'][wa][bt]?["']|>>?\s*/\S+""")
+_WRITES = lazy_pattern(r"""["'](?:[wax]|r\+)[bt+]*["']|write_(?:text|bytes)|O_WRONLY|shutil""")
+_LOG = lazy_pattern(r"""(?i)["'][^"'\n]*?\b(?:debug|dbg|log|err|error|trace)(?:\.\w+)?["'].*""")
+_CLIMBS = lazy_pattern(r"""["'/]\.\.["'/]|parent\.parent|parents\[|dirname\([\w.]*dirname""")
 _CASE_NAME = lazy_pattern(
-    r"""(?im)\.(?:inp?|out|ans)(?:["'`\0]|$|\s*[;|&<>])|\b(?:in|out|ans|expected)\w*\.txt"""
-    r"""|/(?:in|out|ans)(?:put|wer)?["'/]"""
+    r"""(?im)(?:\.(?:inp?|out|ans)|\d\.a)(?:["'`\0]|$|\s*[;|&<>])"""
+    r"""|(?<![a-z])(?:in|out|ans|expected)\w*\.txt|/(?:in|out|ans)(?:put|wer)?["'/]|/tests?/"""
 )
 _STARTS_OTHERS = lazy_pattern(
     r"subprocess|\bsystem\s*\(|popen\s*\(|os\.(?:exec|spawn)|ctypes|sqlite3"
@@ -50,7 +54,8 @@ _LIBRARIES = ("testlib.h", ".a", ".so", ".dylib", ".gch", ".jar", ".class")
 class Reach(IntFlag):
     OUTSIDE = 1  # it may read any file
     UNSEEN = 2  # and in a way that CPython does not report
-    CASES = 4  # it names a case's file, and may overwrite one
+    CASES = 4  # it may overwrite a case's file, so it is confined
+    BESIDE = 8  # it takes its input or output from beside its source, as it could on a judge
 
 
 def reach_of(paths: Iterable[str]) -> Reach:
@@ -59,13 +64,27 @@ def reach_of(paths: Iterable[str]) -> Reach:
     code, reach = _NOT_DATA.sub("", "\n".join(texts)), Reach(0)
     if not _leaves_its_folder(code):
         return reach
-    if _CASE_NAME.search(code):
+    without_logs = _LOG.sub("", code)
+    if _CASE_NAME.search(without_logs):
         reach |= Reach.CASES
+    # A path that is worked out from its own place may lead to any file there.
+    if _OWN_PLACE.search(code) and _OPENS_FILES.search(without_logs) and not _LOG.search(code):
+        reach |= Reach.CASES
+    if works_beside_its_source(code):
+        reach |= Reach.CASES | Reach.BESIDE
     if _leaves_its_folder(_ONLY_WRITTEN.sub('"log", "w"', code)):
         reach |= Reach.OUTSIDE
         if _STARTS_OTHERS.search(code):
             reach |= Reach.UNSEEN
     return reach
+
+
+def works_beside_its_source(text: str) -> bool:
+    """Whether the files that it opens by way of its own place are its input and output."""
+    if not uses_its_own_place(text):
+        return False
+    code = _LOG.sub("", _NOT_DATA.sub("", text))
+    return bool(_WRITES.search(code) or (_CASE_NAME.search(code) and not _CLIMBS.search(code)))
 
 
 def _leaves_its_folder(code: str) -> bool:

@@ -99,8 +99,8 @@ _READS_ANYTHING = lazy_pattern(r"(?i)input|stdin|open\s*\(|scan|cin\b|read|getch
 _READS_A_FILE = lazy_pattern(r"""["']r[bt]?["']|\bread|ifstream|Reader|\bopen\s*\([^,()]*\)""")
 _PRINTS = lazy_pattern(r"(?i)print|write|cout\b|puts|putchar|putStr|console\.log|echo")
 _TAKES_FILES = lazy_pattern(
-    r"register(TestlibCmd|Interaction)|arg[vs]\s*\[\s*[23]\s*\]|arg[vs]\s*\[\s*1\s*:|\$\{?3"
-    r"|=\s*sys\.argv\s*\n"
+    r"register(TestlibCmd|Interaction)|arg[vs]\s*\[\s*[23]\s*\]|arg[vs]\s*\[\s*[12]\s*:|\$\{?3"
+    r"|,\s*\w+\s*=\s*sys\.argv\s*\n"
 )
 _TAKES_AN_INPUT = lazy_pattern(r"arg[vs]\s*\[\s*1\s*\]|\$\{?1")
 _STARTS_PROGRAMS = lazy_pattern(r"subprocess|\bsystem\s*\((?!\s*\"(pause|cls))|popen|child_process")
@@ -213,6 +213,13 @@ class Roles:
             return True
         return bool(_READS_STDIN.search(text) and _PRINTS.search(text))
 
+    def may_solve(self, name: str) -> bool:
+        """Whether it reads an input, and only its name or its language says that it is a tool."""
+        text, evidence = self._text_of(name), self.of(name)
+        if evidence.is_certain or evidence.role in (Role.TEMPLATE, Role.HELPER):
+            return False
+        return bool(_READS_STDIN.search(text) or "ifstream" in text)
+
     def is_module(self, name: str) -> bool:
         return self._importer_of(name) is not None
 
@@ -230,7 +237,7 @@ class Roles:
         named, text = role_in_name(name), self._text_of(name)
         if deed := self._deed_of(name, text):
             return Evidence(named or deed.role, deed.seen, is_certain=True)
-        if named is Role.GENERATOR and not _READS_STDIN.search(text):
+        if named is Role.GENERATOR and not (_READS_STDIN.search(text) or "ifstream" in text):
             return Evidence(named, is_certain=True)
         if named in (Role.CHECKER, Role.INTERACTOR):
             return Evidence(named, is_certain=is_fit_for(named, text))
@@ -255,6 +262,8 @@ class Roles:
         suffix = os.path.splitext(name)[1]
         if suffix == ".sh":
             return Evidence(Role.TEST_SCRIPT, "it is a shell script")
+        if suffix == ".sql":
+            return Evidence(Role.HELPER, "it is a query")
         if is_function_only(text):
             return Evidence(Role.HELPER, "it is only a function, as on LeetCode")
         language = language_of(Path(name), self._languages)

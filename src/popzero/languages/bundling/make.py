@@ -4,7 +4,7 @@ from popzero.core import files
 from popzero.core.errors import UserError
 from popzero.core.model import Solution
 from popzero.languages.bundling import Bundle, BundleJob, BundlePlan
-from popzero.languages.bundling.local_files import needed_files
+from popzero.languages.bundling.local_files import needed_files, without_home_folders
 from popzero.languages.family import bundler_of
 from popzero.languages.table import language_of
 from popzero.languages.toolchain import Toolchain
@@ -37,4 +37,5 @@ def _bundle(job: BundleJob) -> Bundle:
     bundle = bundler_of(job.language).bundle(job)
     needed = needed_files(bundle, job.solution.path, job.plan)
     faults = [f"it opens {path}, which the judge does not have" for path in needed]
-    return bundle._replace(faults=(*bundle.faults, *faults))
+    content = without_home_folders(bundle.content)
+    return bundle._replace(content=content, faults=(*bundle.faults, *faults))

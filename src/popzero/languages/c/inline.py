@@ -29,7 +29,7 @@ from popzero.languages.dependencies import include_folders
 from popzero.languages.table import Language
 
 _USERS_PATH = re.compile(rb"""["<](?:/(?!dev/)\w|[A-Za-z]:[\\/])""")
-_COMPILERS_MACRO = re.compile(r"\b_(?!\w*(?:DEBUG|LOCAL))\w+|\b\w+_(?:MAX|MIN)\b")
+_COMPILERS_MACRO = re.compile(r"\b_(?!\w*(?:DEBUG|LOCAL|APPLE|MACH_))\w+|\b\w+_(?:MAX|MIN)\b")
 _DEEPEST = 200  # as in gcc
 _HAS_INCLUDE = re.compile(rf"__has_include\s*\(\s*(?:{HEADER_NAME.pattern})\s*\)")
 

@@ -14,6 +14,7 @@ from popzero.languages.dependencies import (
 )
 from popzero.languages.python.imports import is_interpreter, module_files, trace_imports
 from popzero.languages.python.source import uses_only_the_standard_library
+from popzero.languages.reach import Reach
 from popzero.languages.table import expand
 from popzero.languages.toolchain import Toolchain, locate
 from popzero.process.runner import Runner
@@ -44,10 +45,13 @@ def _traced(source: Source, runner: Runner) -> Dependencies | None:
         path for path in found["installed"] if not re.search(r"(?i)[/\\]lib(64|_pypy)?[/\\]", path)
     ]
     unseen = [] if found["is_complete"] else [*roots, *found["folders"]]
+    # A module that was not found may be in a folder that only a run works out.
+    is_lost = found["missing"] and not found["is_complete"]
     return Dependencies(
         unique(path for _, path, _ in found["modules"] if path),
         unique(found["installed"]),
         search_path=unique(filter(os.path.isabs, found["search_path"])),
         names=module_files(found["asked"]),
         run_folders=unique([*unseen, *map(os.path.dirname, edited)]),
+        reach=int(Reach.OUTSIDE) if is_lost else 0,
     )

@@ -184,15 +184,18 @@ def _stems_by_name(folder: Folder) -> dict[str, str]:
 @lru_cache(64)
 def is_split(folder: Folder, place: Folder) -> bool:
     """Whether some of the cases in or below `place` belong to one source only."""
-    stems = set(map(stem_of, folder.sources))
-    below = place is not folder and any(_folders_named(place, stem, folder) for stem in stems)
-    return below or bool(split_by_source(folder, place))
+    below = _children_by_name(place, 3) if place is not folder else {}
+    if any(_folders_named(place, name, folder) for name in below if name in folder.sources_by_stem):
+        return True
+    return bool(split_by_source(folder, place))
 
 
 def _owners(case: str) -> Iterator[str]:
     """The stems that a case may be named after, longest first."""
     cuts = (cut.start() for cut in re.finditer(r"[-_. ]|(?<=\D)\d+[a-z]?$", case))
     starts = {case[:cut] for cut in cuts if _PLAIN.fullmatch(case, cut)}
+    if (label := names.label_of(case)) and not label.isdigit():  # a_overflow is a.py's
+        starts.add(label)
     yield from sorted({case, _NUMBER.sub("", case), *starts} - {""}, key=len, reverse=True)
 
 

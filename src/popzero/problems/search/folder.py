@@ -15,8 +15,22 @@ from popzero.problems import pairing
 from popzero.problems.description import Pair
 
 # Sources in these languages are reported, although no built-in language runs them.
-_OTHER_SUFFIXES = {".d", ".dart", ".jl", ".lua", ".ml", ".nim", ".pas"}
-_OTHER_SUFFIXES |= {".php", ".r", ".scala", ".sql", ".swift", ".ts", ".zig"}
+_OTHER_SUFFIXES = {
+    ".awk",
+    ".clj",
+    ".cr",
+    ".d",
+    ".dart",
+    ".erl",
+    ".ex",
+    ".exs",
+    ".f90",
+    ".fs",
+    ".jl",
+}
+_OTHER_SUFFIXES |= {".lisp", ".lua", ".ml", ".nim", ".pas", ".php", ".pl", ".r", ".rkt", ".scala"}
+_OTHER_SUFFIXES |= {".scm", ".sql", ".swift", ".ts", ".vb", ".zig"}
+_PRINTED = re.compile(r"(?i).*\.out|out(put)?\.txt")
 _NOT_A_CASE = re.compile(
     r"(?i)(makefile|manifest|configure|.*requirements.*|.*\.(h|hpp|cmake|md|py|sh))\.in"
 )
@@ -106,7 +120,13 @@ class Folder:
             name
             for name in self.files
             if os.path.splitext(name)[1].lower() in self._tree.suffixes
-            and not pairing.JUNK.fullmatch(name)
+            and not (pairing.JUNK.fullmatch(name) or self._is_made_by_a_compiler(name))
+        )
+
+    def _is_made_by_a_compiler(self, name: str) -> bool:
+        """TypeScript's declarations, and the list of headers that `g++ -MMD` writes."""
+        return name.endswith(".d.ts") or (
+            name.endswith(".d") and bool(re.match(r"\S+: \S+\.c", self.text(name)))
         )
 
     @cached_property
@@ -129,12 +149,18 @@ class Folder:
             return {}
         # An answer with no input is a broken case if it has a number, or else a program's output.
         stems = {os.path.splitext(name)[0].casefold() for name in self.sources}
-        return {
-            case: [member.path for member in group]
-            for case, group in groups.items()
-            if any(member.is_input for member in group)
-            or (re.search(r"\d", case) and case not in stems)
-        }
+        cases = {}
+        for case, group in groups.items():
+            has_input = any(member.is_input for member in group)
+            if has_input or (re.search(r"\d", case) and case not in stems):
+                cases[case] = self._without_printed([member.path for member in group])
+        return cases
+
+    def _without_printed(self, paths: list[str]) -> list[str]:
+        """Beside a program, 1.out is what it last printed if 1.ans is there too."""
+        kept = [path for path in paths if not _PRINTED.fullmatch(path)]
+        has_answer = any(re.search(r"(?i)\b(ans|answer|expected)(\.txt)?$", path) for path in kept)
+        return kept if self.sources and has_answer else paths
 
     def _files_in_role_folders(self) -> list[str]:
         """With no folder of inputs, out/ may be a build's, so only answers to files here count."""

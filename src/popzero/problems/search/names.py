@@ -129,7 +129,8 @@ def role_of_folder(folder: Folder, parent: Folder) -> str:
     if folder.has("CMakeCache.txt") or folder.has("CACHEDIR.TAG"):
         return "build output"
     is_for_builds = name in ("build", "dist", "target", "obj") or name.startswith("cmake-build-")
-    if is_for_builds and (_BUILD_FILES & parent.files or not _may_hold_problems(folder)):
+    is_built_into = _BUILD_FILES & parent.files and not folder.sources
+    if is_for_builds and (is_built_into or not _may_hold_problems(folder)):
         return "build output"
     if name in ("template", "templates", "_template") and not _may_hold_problems(folder):
         return "templates"

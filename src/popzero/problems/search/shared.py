@@ -15,6 +15,10 @@ from popzero.problems.search import by_name, names
 from popzero.problems.search.folder import Folder
 
 _SCRATCH_FILES = {"input.txt", "in.txt", "output.txt", "out.txt"}
+_NAMED_FOR_CASES = re.compile(
+    r"(?!.*(?:result|report|log))(?:.*(?:(?<!con)test|case|sample|example|secret).*|data|io|hacks?)",
+    re.IGNORECASE,
+)
 
 
 @lru_cache(16)
@@ -125,7 +129,7 @@ def _in_cases_folder(found: Description) -> dict[str, Pair]:
 
 
 def _is_named_for_cases(child: Folder) -> bool:
-    return bool(re.search(r"(?i)(?<!con)test|case|sample|example|secret|^(data|io)$", child.name))
+    return bool(_NAMED_FOR_CASES.fullmatch(child.name))
 
 
 def _is_extra(child: Folder, folder: Folder) -> bool:
@@ -152,8 +156,13 @@ def _is_shared(child: Folder, folder: Folder) -> bool:
     return (
         bool(child.cases)
         or "problem.toml" in folder.files
-        or not any(_holds_sources(other) for other in folder.children if other is not child)
+        or _children_with_sources(folder) <= {child}
     )
+
+
+@lru_cache(16)
+def _children_with_sources(folder: Folder) -> set[Folder]:
+    return set(filter(_holds_sources, folder.children))
 
 
 def _problems_below(folder: Folder) -> bool:

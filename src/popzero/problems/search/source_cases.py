@@ -12,7 +12,9 @@ from popzero.problems.search import by_name, names, neighbours, shared, tool_fil
 from popzero.problems.search.folder import Folder
 from popzero.problems.skipped import Ambiguous, LeftOut, Reason
 
-_SOURCE_FOLDER = re.compile(r"(?i)src|py(thon ?3?)?|c|cpp|c\+\+|java|rust|go|js|javascript|kotlin")
+_SOURCE_FOLDER = re.compile(
+    r"(?i)src|sol(ution)?s?|py(thon ?3?)?|c|cpp|c\+\+|java|rust|go|js|javascript|kotlin"
+)
 
 
 class CasePatterns(NamedTuple):

@@ -1,6 +1,6 @@
 """The cases that no solution uses, and whether one of them should."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from popzero.problems import pairing
@@ -24,7 +24,10 @@ def unused_cases(
         for skipped in found
         if isinstance(skipped, Skipped) and (skipped.is_gap or skipped.is_broken)
     }
-    in_use = {parent for path in used | whole if isinstance(path, Path) for parent in path.parents}
+    in_use = _folders_above(used | whole)
+    unjudged = _folders_above(_possible_solutions(walked, found))
+    judged = _folders_above(path for problem in problems for path in problem.solutions.values())
+    judged |= reported | _folders_above(reported)
     for folder in walked:
         if folder.path in whole or folder.path.parent in whole:
             whole.add(folder.path)
@@ -38,6 +41,9 @@ def unused_cases(
         ]
         owner = _owner_of(folder, in_use) if left else None
         wanted = _wanted(left, folder, owner) if owner and owner.path not in reported else []
+        home = _problem_folder(folder)
+        if left and not owner and home.path in unjudged and home.path not in judged:
+            wanted = _wanted(left, folder, home)
         if left and len(left) == len(folder.cases) and not wanted:
             yield Skipped(folder.path, Reason.UNUSED_CASES, "the cases here")
             continue
@@ -49,6 +55,35 @@ def unused_cases(
                 yield Skipped(path, Reason.UNUSED_CASES, "this case")
 
 
+def _folders_above(paths: Iterable[object]) -> set[Path]:
+    folders: set[Path] = set()
+    for path in paths:
+        if isinstance(path, Path) and path.parent not in folders:
+            folders.update(path.parents)
+    return folders
+
+
+def _problem_folder(cases: Folder) -> Folder:
+    is_a_store = names.CASE_FOLDER.fullmatch(cases.name) and cases.upward[1:]
+    return cases.upward[1] if is_a_store else cases
+
+
+def _possible_solutions(
+    walked: Sequence[Folder], found: Sequence[Description | Skipped]
+) -> Iterator[Path]:
+    """The sources that were left out, although nothing that they do shows them to be tools."""
+    folders = {folder.path: folder for folder in walked}
+    for skipped in found:
+        if not isinstance(skipped, Skipped) or skipped.path.parent not in folders:
+            continue
+        if skipped.reason is Reason.NO_CASES:
+            yield skipped.path
+        elif skipped.reason is Reason.NOT_A_SOLUTION:
+            roles = names.roles_in(folders[skipped.path.parent])
+            if roles.may_solve(skipped.path.name):
+                yield skipped.path
+
+
 def _owner_of(cases: Folder, in_use: set[Path]) -> Folder | None:
     """The folder with solutions that holds these cases: itself, or through one such as tests/."""
     if names.solutions_in(cases):
@@ -58,7 +93,10 @@ def _owner_of(cases: Folder, in_use: set[Path]) -> Folder | None:
         if not names.solutions_in(parent):
             continue
         if not names.CASE_FOLDER.fullmatch(store.name):
-            return None
+            is_a_problem = names.label_of(store.name.casefold())
+            return parent if shared.is_a_problems_own(parent) and not is_a_problem else None
+        if depth and _starts_with_a_stem(cases.name, parent):  # tests/a_extra/, beside tests/a/
+            return parent
         # Deeper in tests/, a folder is another problem's if any folder there is.
         is_own = not depth or (store.path not in in_use and shared.is_a_problems_own(parent))
         return parent if is_own else None
@@ -72,7 +110,12 @@ def _wanted(cases: list[str], folder: Folder, owner: Folder) -> list[str]:
         case
         for case in cases
         if folder.has_answer(case)
-        and by_name.is_plain(case)
+        and (by_name.is_plain(case) or _starts_with_a_stem(case, owner))
         and not shared.is_scratch(folder, case)
         and not (are_numbered and case[0].isdigit())
     ]
+
+
+def _starts_with_a_stem(name: str, folder: Folder) -> bool:
+    start, separator, _ = name.casefold().rpartition("_")
+    return bool(separator) and folder.sources_by_stem.get(start) in names.solutions_in(folder)
