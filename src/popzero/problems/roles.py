@@ -152,13 +152,14 @@ def program_role_of(name: str) -> Role | None:
 
 def own_program(role: Role, solution: str, names: Iterable[str]) -> list[str]:
     """Those of the files that are named for this role and this solution, as a_brute.py is."""
+    candidates = sorted(names)
+    if not candidates:
+        return []
     (naming,) = (naming for naming in NAMINGS if naming.role is role)
-    stem, words = (
-        re.escape(stem_of(solution)),
-        "|".join(filter(None, [*naming.usual, naming.with_subject])),
-    )
+    stem = re.escape(stem_of(solution))
+    words = "|".join(filter(None, [*naming.usual, naming.with_subject]))
     pattern = rf"{stem}[-_.]*({words})|({words})[-_.]{stem}"
-    return sorted(name for name in names if re.fullmatch(pattern, stem_of(name)))
+    return [name for name in candidates if re.fullmatch(pattern, stem_of(name))]
 
 
 def shared_program(role: Role, names: Iterable[str]) -> list[str]:

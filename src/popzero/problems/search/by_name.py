@@ -3,6 +3,7 @@
 import glob
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -33,18 +34,25 @@ def by_pattern(
     values["name"] = folder.name
     for pattern in patterns:
         filled = pattern.format_map({key: glob.escape(text) for key, text in values.items()})
-        found = sorted(Path(os.path.normpath(top / one)) for one in glob.glob(filled, root_dir=top))
-        if folders := [path for path in found if path.is_dir() and folder.at(path).holds_cases]:
-            return _in_folder(_the_only([folder.at(path) for path in folders]))
-        if found := [path for path in found if not path.is_dir()]:
-            common = Path(os.path.commonpath([path.parent for path in found]))
-            paired = pairing.pair([path.relative_to(common).as_posix() for path in found], common)
-            cases = {
-                name: Pair(common / one, common / two if two else None) for name, one, two in paired
-            }
-            if cases:
-                return Description("", cases=cases, folder=folder.path)
+        matches = glob.glob(filled, root_dir=top)
+        found = sorted(Path(os.path.normpath(top / match)) for match in matches)
+        folders = [folder.at(path) for path in found if path.is_dir()]
+        if with_cases := [place for place in folders if place.holds_cases]:
+            return _in_folder(_the_only(with_cases))
+        if cases := _paired([path for path in found if not path.is_dir()]):
+            return Description("", cases=cases, folder=folder.path)
     return None
+
+
+def _paired(paths: list[Path]) -> dict[str, Pair]:
+    if not paths:
+        return {}
+    common = Path(os.path.commonpath([path.parent for path in paths]))
+    paired = pairing.pair([path.relative_to(common).as_posix() for path in paths], common)
+    return {
+        name: Pair(common / input, common / answer if answer else None)
+        for name, input, answer in paired
+    }
 
 
 def near(folder: Folder, stem: str) -> list[Description]:
@@ -75,29 +83,24 @@ def is_plain(name: str) -> bool:
 
 def far(folder: Folder, stem: str) -> Description | None:
     """Find the source's cases in a folder such as testcases/, somewhere above it."""
+    if not folder.upward[1:]:
+        return None
     is_generic = names.is_generic(stem)
-    name, home = (folder.name.casefold(), folder.upward[1:2]) if is_generic else (stem, [folder])
+    name, home = (folder.name.casefold(), folder.upward[1]) if is_generic else (stem, folder)
     for above in folder.upward[1:]:
-        stores = _stores(above)
-        found = [
-            one
-            for store in stores
-            for one in _folders_named(store, name, home[0])
-            if not _belongs_to_another(one, store, name, folder, above)
-        ]
-        # Every contest has a problem `a`, so the name of the parent folder must match too.
-        is_sure = not is_generic and names.label_of(name) != name
-        is_sure = is_sure or any(one.path.parent.name == home[0].name for one in found)
-        has_in_and_out = any(map(pairing.is_role_folder, above.folders))
-        places = [
-            one
-            for one in (*stores, *[above] * has_in_and_out)
-            if not is_generic and name in _numbered(one)
-        ]
+        found = []
+        for store in _stores(above):
+            for cases in _folders_named(store, name, home):
+                if not _belongs_to_another(cases, store, name, folder, above):
+                    found.append(cases)
+        places = [] if is_generic else _places_with_files(above, name)
         if not (found or places):
             continue
+        # Every contest has a problem `a`, so the name of the parent folder must match too.
+        is_sure = not is_generic and names.label_of(name) != name
+        is_sure = is_sure or any(cases.path.parent.name == home.name for cases in found)
         if not is_sure and len(users := _folders_using(above).get(name, ())) > 1:
-            both = " and ".join(relative(one.path) for one in users[:2])
+            both = " and ".join(relative(user.path) for user in users[:2])
             where = relative((found or places)[0].path)
             raise Ambiguous(f"the cases named {name} in {where} fit both {both}; set `cases`")
         if found:
@@ -105,6 +108,14 @@ def far(folder: Folder, stem: str) -> Description | None:
         place = _the_only(places)
         return _in_files(place, _numbered(place)[name], folder, name)
     return None
+
+
+def _places_with_files(above: Folder, name: str) -> list[Folder]:
+    """The folders there that hold files such as NAME1.in."""
+    places = list(_stores(above))
+    if above.role_folders:
+        places.append(above)
+    return [place for place in places if name in _numbered(place)]
 
 
 @lru_cache(64)
@@ -123,7 +134,7 @@ def split_by_source(folder: Folder, place: Folder) -> dict[str, list[str]]:
         labels = [names.label_of(name) for name in (stem, *others)]
         # With a.py, b1.in is another problem's case, and 1.in is not.
         is_foreign = labels[0] and any(
-            one and one.isdigit() == labels[0].isdigit() for one in labels[1:]
+            label and label.isdigit() == labels[0].isdigit() for label in labels[1:]
         )
         is_foreign = is_foreign or (place is folder and not all(map(_PLAIN.fullmatch, others)))
         if names.is_named_for(folder, stem) or (others and not is_foreign):
@@ -143,17 +154,21 @@ def shared_in(folder: Folder, place: Folder) -> list[str]:
 @lru_cache(64)
 def _claimed_by_tools(folder: Folder, place: Folder) -> dict[str, list[str]]:
     """A source that is only named like a tool is a solution if it has cases with answers."""
-    if not place.cases:
-        return {}
+    stems = _named_like_tools(folder) if place.cases else {}
+    claims = _claims(filter(place.has_answer, place.cases), stems) if stems else {}
+    claims.pop("", None)
+    return claims
+
+
+@lru_cache(64)
+def _named_like_tools(folder: Folder) -> dict[str, str]:
     stems = {}
     for source in folder.sources:
         evidence = names.role_of(folder, source)
         is_ordinary = evidence.role is Role.SOLUTION and not is_plain(stem_of(source))
         if role_in_name(source) and not (evidence.is_certain or is_ordinary):
             stems[stem_of(source)] = stem_of(source)
-    claims = _claims(filter(place.has_answer, place.cases), stems) if stems else {}
-    claims.pop("", None)
-    return claims
+    return stems
 
 
 def _claims(cases: Iterable[str], stems: Mapping[str, str]) -> dict[str, list[str]]:
@@ -174,11 +189,12 @@ def _stems_by_name(folder: Folder) -> dict[str, str]:
         is_a_tool = evidence.is_certain or (role_in_name(source) and evidence is not SOLUTION)
         if not (is_a_tool or names.is_generic(stem) or (is_plain(stem) and not stem[0].isdigit())):
             stems.add(stem)
-    by_label = group_by(sorted(stems), names.label_of)
-    labels = {names.label_of(same[0]): same[0] for same in by_label if len(same) == 1}
-    return {name: stem for name, stem in labels.items() if name.isalpha()} | {
-        one: one for one in stems
-    }
+    by_name = {stem: stem for stem in stems}
+    for first, *others in group_by(sorted(stems), names.label_of):
+        label = names.label_of(first)
+        if label.isalpha() and not others:
+            by_name.setdefault(label, first)
+    return by_name
 
 
 @lru_cache(64)
@@ -204,14 +220,16 @@ def _require_one_owner(
 ) -> None:
     """a1.in may belong to a1.py or to a.py. If a.py also has a2.in, that is an error."""
     short = case.rstrip("0123456789")
-    numbered = [one for one in claims.get(short, ()) if one[len(short) :].isdigit()]
-    if short != case and numbered:
-        for rival in (one for one in claims if one in place.cases and one[len(short) :].isdigit()):
-            if rival.startswith(short):
-                file = relative(place.path / place.cases[rival][0])
-                raise Ambiguous(
-                    f"{file} fits both {short} and {rival}; rename one, as in {short}_1.in"
-                )
+
+    def is_numbered(name: str) -> bool:
+        return name.startswith(short) and name[len(short) :].isdigit()
+
+    if short == case or not any(name[len(short) :].isdigit() for name in claims.get(short, ())):
+        return
+    rivals = [stem for stem in claims if stem in place.cases and is_numbered(stem)]
+    if rivals:
+        file = relative(place.path / place.cases[rivals[0]][0])
+        raise Ambiguous(f"{file} fits both {short} and {rivals[0]}; rename one, as in {short}_1.in")
 
 
 @lru_cache(256)
@@ -225,22 +243,34 @@ def _children_by_name(folder: Folder, depth: int = 1) -> dict[str, list[Folder]]
     found: dict[str, list[Folder]] = {}
     level = [folder]
     for _ in range(depth):
-        level = [child for one in level for child in one.children]
-        for one in level:
-            found.setdefault(one.name.casefold(), []).append(one)
+        level = [child for parent in level for child in parent.children]
+        for child in level:
+            found.setdefault(child.name.casefold(), []).append(child)
     return found
 
 
 def _folders_named(store: Folder, name: str, home: Folder) -> list[Folder]:
     """The case folders with this name. Of several, those whose path is most like `home`."""
-    found = [one for one in _children_by_name(store, 3).get(name, ()) if _is_for_cases(one)]
-    if len(found) < 2:
-        return found
-    parts = set(home.path.parts[len(store.path.parts) - 1 :])
-    likeness = [
-        len(parts.intersection(one.path.parts[len(store.path.parts) : -1])) for one in found
-    ]
-    return [one for one, alike in zip(found, likeness, strict=True) if alike == max(likeness)]
+    if name not in _children_by_name(store, 3):
+        return []
+    by_group = _case_folders_by_group(store, name)
+    likeness: Counter[Folder] = Counter()
+    for part in dict.fromkeys(home.path.parts[len(store.path.parts) - 1 :]):
+        likeness.update(by_group.get(part, ()))
+    if not likeness:
+        return by_group[""]
+    best = max(likeness.values())
+    return [cases for cases, shared_parts in likeness.items() if shared_parts == best]
+
+
+@lru_cache(256)
+def _case_folders_by_group(store: Folder, name: str) -> dict[str, list[Folder]]:
+    """By each folder between the store and them, as abc1 in tests/abc1/a. All are under ""."""
+    by_group: dict[str, list[Folder]] = {"": []}
+    for cases in filter(_is_for_cases, _children_by_name(store, 3)[name]):
+        for group in {"", *cases.path.parts[len(store.path.parts) : -1]}:
+            by_group.setdefault(group, []).append(cases)
+    return by_group
 
 
 def _belongs_to_another(
@@ -252,7 +282,8 @@ def _belongs_to_another(
         return False
     if names.label_of(name) == name and re.search(r"\d", "".join(groups)):
         return True
-    return any(not groups.isdisjoint(one.path.parts) for one in _folders_using(top).get(name, ()))
+    users = _folders_using(top).get(name, ())
+    return any(not groups.isdisjoint(user.path.parts) for user in users)
 
 
 def _is_for_cases(folder: Folder) -> bool:
@@ -276,16 +307,15 @@ def _folders_using(top: Folder) -> dict[str, list[Folder]]:
     pending = [top]
     for folder in pending:
         stems = set(map(stem_of, folder.sources))
-        for name in {folder.name.casefold() if names.is_generic(one) else one for one in stems}:
+        for name in {folder.name.casefold() if names.is_generic(stem) else stem for stem in stems}:
             found.setdefault(name, []).append(folder)
-        below = (one for one in folder.children if one.name not in folder.links)
-        pending += [one for one in below if not names.role_of_folder(one, folder)]
+        pending += names.searched_children(folder)
     return found
 
 
 def _the_only(found: list[Folder]) -> Folder:
     if len(found) > 1:
-        both = " or in ".join(relative(one.path) for one in found[:3])
+        both = " or in ".join(relative(cases.path) for cases in found[:3])
         raise Ambiguous(f"its cases may be in {both}; choose with --cases, or set `cases`")
     return found[0]
 

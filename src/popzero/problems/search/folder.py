@@ -99,6 +99,15 @@ class Folder:
             if name not in self.links or not Path(real).is_relative_to((self.path / name).resolve())
         ]
 
+    @property
+    def real_children(self) -> list["Folder"]:
+        return [child for child in self.children if child.name not in self.links]
+
+    @cached_property
+    def role_folders(self) -> list["Folder"]:
+        """Its subfolders such as in/ and out/."""
+        return [self.child(name) for name in self.folders if pairing.is_role_folder(name)]
+
     @cached_property
     def upward(self) -> list["Folder"]:
         """This folder and those above it, as far as the top of its repository."""
@@ -164,8 +173,7 @@ class Folder:
 
     def _files_in_role_folders(self) -> list[str]:
         """With no folder of inputs, out/ may be a build's, so only answers to files here count."""
-        parts = [self.child(name) for name in self.folders if pairing.is_role_folder(name)]
-        parts = [part for part in parts if not part.sources]
+        parts = [part for part in self.role_folders if not part.sources]
         paths = [f"{part.name}/{name}" for part in parts for name in part.files]
         if not paths or any(part.name.lower().startswith("in") for part in parts):
             return paths
@@ -174,8 +182,9 @@ class Folder:
 
     def _may_be_a_case(self, name: str) -> bool:
         if name.isdecimal():  # perhaps what 1000.cpp was compiled to
-            answers = (self.child(other) for other in self.folders if pairing.is_role_folder(other))
-            return f"{name}.a" in self.files or any(name in part.files for part in answers)
+            return f"{name}.a" in self.files or any(
+                name in part.files for part in self.role_folders
+            )
         is_output = name in ("a.out", "out") or (
             name.endswith(".out") and f"{name[:-4]}.cpp" in self.files
         )
@@ -197,8 +206,7 @@ class Folder:
     @cached_property
     def holds_cases(self) -> bool:
         """Whether there are cases in this folder or below it."""
-        below = (one for one in self.children if one.name not in self.links)
-        return bool(self.cases) or any(one.holds_cases for one in below)
+        return bool(self.cases) or any(child.holds_cases for child in self.real_children)
 
 
 def _in_order(names: Iterable[str]) -> list[str]:

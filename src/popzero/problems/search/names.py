@@ -91,7 +91,7 @@ def is_one_problem(folder: Folder) -> bool:
     if len(subjects) <= 1:
         return True
     first = min(subjects)
-    if len(first) > 3 and all(one.startswith(f"{first}_") or one == first for one in subjects):
+    if len(first) > 3 and all(f"{name}_".startswith(f"{first}_") for name in subjects):
         return True  # sieve and sieve_bit
     if len({label_of(stem) for stem in subjects} - {""}) > 1:
         return False
@@ -106,14 +106,15 @@ def _is_another_try(stem: str, stems: set[str], folder: Folder) -> bool:
 
 def _is_a_series(stems: set[str], folder: Folder) -> bool:
     """day_1 and day_2 are a series, as are sol_a and sol_b. sol1 and sol2 solve one problem."""
-    found = filter(None, (re.fullmatch(r"(.+?)(?:[-_]([a-h])|[-_]?\d+)", stem) for stem in stems))
-    starts = [
-        one[1]
-        for one in found
-        if one[2] or not (is_generic(one[1]) or is_named_for(folder, one[1]))
-    ]
+    starts = []
+    for stem in stems:
+        if member := re.fullmatch(r"(.+?)(?:[-_]([a-h])|[-_]?\d+)", stem):
+            start, letter = member.groups()
+            if letter or not (is_generic(start) or is_named_for(folder, start)):
+                starts.append(start)
     return any(
-        starts.count(one) > 1 and one not in stems and without_variant(f"{one}1") for one in starts
+        starts.count(start) > 1 and start not in stems and without_variant(f"{start}1")
+        for start in starts
     )
 
 
@@ -135,6 +136,10 @@ def role_of_folder(folder: Folder, parent: Folder) -> str:
     if name in ("template", "templates", "_template") and not _may_hold_problems(folder):
         return "templates"
     return ""
+
+
+def searched_children(folder: Folder) -> list[Folder]:
+    return [child for child in folder.real_children if not role_of_folder(child, folder)]
 
 
 def _may_hold_problems(folder: Folder) -> bool:

@@ -20,9 +20,11 @@ def with_programs(found: Description, folder: Folder, source: str) -> Descriptio
     home = folder.at(found.folder)
     if "problem.toml" in home.files or (home is not folder and home.sources):
         return found
-    tools = [name for name in _named_like_tools(folder) if name not in found.solutions]
-    for role in (Role.CHECKER, Role.INTERACTOR, Role.GENERATOR) if tools else ():
-        own, shared = roles.own_program(role, source, tools), roles.shared_program(role, tools)
+    for role in (Role.CHECKER, Role.INTERACTOR, Role.GENERATOR):
+        named, shared = _named_for(folder, role)
+        mentioning = [name for name in named if roles.stem_of(source) in name.casefold()]
+        own = roles.own_program(role, source, set(mentioning).difference(found.solutions))
+        shared = [name for name in shared if name not in found.solutions]
         may_share = len(shared) == 1 and (role is Role.GENERATOR or names.is_one_problem(folder))
         name = next(iter(own or shared), None)
         if not name or role in found.settings:
@@ -36,8 +38,10 @@ def with_programs(found: Description, folder: Folder, source: str) -> Descriptio
 
 
 @lru_cache(16)
-def _named_like_tools(folder: Folder) -> list[str]:
-    return [name for name in folder.sources if roles.role_in_name(name)]
+def _named_for(folder: Folder, role: Role) -> tuple[list[str], list[str]]:
+    """All the sources whose names suggest this role, and those that any solution may use."""
+    named = [name for name in folder.sources if roles.role_in_name(name) is role]
+    return named, roles.shared_program(role, named)
 
 
 def with_named_files(found: Description, folder: Folder, sources: list[str]) -> Description:
@@ -53,7 +57,7 @@ def with_named_files(found: Description, folder: Folder, sources: list[str]) -> 
     if not (opened := sorted(inputs & quoted)):
         return found
     groups = pairing.group(quoted).values()
-    case = next((one for one in groups if opened[0] in (member.path for member in one)), [])
+    case = next((group for group in groups if opened[0] in {file.path for file in group}), [])
     written = [member.path for member in case if not member.is_input]
     settings = {"input_file": opened[0], "output_file": written[0] if written else None}
     data = quoted.intersection(folder.files).difference(

@@ -170,7 +170,6 @@ def _problems_below(folder: Folder) -> bool:
 
 
 def _holds_sources(folder: Folder) -> bool:
-    below = (child for child in folder.children if child.name not in folder.links)
     return bool(names.solutions_in(folder)) or any(
-        _holds_sources(child) for child in below if not names.role_of_folder(child, folder)
+        map(_holds_sources, names.searched_children(folder))
     )

@@ -33,12 +33,11 @@ def from_cph(folder: Folder, source: str) -> Description | None:
     if not saved:
         return None
     here = cph_file_for(folder.path / source)
-    found = {
-        path: _read_cph(path) for path in [one for one in saved if one.name == here.name] or saved
-    }
-    own = [path for path, one in found.items() if one.cases] or list(found)
+    for_this_path = [path for path in saved if path.name == here.name]
+    found = {path: _read_cph(path) for path in for_this_path or saved}
+    own = [path for path in found if found[path].cases] or list(found)
     read = [found[path] for path in own]
-    if any(one.cases != read[0].cases for one in read):
+    if any(other.cases != read[0].cases for other in read):
         both = " and ".join(map(relative, saved[:2]))
         raise Ambiguous(f"{both} hold different cases for it; remove one")
     # An interactive problem's tests are dialogues, so its inputs are kept as files.
@@ -92,7 +91,7 @@ def _atcoder_tasks(contest: Folder) -> dict[Path, tuple[dict[str, str], str]]:
 
 def from_marker(folder: Folder, source: str) -> Description | None:
     """A library's test names its problem by URL, and `oj-verify` downloads the cases."""
-    top = next((one for one in folder.upward if ".verify-helper" in one.folders), None)
+    top = next((above for above in folder.upward if ".verify-helper" in above.folders), None)
     if not top and ".test." not in source:
         return None
     text = folder.text(source)

@@ -43,7 +43,8 @@ class Tree:
         """The problems whose solutions are directly in this folder."""
         folder = self._at(path)
         own = native.problem_of(path)
-        if own and (variants := {one.name: one for one in find_variants(path, self._languages)}):
+        variants = {file.name: file for file in find_variants(path, self._languages)} if own else {}
+        if own and variants:
             if not path.is_relative_to(self._workspace.solutions):  # it is in another workspace
                 own = own._replace(name=folder.label(), solutions=variants)
             others = [name for name in folder.sources if name not in variants]
