@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from support import SUM, eventually, needs
+from support import SUM, eventually, needs, sums_in
 
 C_SUM = '#include <stdio.h>\nint main() { int a, b; scanf("%d%d", &a, &b); printf("%d", a + b); }'
 GENERATED = {
@@ -197,3 +197,12 @@ def test_a_cache_that_is_cleared_as_a_build_ends(project):
     project.write({"pyproject.toml": f"tool.popzero.languages.c.compile = '{command}'"})
     assert project.judge('int puts(); int main() { puts("3"); }', name="a.c")["verdict"] == "AC"
     assert (project.home / "once").exists()
+
+
+def test_the_gathered_sources_of_a_package_are_counted_and_cleared(project):
+    project.write({"k/problem.yaml": "limits: {time_limit: 1}", "k/include/python3/lib.py": ""})
+    project.write({"k/submissions/accepted/a.py": SUM} | sums_in("k/data/secret", answer="ans"))
+    assert project.popzero("k").status == 0
+    assert project.popzero("cache", "--json").json["caches"][-1]["kinds"]["sources"] > 0
+    project.popzero("cache", "--clear")
+    assert not list(project.home.glob(".cache/popzero/sources/*"))
