@@ -77,9 +77,8 @@ class LoadedProblem(NamedTuple):
         paths = [path for path in self.description.solutions.values() if isinstance(path, Path)]
         if not paths and folder and not self.description.is_package:
             paths = find_variants(folder, workspace.toolchain.languages)
-            paths += filter(
-                Path.is_dir, (folder / name for name in self.settings.get("expect", ()))
-            )
+            named = [folder / name for name in self.settings.get("expect", ())]
+            paths += filter(Path.is_dir, named)
         stems = Counter(path.stem for path in paths)
         names = {path: path.stem if stems[path.stem] == 1 else path.name for path in paths}
         if folder and self.description.solutions:  # it was found by a search
@@ -182,7 +181,8 @@ def _checking(
     programs: Programs,
     cases: Sequence[Case],
 ) -> Checking:
-    seconds, groups, guessed = settings["checker_time_limit"], {}, []
+    seconds = settings["checker_time_limit"]
+    groups, guessed = {}, []
     for name, group in settings.get("groups", {}).items():
         groups[name] = _grading(layered(layers.stored, group, layers.flags))
     for role in (Role.CHECKER, Role.INTERACTOR):

@@ -52,7 +52,9 @@ def find_cases(folder: Path) -> list[Case]:
 
 def pair(paths: Iterable[str], folder: Path) -> list[tuple[str, str, str | None]]:
     """(case, input, answer) for paths that are relative to `folder` and written with slashes."""
-    pairs = [_settle(one, folder) for alike in group(paths).values() for one in _split(alike)]
+    pairs = []
+    for alike in group(paths).values():
+        pairs += [_settle(members, folder) for members in _split(alike)]
     return sorted(pairs, key=lambda found: case_order(found[0]))
 
 

@@ -86,7 +86,9 @@ def _by_usual_names(found: Description, languages: Sequence[Language]) -> dict[R
     """A source wins over another file of its name, such as what it was compiled to."""
     sources: dict[Role, list[str]] = {}
     others: dict[Role, list[str]] = {}
-    for name in os.listdir(found.folder) if found.finds_programs and found.folder.is_dir() else ():
+    if not (found.finds_programs and found.folder.is_dir()):
+        return {}
+    for name in os.listdir(found.folder):
         role = program_role_of(name)
         if role and language_of(Path(name), languages):
             sources.setdefault(role, []).append(name)

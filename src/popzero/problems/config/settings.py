@@ -293,10 +293,8 @@ def _refuse_misspelled_tables(path: Path, text: str) -> None:
     for header in re.findall(r"(?m)^[ \t]*\[\[?([^\]\n]{1,200})\]", text):
         parts = [part.strip(" \t\"'") for part in header.split(".")]
         at = next((at for at, part in enumerate(parts[:2]) if re.fullmatch(_OUR_NAME, part)), None)
-        if (
-            at is not None
-            and parts[:2] != ["tool", "popzero"]
-            and (at == 0 or "too" in parts[0].lower())
-        ):
+        if at is None or parts[:2] == ["tool", "popzero"]:
+            continue
+        if at == 0 or "too" in parts[0].lower():
             right = ".".join(["tool", "popzero", *parts[at + 1 :]])
             raise UserError(f"{shown(path)}: [{header}] is misspelled; popzero reads [{right}]")

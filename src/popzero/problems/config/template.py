@@ -24,9 +24,8 @@ class Template(NamedTuple):
     def filled(self, values: Mapping[str, object]) -> bytes:
         def value(match: re.Match[bytes]) -> bytes:
             found = values.get(match[1].decode()) or ""
-            return (f"{found:g}" if isinstance(found, float) else str(found)).encode(
-                errors="replace"
-            )
+            text = f"{found:g}" if isinstance(found, float) else str(found)
+            return text.encode(errors="replace")
 
         return _PLACEHOLDER.sub(value, self.content)
 
@@ -41,9 +40,11 @@ class Templates:
     def made(self, path: Path) -> bool:
         if path.suffix not in self._parts:
             language = language_of(path, self._workspace.toolchain.languages)
-            own = [one for one in _paths(self._workspace) if one.suffix == path.suffix]
-            files = filter(Path.is_file, [*own, *([_built_in(language)] if language else [])])
-            self._parts[path.suffix] = [_PLACEHOLDER.split(one.read_bytes())[::2] for one in files]
+            files = [file for file in _paths(self._workspace) if file.suffix == path.suffix]
+            if language:
+                files.append(_built_in(language))
+            texts = [file.read_bytes() for file in files if file.is_file()]
+            self._parts[path.suffix] = [_PLACEHOLDER.split(text)[::2] for text in texts]
         try:
             text = head(path, _LARGEST) if self._parts[path.suffix] else b""
         except OSError:
@@ -65,9 +66,8 @@ def find_template(workspace: Workspace, language: str | None = None) -> Template
         if wanted in (None, written_in):
             return Template(path.suffix, path.read_bytes())
     wanted = wanted or _language_named("python", workspace)
-    return Template(
-        wanted.suffixes[0], _built_in(wanted).read_bytes() if _built_in(wanted).is_file() else b""
-    )
+    built_in = _built_in(wanted)
+    return Template(wanted.suffixes[0], built_in.read_bytes() if built_in.is_file() else b"")
 
 
 def _paths(workspace: Workspace) -> Iterator[Path]:

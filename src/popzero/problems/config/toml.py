@@ -35,9 +35,8 @@ def parse_toml(text: str, place: str) -> dict[str, Any]:
     too_long = UserError(
         f"{place}: a number in it is longer than the limit of {MOST_DIGITS} digits"
     )
-    if text.count(".") > 4 * DEEPEST and re.search(
-        _DEEP_KEY, text
-    ):  # parsing it would take minutes
+    # Parsing a key with this many dots would take minutes.
+    if text.count(".") > 4 * DEEPEST and re.search(_DEEP_KEY, text):
         raise too_deep
     try:
         document = tomllib.loads(text)
@@ -58,16 +57,18 @@ def parse_toml(text: str, place: str) -> dict[str, Any]:
 
 
 def _inside(value: object) -> Iterable[object]:
-    return value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    if isinstance(value, dict):
+        return value.values()
+    return value if isinstance(value, list) else ()
 
 
 def _cause(message: str, text: str) -> str:
     """Name the character, if it is one that comes with text copied from a page or a document."""
     lines = text.split("\n")
-    place = re.search(r"line (\d+), column (\d+)", message)
-    number, column = (
-        (int(place[1]), int(place[2])) if place else (len(text.rstrip().split("\n")), 1)
-    )
+    if place := re.search(r"line (\d+), column (\d+)", message):
+        number, column = int(place[1]), int(place[2])
+    else:
+        number, column = len(text.rstrip().split("\n")), 1
     line = lines[number - 1]
     if line.lstrip().startswith(("```", "~~~")):
         return f"line {number} is a code fence ({line.strip()[:3]}); remove it"
@@ -77,12 +78,19 @@ def _cause(message: str, text: str) -> str:
         if not char.isascii() or not (char.isprintable() or char == "\t"):
             if char == "\ufffd":
                 return f"line {number} is not in UTF-8; save the file as UTF-8"
-            plain = next((_TYPED_AS[odd] for odd in _TYPED_AS if char in odd), None)
-            plain = "an ordinary space" if char.isspace() and not char.isascii() else plain
-            plain = plain or unicodedata.normalize("NFKC", char).replace(char, "")
+            plain = _plain_form(char)
             if plain or not char.isalpha():
                 name = f"{unicodedata.name(char, 'control character').lower()} (U+{ord(char):04X})"
-                return f"line {number} has a {name}; " + (
-                    f"type {plain} in its place" if plain else "remove it"
-                )
+                remedy = f"type {plain} in its place" if plain else "remove it"
+                return f"line {number} has a {name}; {remedy}"
     return message
+
+
+def _plain_form(char: str) -> str:
+    """What to type in its place. It is empty if there is no such thing."""
+    if char.isspace() and not char.isascii():
+        return "an ordinary space"
+    for odd, plain in _TYPED_AS.items():
+        if char in odd:
+            return plain
+    return unicodedata.normalize("NFKC", char).replace(char, "")

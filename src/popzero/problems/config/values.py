@@ -82,8 +82,8 @@ def words(value: object) -> tuple[str, ...]:
 def generator_command(value: object) -> tuple[str, ...]:
     """A file, and then its arguments."""
     file, *arguments = words(value) or ("",)
-    for unknown in re.findall(r"\{(?!seed\}|size\}|family\})\w+\}", " ".join(arguments)):
-        raise UserError(f"{unknown} is no placeholder; use {{seed}}, {{size}} or {{family}}")
+    if unknown := re.search(r"\{(?!seed\}|size\}|family\})\w+\}", " ".join(arguments)):
+        raise UserError(f"{unknown[0]} is no placeholder; use {{seed}}, {{size}} or {{family}}")
     return file, *arguments
 
 

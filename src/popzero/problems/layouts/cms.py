@@ -42,17 +42,18 @@ def read(package: Package) -> list[Description]:
         ("output_file", "outfile", "output.txt"),
     ):
         settings[ours] = config.text(theirs) if theirs in config.entries else default
-    problem = _with_checker(
-        as_package(Description(package.name, settings, cases), package), package
-    )
+    problem = as_package(Description(package.name, settings, cases), package)
+    problem = _with_checker(problem, package)
     paths = [
         path for path in package.files if re.fullmatch(r"sol/[^/]+\.(?!h$|hpp$|md$|txt$)\w+", path)
     ]
     unstated = [path for path in paths if Path(path).stem not in _RIGHT]
-    submissions = [Submission(one, ANY_VERDICT if one in unstated else ACCEPTED) for one in paths]
+    submissions = [
+        Submission(path, ANY_VERDICT if path in unstated else ACCEPTED) for path in paths
+    ]
     if unstated:
         problem = problem.warned(f"no verdict is stated, so any will do, for {listed(unstated)}")
-    return [with_submissions(problem, package, submissions, lambda one: gathered(package, one))]
+    return [with_submissions(problem, package, submissions, lambda path: gathered(package, path))]
 
 
 def _refuse_unsupported(package: Package, config: Config) -> None:
@@ -68,17 +69,17 @@ def _refuse_unsupported(package: Package, config: Config) -> None:
 def _cases(package: Package, config: Config) -> dict[str, Pair]:
     """They count from 0, as their files do."""
     found = (re.fullmatch(r"input/input(\d{1,6})\.txt", path) for path in package.files)
-    numbers = sorted((one[1] for one in found if one), key=int)
-    if numbers and len(numbers) < config.number("n_input", 0):
-        raise Unsupported("its input/ lacks cases; make them with cmsMake")
+    numbers = sorted((match[1] for match in found if match), key=int)
+    lack = "its input/ lacks cases; make them with cmsMake"
     if not numbers:
-        raise LeftOut(Reason.CASES_NOT_STORED, "its input/ lacks cases; make them with cmsMake")
-    return {
-        one: Pair(
-            package.files[f"input/input{one}.txt"], package.files.get(f"output/output{one}.txt")
-        )
-        for one in numbers
-    }
+        raise LeftOut(Reason.CASES_NOT_STORED, lack)
+    if len(numbers) < config.number("n_input", 0):
+        raise Unsupported(lack)
+    cases = {}
+    for number in numbers:
+        input = package.files[f"input/input{number}.txt"]
+        cases[number] = Pair(input, package.files.get(f"output/output{number}.txt"))
+    return cases
 
 
 def _with_checker(problem: Description, package: Package) -> Description:
@@ -94,15 +95,17 @@ def _with_checker(problem: Description, package: Package) -> Description:
 
 def _subtasks(package: Package, config: Config, cases: list[str]) -> dict[str, object]:
     """From score_type if it is given, else from GEN, and else every case is worth the same."""
-    kind, parameters = config.text("score_type"), config.entries.get("score_type_parameters")
+    kind = config.text("score_type")
+    parameters = config.entries.get("score_type_parameters")
     if kind == "Sum" and parameters:
         worth = config.number("score_type_parameters", 0)
         return {"all": {"cases": cases, "rule": "sum", "case_score": worth}}
     if kind not in ("", "Sum", "GroupMin"):
         raise Unsupported(f"its score type is {kind}; popzero knows Sum and GroupMin")
-    groups = (
-        _stated_groups(parameters, cases) if kind and parameters else _groups_in_gen(package, cases)
-    )
+    if kind and parameters:
+        groups = _stated_groups(parameters, cases)
+    else:
+        groups = _groups_in_gen(package, cases)
     if not groups:
         total = config.number("total_value", 100)
         return {"all": {"cases": cases, "rule": "sum", "score": total}}
@@ -135,7 +138,8 @@ def _groups_in_gen(package: Package, cases: list[str]) -> list[tuple[float, list
     for line in package.text("gen/GEN").splitlines():
         command, _, comment = map(str.strip, line.partition("#"))
         if start := re.fullmatch(r"ST:\s*(\d+(\.\d+)?)", comment):
-            groups += [(0, cases[:count])] if count and not groups else []
+            if count and not groups:
+                groups.append((0, cases[:count]))
             groups.append((float(start[1]), []))
         elif command or comment.startswith("COPY:"):
             if groups:

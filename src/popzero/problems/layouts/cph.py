@@ -96,11 +96,12 @@ def _file_names(payload: Payload) -> dict[str, str]:
     if _part(payload, "input").get("type") == "regex":
         return {}
     plain = values.matching(r"(?!\.\.?$)[^/\\:]{1,200}", "a file name with no folder")
-    return {
-        f"{side}_file": values.within(side, plain, _part(payload, side).get("fileName"))
-        for side in ("input", "output")
-        if _part(payload, side).get("type") == "file"
-    }
+    names = {}
+    for side in ("input", "output"):
+        stream = _part(payload, side)
+        if stream.get("type") == "file":
+            names[f"{side}_file"] = values.within(side, plain, stream.get("fileName"))
+    return names
 
 
 def _name(payload: Payload, title: str, url: str) -> str:
@@ -142,12 +143,11 @@ def _what_may_mislead(payload: Payload, samples: list[tuple[bytes, bytes]]) -> I
 
 def read(package: Package) -> list[Description]:
     """CPH's files, beside the sources that they belong to."""
-    return [
-        problem
-        for path in package.files
-        if path.endswith(".prob")
-        for problem in values.within(path, lambda name: read_file(package, name), path)
-    ]
+    problems = []
+    for path in package.files:
+        if path.endswith(".prob"):
+            problems += values.within(path, lambda name: read_file(package, name), path)
+    return problems
 
 
 def read_file(package: Package, path: str, is_in_place: bool = False) -> list[Description]:

@@ -46,7 +46,7 @@ def read(package: Package) -> list[Description]:
         problem = problem.warned("it has no checker.cpp, so only the stored answers are accepted")
     submissions = list(_submissions(package, info))
     problem = with_submissions(
-        problem, package, submissions, lambda one: gathered(package, one, headers)
+        problem, package, submissions, lambda path: gathered(package, path, headers)
     )
     return [with_commands(problem, package, commands, headers)]
 
@@ -56,7 +56,7 @@ def _common_headers(root: Path) -> dict[str, Content]:
     for folder in root.parents[:3]:
         if (folder / "common").is_dir():
             paths = (folder / "common").iterdir()
-            return {one.name: one for one in paths if one.is_file() and not one.is_symlink()}
+            return {path.name: path for path in paths if path.is_file() and not path.is_symlink()}
         if (folder / ".git").exists():
             break
     return {}
@@ -65,11 +65,12 @@ def _common_headers(root: Path) -> dict[str, Content]:
 def _params(info: Info) -> bytes:
     lines = []
     for name, value in _table(info.get("params", {}), "params").items():
-        text = (
-            f'"{value}"'
-            if isinstance(value, str)
-            else f"{'(long long)' * isinstance(value, int)}{value}"
-        )
+        if isinstance(value, str):
+            text = f'"{value}"'
+        elif isinstance(value, int):
+            text = f"(long long){value}"
+        else:
+            text = str(value)
         lines.append(f"#define {name} {text}\n")
     return "".join(lines).encode()
 
@@ -77,7 +78,8 @@ def _params(info: Info) -> bytes:
 def _cases(package: Package, info: Info) -> tuple[dict[str, Pair], dict[str, Command]]:
     """Cases that its own generate.py has left in in/ and out/ are used as they are."""
     made = [path for path in package.files if path.startswith(("in/", "out/"))]
-    cases, commands = paired_cases(package, made), dict[str, Command]()
+    cases = paired_cases(package, made)
+    commands: dict[str, Command] = {}
     for test in _entries(info, "tests"):
         source = f"gen/{test['name']}"
         count = values.within("info.toml: number", values.whole_number, test.get("number"))
@@ -100,19 +102,23 @@ def _cases(package: Package, info: Info) -> tuple[dict[str, Pair], dict[str, Com
 def _submissions(package: Package, info: Info) -> Iterator[Submission]:
     if _REFERENCE in package.files:
         yield Submission(_REFERENCE, ACCEPTED)
-    for one in _entries(info, "solutions"):
-        allowed = [name for name in ("WA", "RE", "TLE") if one.get(f"allow_{name.lower()}")]
-        required = [str(one["expect"])] if one.get("expect") else ["AC", *allowed]
+    for entry in _entries(info, "solutions"):
+        path = f"sol/{entry['name']}"
+        if path == _REFERENCE:
+            continue
+        allowed = [name for name in ("WA", "RE", "TLE") if entry.get(f"allow_{name.lower()}")]
+        required = [str(entry["expect"])] if entry.get("expect") else ["AC", *allowed]
         # It sets no memory limit of its own, so running out of memory is a crash.
-        required, allowed = ([*some, *["MLE"] * ("RE" in some)] for some in (required, allowed))
-        reason = Reason.NEEDS_GRADER if one.get("function") else None
-        if f"sol/{one['name']}" != _REFERENCE:
-            yield Submission(f"sol/{one['name']}", expectation(required, allowed), reason)
+        for verdicts in (required, allowed):
+            if "RE" in verdicts:
+                verdicts.append("MLE")
+        reason = Reason.NEEDS_GRADER if entry.get("function") else None
+        yield Submission(path, expectation(required, allowed), reason)
 
 
 def _entries(info: Info, key: str) -> list[Info]:
-    entries = values.list_of(lambda one: _table(one, key))(info.get(key, []))
-    if not all("name" in one for one in entries):
+    entries = values.list_of(lambda entry: _table(entry, key))(info.get(key, []))
+    if not all("name" in entry for entry in entries):
         raise UserError(f"info.toml: each of [[{key}]] needs a name")
     return list(entries)
 

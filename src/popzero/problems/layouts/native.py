@@ -44,8 +44,9 @@ def problem_at(folder: Path, languages: Sequence[Language]) -> Description | Non
 
 
 def problem_with_cases(folder: Path) -> Description | None:
-    is_one = folder.parent.name == "cases" and is_workspace(folder.parents[1])
-    return describe(folder.parents[1], folder.name) if is_one else None
+    if folder.parent.name == "cases" and is_workspace(folder.parents[1]):
+        return describe(folder.parents[1], folder.name)
+    return None
 
 
 def cases_for(folder: Path) -> Path | None:
@@ -58,15 +59,19 @@ def cases_for(folder: Path) -> Path | None:
 def _root_of(folder: Path) -> Path | None:
     if "solutions" not in folder.parts[:-1]:
         return None
-    above = (one.parent for one in folder.parents if one.name == "solutions")
+    above = (parent.parent for parent in folder.parents if parent.name == "solutions")
     return next(filter(is_workspace, above), None)
 
 
 def problem_names(root: Path) -> list[str]:
     """Empty if the folder is not a workspace."""
-    folders = (root / "solutions", root / "cases") if is_workspace(root) else ()
-    entries = (entry for folder in folders for entry in os.scandir(folder))
-    names = {one.name for one in entries if one.is_dir() and not one.name.startswith((".", "__"))}
+    if not is_workspace(root):
+        return []
+    names = set()
+    for folder in (root / "solutions", root / "cases"):
+        for entry in os.scandir(folder):
+            if entry.is_dir() and not entry.name.startswith((".", "__")):
+                names.add(entry.name)
     return sorted(names, key=natural_order)
 
 
@@ -86,8 +91,8 @@ def typed_name(text: str) -> str:
     """A name that the user chose is used as it is, or not at all."""
     parts = text.split("/", 2)  # contest/a is a name too
     if not all(
-        re.fullmatch(r"[^\W_][\w-]{0,59}", one) and not _WINDOWS_DEVICE.fullmatch(one)
-        for one in parts
+        re.fullmatch(r"[^\W_][\w-]{0,59}", part) and not _WINDOWS_DEVICE.fullmatch(part)
+        for part in parts
     ):
         raise UserError(f"{text!r} is not a safe folder name; try {name_for(text)}")
     return text

@@ -74,7 +74,9 @@ class Package:
 
 def _inside(paths: Mapping[str, T], folder: str) -> dict[str, T]:
     start = f"{folder}/"
-    return {path.removeprefix(start): one for path, one in paths.items() if path.startswith(start)}
+    return {
+        path.removeprefix(start): value for path, value in paths.items() if path.startswith(start)
+    }
 
 
 class SizeLimit:
@@ -100,11 +102,12 @@ def list_folder(
     root: Path, limit: SizeLimit, is_archive: bool = False
 ) -> tuple[dict[str, Path], dict[str, str]]:
     """Its files, in which a link counts as a copy of its target, and the links that are lost."""
-    real, lost = Path(os.path.realpath(root)), dict[str, str]()
-    repositories = (one for one in (real, *real.parents) if os.path.exists(one / ".git"))
+    real = Path(os.path.realpath(root))
+    lost: dict[str, str] = {}
+    repositories = (folder for folder in (real, *real.parents) if os.path.exists(folder / ".git"))
     boundary = real if is_archive else next(repositories, real)
     files = dict(_walk([real], "", limit, boundary, lost))
-    for name in filter(_NEEDED.fullmatch, lost):
+    if name := next(filter(_NEEDED.fullmatch, lost), None):
         raise UserError(f"{name} {lost[name]}, so the package is refused")
     return files, lost
 
@@ -135,7 +138,9 @@ def _walk(
             yield name, real
         elif not real.is_dir():
             lost[name] = "is a broken link, or not an ordinary file"
-        elif not any(one.is_relative_to(real) for one in trail):  # a folder above adds nothing
+        elif not any(
+            folder.is_relative_to(real) for folder in trail
+        ):  # a folder above adds nothing
             yield from _walk([*trail, real], f"{name}/", limit, boundary, lost)
 
 

@@ -96,7 +96,8 @@ def gathered(package: Package, source: str, headers: Mapping[str, Content] = {})
         return names[found]
 
     def gathered_as(line: Include, folder: str) -> str | None:
-        beside, name = posixpath.normpath(posixpath.join(folder, line.name)), Path(line.name).name
+        beside = posixpath.normpath(posixpath.join(folder, line.name))
+        name = Path(line.name).name
         found = beside if beside in package.files else by_name.get(name)
         if found is None or not (line.is_quoted or name == "testlib.h"):
             return None
@@ -110,14 +111,18 @@ def gathered(package: Package, source: str, headers: Mapping[str, Content] = {})
 
 def with_program(problem: Description, role: str, program: Assembly, name: str = "") -> Description:
     """`import` puts it in a folder with this name. A problem may have several validators."""
-    # Cases are not looked for in hidden folders.
-    folder = "." * _looks_like_cases(program.files) + (name or role)
+    folder = name or role
+    if _looks_like_cases(program.files):
+        folder = f".{folder}"  # cases are not looked for in hidden folders
     settings = dict(problem.settings)
     if role:
         earlier = settings.get(role)
-        settings[role] = (
-            [*([earlier] if isinstance(earlier, str) else earlier), folder] if earlier else folder
-        )
+        if not earlier:
+            settings[role] = folder
+        elif isinstance(earlier, str):
+            settings[role] = [earlier, folder]
+        else:
+            settings[role] = [*earlier, folder]
     return problem._replace(settings=settings, assemblies={**problem.assemblies, folder: program})
 
 
@@ -130,7 +135,8 @@ def with_testlib_program(
 ) -> Description:
     if source not in package.files:
         raise UserError(f"its {role}, {source}, is missing; get the whole package")
-    program, is_known = gathered(package, source, headers), can_run(package.only(source))
+    program = gathered(package, source, headers)
+    is_known = can_run(package.only(source))
     missing = missing_headers(program)
     if role == "validator" and (missing or not is_known):
         return problem.warned(f"its validator, {source}, cannot be built here, and is not run")
@@ -167,12 +173,14 @@ def with_commands(
     headers: Mapping[str, Content] = {},
 ) -> Description:
     """The cases that generators make. The reference answers them, and the stored inputs too."""
-    table = {}
+    table: dict[str, dict[str, object]] = {}
     for case, (source, arguments, file) in commands.items():
         folder = f"generator_{Path(source).stem}"
         if folder not in problem.assemblies:
             problem = with_program(problem, "", gathered(package, source, headers), folder)
-        table[case] = {"command": [folder, *arguments]} | ({"file": file} if file else {})
+        table[case] = {"command": [folder, *arguments]}
+        if file:
+            table[case]["file"] = file
     lacks_answers = any(pair.answer is None for pair in problem.cases.values())
     has_author = problem.settings.get("reference") or "interactor" in problem.settings
     if commands and not has_author:
@@ -200,7 +208,7 @@ class Submission(NamedTuple):
 
 def expectation(required: Iterable[str], allowed: Iterable[str] = ()) -> dict[str, object]:
     needed = [*required]
-    others = [one for one in allowed if one not in needed and one != "AC"]
+    others = [verdict for verdict in allowed if verdict not in needed and verdict != "AC"]
     return {"required": needed} | ({"allowed": others} if others else {})
 
 
@@ -215,15 +223,18 @@ def with_submissions(
     expect: dict[str, object] = {}
     assemblies, left_out = dict(problem.assemblies), list(problem.left_out)
     for submission in submissions:
-        path, program = package.root / submission.path, package.only(submission.path)
+        path = package.root / submission.path
+        program = package.only(submission.path)
         if reason := submission.reason_to_leave_out or _reason_to_leave_out(program):
             left_out.append(Skipped(path, reason))
             continue
         name = _free_name(Path(submission.path), solutions)
-        solutions[name], built = path, assemble(submission.path)._replace(path=path)
+        solutions[name] = path
+        built = assemble(submission.path)._replace(path=path)
         if submission.entry_point.endswith(".py") and len(built.files) > 1:
             start = built.files.get(submission.entry_point)
-            built = built._replace(files={**built.files, "__main__.py": start}) if start else built
+            if start:
+                built = built._replace(files={**built.files, "__main__.py": start})
         is_plain = [*built.files.values()] == [package.files.get(submission.path)]
         if not is_plain:
             assemblies[f"{SOLUTIONS}/{name}"] = built

@@ -47,9 +47,9 @@ def read(package: Package) -> list[Description]:
     if not testsets:
         raise UserError("problem.xml has no <testset>; is it from Polygon?")
     _refuse_unsupported(xml)
-    testset = next((one for one in testsets if one.get("name") == "tests"), testsets[0])
+    testset = next((element for element in testsets if element.get("name") == "tests"), testsets[0])
     cases, commands, missing = _cases(package, xml, testset)
-    tests = {f"{number:02}": one for number, one in enumerate(testset.findall("tests/test"), 1)}
+    tests = {f"{number:02}": test for number, test in enumerate(testset.findall("tests/test"), 1)}
     settings = _settings(xml, testset) | _validator_args(testset, tests, {*cases, *commands})
     if any(_points(test) for test in (*tests.values(), *testset.findall("groups/group"))):
         if missing:
@@ -68,7 +68,7 @@ def read(package: Package) -> list[Description]:
     if "checker" not in problem.settings and "interactor" not in problem.settings:
         problem = problem.warned("it names no checker, so only the stored answers are accepted")
     problem = with_submissions(
-        problem, package, _submissions(xml), lambda one: gathered(package, one)
+        problem, package, _submissions(xml), lambda path: gathered(package, path)
     )
     return [with_commands(problem, package, commands)]
 
@@ -87,20 +87,21 @@ def _refuse_unsupported(xml: Element) -> None:
         raise Unsupported("it is multi-pass in Polygon's way (run-count), which popzero cannot run")
     if xml.find("files/resources/file/assets/asset[@name='solution']") is not None:
         raise Unsupported("it compiles a grader with each solution, which popzero cannot")
-    if any(one.get("treat-points-from-checker-as-percent") == "true" for one in xml.iter()):
+    if any(element.get("treat-points-from-checker-as-percent") == "true" for element in xml.iter()):
         raise Unsupported("its checker's points are percentages, which popzero does not read")
 
 
 def _submissions(xml: Element) -> list[Submission]:
     solutions = xml.findall("assets/solutions/solution")
     found = []
-    for one in sorted(solutions, key=lambda one: one.get("tag") != "main"):
-        tag, reason = one.get("tag", ""), None
+    for solution in sorted(solutions, key=lambda solution: solution.get("tag") != "main"):
+        tag = solution.get("tag", "")
+        reason = None
         if tag == "do-not-run":
             reason = Reason.TAGGED_DO_NOT_RUN
-        elif re.fullmatch(r"python\.(pypy)?2", _attribute(one, "source", "type")):
+        elif re.fullmatch(r"python\.(pypy)?2", _attribute(solution, "source", "type")):
             reason = Reason.PYTHON_2
-        path = _attribute(one, "source", "path")
+        path = _attribute(solution, "source", "path")
         found.append(Submission(path, _EXPECTED.get(tag, ANY_VERDICT), reason))
     return found
 
@@ -112,7 +113,7 @@ def _settings(xml: Element, testset: Element) -> dict[str, object]:
         "time_limit": _number(testset, "time-limit") / 1000,
         "memory_limit": _number(testset, "memory-limit") / 2**20,
     }
-    types = {one.get("type", "") for one in xml.findall("assets/solutions/solution/source")}
+    types = {source.get("type", "") for source in xml.findall("assets/solutions/solution/source")}
     if "python.pypy3" in " ".join(types) and shutil.which("pypy3"):
         settings["python"] = "pypy3"
     for side, stream in (("input", "stdin"), ("output", "stdout")):
@@ -130,10 +131,14 @@ def _cases(
     count = (testset.findtext("test-count") and _number(testset, "test-count")) or len(tests)
     if not count:
         count = sum(inputs % number in package.files for number in range(1, len(package.files)))
-    sources = [one.get("path", "") for one in xml.findall("files/executables/executable/source")]
+    sources = [
+        source.get("path", "") for source in xml.findall("files/executables/executable/source")
+    ]
     sources = [path for path in sources or package.files if can_run(package.only(path))]
     generators = {Path(path).stem: path for path in sources}
-    cases, commands, missing = {}, dict[str, Command](), []
+    cases: dict[str, Pair] = {}
+    commands: dict[str, Command] = {}
+    missing = []
     for number in range(1, min(count, MOST_FILES) + 1):
         test = tests.get(number, Element("test"))
         program, *arguments = test.get("cmd", "").split() or [""]
@@ -153,14 +158,16 @@ def _validator_args(
 ) -> dict[str, object]:
     """A validator may hold each group to its own limits."""
     start = ["--testset", testset.get("name", "tests"), "--group"]
-    groups = {name: test.get("group") for name, test in tests.items() if name in cases}
-    return {
-        "groups": {name: {"validator_args": [*start, one]} for name, one in groups.items() if one}
-    }
+    groups = {}
+    for name, test in tests.items():
+        group = test.get("group")
+        if group and name in cases:
+            groups[name] = {"validator_args": [*start, group]}
+    return {"groups": groups}
 
 
 def _subtasks(testset: Element, tests: dict[str, Element]) -> dict[str, object]:
-    groups = {one.get("name"): one for one in testset.findall("groups/group")}
+    groups = {group.get("name"): group for group in testset.findall("groups/group")}
     members: dict[str, dict[str, float]] = {}
     for name, test in tests.items():
         members.setdefault(test.get("group") or "tests", {})[name] = _points(test)
@@ -172,8 +179,10 @@ def _subtasks(testset: Element, tests: dict[str, Element]) -> dict[str, object]:
             keys["score"] = _points(group) or sum(points.values())
         else:
             keys |= {"rule": "sum", "case_score": [*points.values()]}
-        needs = [one.get("group") for one in group.findall("dependencies/dependency")]
-        table[name] = keys | ({"needs": [one for one in needs if one in members]} if needs else {})
+        needs = [needed.get("group") for needed in group.findall("dependencies/dependency")]
+        if needs:
+            keys["needs"] = [needed for needed in needs if needed in members]
+        table[name] = keys
     return table
 
 
@@ -186,8 +195,8 @@ def _points(element: Element) -> float:
 def _warnings(xml: Element, testset: Element, missing: list[str]) -> Iterator[str]:
     if missing:
         yield f"tests not in the package, and so not judged: {listed(missing)}; get the full one"
-    if others := [one for one in xml.findall("judging/testset") if one is not testset]:
-        yield f"test sets left out: {listed(one.get('name', '') for one in others)}"
+    if others := [other for other in xml.findall("judging/testset") if other is not testset]:
+        yield f"test sets left out: {listed(other.get('name', '') for other in others)}"
 
 
 def _attribute(parent: Element, path: str, name: str) -> str:

@@ -58,21 +58,25 @@ def layout_of(
     folder: Path, for_import: bool = False, names: Collection[str] | None = None
 ) -> Layout | None:
     """`names` are those in the folder. If they are given, it is seldom looked at again."""
-    rows = (row for row in LAYOUTS if (row.importable if for_import else row.in_place))
-    return next((row for row in rows if any(_has(folder, one, names) for one in row.markers)), None)
+    for row in LAYOUTS:
+        applies = row.importable if for_import else row.in_place
+        if applies and any(_has(folder, marker, names) for marker in row.markers):
+            return row
+    return None
 
 
 def read_in_place(layout: Layout, folder: Path, workspace: Workspace) -> list[Description]:
     """A package is named for its folder, because the names inside packages are often the same."""
     name = relative(folder, workspace.start)
-    name = folder.name if name.startswith("..") or name == "." else name
+    if name.startswith("..") or name == ".":
+        name = folder.name
     try:
         found = layout.read(Package(folder, installed(workspace.toolchain.languages)))
+    except LeftOut:
+        raise
     except UserError as error:
-        raise (
-            error if isinstance(error, LeftOut) else UserError(f"{shown(folder)}: {error}")
-        ) from None
-    return [one._replace(name=name) if one.is_package else one for one in found]
+        raise UserError(f"{shown(folder)}: {error}") from None
+    return [problem._replace(name=name) if problem.is_package else problem for problem in found]
 
 
 def _has(folder: Path, marker: str, names: Collection[str] | None) -> bool:

@@ -49,10 +49,13 @@ def read(package: Package) -> list[Description]:
     version = config.text("problem_format_version", "legacy")
     if version not in _VERSIONS:
         raise UserError(f"problem.yaml: popzero reads formats {listed(_VERSIONS)}, not {version}")
-    is_legacy, types, constants = version.startswith("legacy"), _types(config), _Constants(config)
+    is_legacy = version.startswith("legacy")
+    types = _types(config)
+    constants = _Constants(config)
     validator = _output_validator(package, types, is_legacy)
     _refuse_unsupported(package, validator)
-    cases, configs = read_cases(package), read_configs(package, constants.in_text)
+    cases = read_cases(package)
+    configs = read_configs(package, constants.in_text)
     settings = {"title": _title(config), **_limits(package, config), "convention": "kattis"}
     settings |= grading(package, config, configs, bool(validator))
     settings |= {"python": "pypy3" if shutil.which("pypy3") else None}
@@ -62,7 +65,7 @@ def read(package: Package) -> list[Description]:
         passes = int(config.section("limits").number("validation_passes", 2))
         settings |= {"multi_pass": True, "most_passes": passes}
     has_secret = any(name.startswith("secret/") for name in cases)
-    has_grader = any(one.text("grading") == "custom" for one in configs.values())
+    has_grader = any(group.text("grading") == "custom" for group in configs.values())
     if {"scoring", "score"}.intersection(types) and has_secret and not has_grader:
         settings["subtasks"] = subtasks(package, configs, is_legacy, "score" in types)
     problem = as_package(Description(package.name, settings, cases), package)
@@ -76,7 +79,9 @@ def read(package: Package) -> list[Description]:
         package, is_legacy, "subtasks" in settings, is_maximised
     )
     if not has_secret:  # they are often left to a script
-        submissions = [one._replace(expect=_may_pass(one.expect)) for one in submissions]
+        submissions = [
+            submission._replace(expect=_may_pass(submission.expect)) for submission in submissions
+        ]
         warnings.append("it has no secret cases, so a solution that should fail may pass")
     problem = with_submissions(
         problem, package, submissions, lambda path: whole(package.only(path), constants.in_file)
@@ -85,7 +90,11 @@ def read(package: Package) -> list[Description]:
         warnings.append(
             "its judge runs Python on PyPy, which is not installed, so times may differ"
         )
-    untimed = {package.root / one.path for one in submissions if not one.sets_time_limit}
+    untimed = {
+        package.root / submission.path
+        for submission in submissions
+        if not submission.sets_time_limit
+    }
     timed = [name for name in accepted_in(problem) if problem.solutions[name] not in untimed]
     return [_with_time_rule(problem.warned(*warnings), timed, config.section("limits"), is_legacy)]
 
@@ -94,7 +103,8 @@ class _Constants:
     """`{{name}}` in a program or a group's settings stands for a value in problem.yaml."""
 
     def __init__(self, config: Config) -> None:
-        self._values, table = dict[str, str](), config.section("constants")
+        self._values: dict[str, str] = {}
+        table = config.section("constants")
         for name, value in table.entries.items():
             variants = table.section(name).entries if isinstance(value, dict) else {"value": value}
             self._values |= {f"{name}.{variant}": str(text) for variant, text in variants.items()}
@@ -131,7 +141,8 @@ def _output_validator(package: Package, types: list[str], is_legacy: bool) -> Pa
     if (folder := package.only("output_validator")).files:
         inner = _programs(folder)
         found = inner if len(inner) == 1 else [folder]
-    for name in (one for one in package.lost if one.startswith("output_validator")):
+    if lost := [name for name in package.lost if name.startswith("output_validator")]:
+        name = lost[0]
         raise UserError(f"{name} {package.lost[name]}, so the output validator cannot be built")
     if len(found) > 1:
         names = listed(program.name for program in found)
@@ -192,18 +203,23 @@ def _with_input_validators(problem: Description, package: Package, fill: Fill) -
                 left_out.append(name)
     keys = [problem.settings, *problem.settings["groups"].values()]
     needs_names = len(usable) > 1 or any(
-        isinstance(one.get("validator_args"), dict) for one in keys
+        isinstance(group.get("validator_args"), dict) for group in keys
     )
     for name, built in usable.items():
-        problem = with_program(problem, "validator", built, f"validator_{name}" * needs_names)
-    return problem.warned(f"input validators not run: {listed(left_out)}") if left_out else problem
+        folder_name = f"validator_{name}" if needs_names else ""
+        problem = with_program(problem, "validator", built, folder_name)
+    if left_out:
+        return problem.warned(f"input validators not run: {listed(left_out)}")
+    return problem
 
 
 def _input_validator(program: Package, folder: Package, fill: Fill) -> Assembly | None:
     """Validators that are single files may share the headers beside them."""
     built = whole(program, fill)
     if program.name in folder.files:
-        headers = {name: fill(one) for name, one in folder.files.items() if name.endswith(_HEADERS)}
+        headers = {
+            name: fill(path) for name, path in folder.files.items() if name.endswith(_HEADERS)
+        }
         built = built._replace(files={**headers, **built.files})
     has_status = any("42" in folder.code(path) for path in folder.files)
     is_whole = not program.lost and not (folder.lost and missing_headers(built))

@@ -22,11 +22,17 @@ def subtasks(
     package: Package, configs: Mapping[str, Config], is_legacy: bool, has_points: bool
 ) -> dict[str, Keys]:
     """The draft of the current format still scored as the legacy one does."""
-    folders = {one for stem in stems(package) for one in PurePosixPath(stem).parents[:-2]}
+    folders: set[PurePosixPath] = set()
+    for stem in stems(package):
+        folders.update(PurePosixPath(stem).parents[:-2])
     groups = sorted(map(str, folders))
     if is_legacy or any(_LEGACY_KEYS & config.entries.keys() for config in configs.values()):
         return _legacy(groups, stems(package), configs, has_points)
-    is_a_group = {"data/sample", "data/secret", *(one for one in configs if one.count("/") == 2)}
+    is_a_group = {
+        "data/sample",
+        "data/secret",
+        *(place for place in configs if place.count("/") == 2),
+    }
     groups = [group for group in groups if group in is_a_group]
     return {_name(group): _current(group, groups, configs) for group in groups}
 
@@ -44,7 +50,9 @@ def _legacy(
 
     def rule_of(group: str) -> str:
         flags = inherited(group, "grader_flags").words("grader_flags")
-        return next((_LEGACY_RULES[one] for one in reversed(flags) if one in _LEGACY_RULES), "sum")
+        return next(
+            (_LEGACY_RULES[flag] for flag in reversed(flags) if flag in _LEGACY_RULES), "sum"
+        )
 
     def stops(group: str) -> bool:
         return inherited(group, "on_reject").text("on_reject", "break") == "break"
@@ -64,7 +72,7 @@ def _legacy(
             keys["passes_if"] = _PASSING[flag]
         if stops(group):
             keys["stops"] = True
-            own = sorted(case_name(one) for one in cases if one.rpartition("/")[0] == group)
+            own = sorted(case_name(stem) for stem in cases if stem.rpartition("/")[0] == group)
             if own != sorted(own, key=natural_order):  # the format puts 10 before 2
                 keys["cases"] = own
     if "sample" in table and "secret" in table:
@@ -84,7 +92,8 @@ def _legacy(
 def _current(group: str, groups: list[str], configs: Mapping[str, Config]) -> Keys:
     if group == "data/sample":
         return {"score": 0}
-    config, is_secret = configs.get(group, Config(group, {})), group == "data/secret"
+    config = configs.get(group, Config(group, {}))
+    is_secret = group == "data/secret"
     rule = config.text("score_aggregation", "sum" if is_secret else "pass-fail")
     if rule not in _RULES:
         raise UserError(f"{config.place}: score_aggregation should be pass-fail, sum or min")
@@ -94,8 +103,10 @@ def _current(group: str, groups: list[str], configs: Mapping[str, Config]) -> Ke
         keys |= {"score": math.inf, "case_score": 0}
     else:
         keys["score"] = config.number("max_score", 100)
-    if rule == "pass-fail" and any(one.startswith(f"{group}/") for one in groups):
+    if rule == "pass-fail" and any(other.startswith(f"{group}/") for other in groups):
         keys |= {"rule": "sum", "needs": [_name(group)]}
     if needs := [_name(f"data/{name}") for name in config.words("require_pass")]:
-        keys["needs"] = needs + [_name(group)] * ("needs" in keys)
+        if "needs" in keys:
+            needs.append(_name(group))
+        keys["needs"] = needs
     return keys

@@ -3,6 +3,7 @@
 import fnmatch
 import math
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from popzero.core.errors import UserError
@@ -73,7 +74,9 @@ def read_submissions(
 ) -> tuple[list[Submission], list[str]]:
     """With warnings about what is not checked."""
     stated = load_yaml(package, "submissions/submissions.yaml")
-    rules = dict((_LEGACY_SCORED if is_scored else _LEGACY) if is_legacy else _CURRENT)
+    rules = dict(_CURRENT)
+    if is_legacy:
+        rules = dict(_LEGACY_SCORED if is_scored else _LEGACY)
     if not (is_scored and is_maximised):
         rules["partially_accepted"] = _Rule()
     for pattern in stated.entries:
@@ -85,11 +88,12 @@ def read_submissions(
     for path in _submission_paths(package):
         holding = [rule for pattern, rule in rules.items() if _matches(path, pattern)]
         expect = _stated_in(package.only(f"submissions/{path}")) or _expectation(holding, is_scored)
-        unstated += [] if expect else [path]
+        if not expect:
+            unstated.append(path)
         own = [stated.section(pattern) for pattern in stated.entries if _matches(path, pattern)]
-        start = next(filter(None, (one.text("entrypoint") for one in own)), "")
+        start = next(filter(None, (config.text("entrypoint") for config in own)), "")
         is_timed = all(
-            one.text("use_for_time_limit").lower() not in ("false", "upper") for one in own
+            config.text("use_for_time_limit").lower() not in ("false", "upper") for config in own
         )
         submissions.append(
             Submission(f"submissions/{path}", expect or ANY_VERDICT, None, start, is_timed)
@@ -98,8 +102,12 @@ def read_submissions(
         if "/" not in name:
             loose = Submission(f"submissions/{name}", ANY_VERDICT, Reason.NO_VERDICT_FOLDER)
             submissions.append(loose)
-    warnings = [f"no verdict is stated, so any will do, for {listed(unstated)}"] if unstated else []
-    keys = {key for pattern in stated.entries for key in stated.section(pattern).entries}
+    warnings = []
+    if unstated:
+        warnings.append(f"no verdict is stated, so any will do, for {listed(unstated)}")
+    keys: set[str] = set()
+    for pattern in stated.entries:
+        keys.update(stated.section(pattern).entries)
     if ignored := keys - _HARMLESS_KEYS - _KNOWN_KEYS:
         warnings.append(f"rules of submissions.yaml not checked: {listed(sorted(ignored))}")
     return submissions, warnings
@@ -114,8 +122,9 @@ def _submission_paths(package: Package) -> list[str]:
 
 
 def _overridden(rule: _Rule, config: Config) -> _Rule:
-    for word in {*config.words("permitted"), *config.words("required")} - _OURS.keys():
-        raise UserError(f"{config.place}: '{word}' is no verdict; use AC, WA, TLE or RTE")
+    for word in config.words("permitted") + config.words("required"):
+        if word not in _OURS:
+            raise UserError(f"{config.place}: '{word}' is no verdict; use AC, WA, TLE or RTE")
     return _Rule(
         " ".join(config.words("permitted")) or rule.permitted,
         " ".join(config.words("required")) or rule.required,
@@ -133,19 +142,27 @@ def _matches(path: str, pattern: str) -> bool:
 
 def _expectation(rules: list[_Rule], is_scored: bool) -> dict[str, object]:
     """Empty if nothing is stated. AC is required only if every case may be accepted."""
-    permitted = [one for one in _OURS if all(one in rule.permitted.split() for rule in rules)]
-    required = [one for one in permitted if all(one in rule.required.split() for rule in rules)]
-    required = required or [one for one in permitted if one != "AC"]
+    permitted = [word for word in _OURS if all(word in rule.permitted.split() for rule in rules)]
+    required = [word for word in permitted if all(word in rule.required.split() for rule in rules)]
+    required = required or [word for word in permitted if word != "AC"]
     if not rules or not required:
         return {}
     # With AC among them, nothing is required, so every permitted verdict will do.
-    required = permitted if "AC" in required else required
-    ours = (
-        [verdict for one in verdicts for verdict in _OURS[one]]
-        for verdicts in (required, permitted)
-    )
-    scores = [rule.score for rule in rules if rule.score and is_scored]
-    return expectation(*ours) | ({"score": scores[-1]} if scores else {})
+    if "AC" in required:
+        required = permitted
+    expect = expectation(_translated(required, _OURS), _translated(permitted, _OURS))
+    scores = [rule.score for rule in rules if rule.score]
+    if scores and is_scored:
+        expect["score"] = scores[-1]
+    return expect
+
+
+def _translated(words: list[str], meanings: Mapping[str, tuple[str, ...]]) -> list[str]:
+    """Our verdicts for another judge's words, with no repeats."""
+    verdicts: list[str] = []
+    for word in words:
+        verdicts += meanings.get(word, ())
+    return list(dict.fromkeys(verdicts))
 
 
 def _stated_in(program: Package) -> dict[str, object]:
@@ -153,7 +170,7 @@ def _stated_in(program: Package) -> dict[str, object]:
     for path in program.files:
         if line := re.search(r"(?i)@EXPECTED_RESULTS@:(.*)", program.code(path)):
             words = re.findall(r"\w+", line[1].upper().replace("-", "_"))
-            verdicts = [*dict.fromkeys(one for word in words for one in _DOMJUDGE.get(word, ()))]
+            verdicts = _translated(words, _DOMJUDGE)
             if verdicts:
                 return dict(ACCEPTED) if verdicts == ["AC"] else expectation(verdicts, FAILURES)
     return {}

@@ -13,9 +13,8 @@ from popzero.problems.pairing import is_role_folder
 from popzero.problems.skipped import LeftOut, Reason, Unsupported
 
 Words = tuple[str, ...]
-Flags = tuple[
-    Words, tuple[tuple[str, Words], ...]
-]  # the output validator's; the input ones' by name
+# The output validator's flags, and then those of each input validator by its name.
+Flags = tuple[Words, tuple[tuple[str, Words], ...]]
 
 _JUDGED = ("data/sample/", "data/secret/")
 _GROUP_FILES = ("testdata.yaml", "test_group.yaml")
@@ -25,7 +24,9 @@ _INPUT_KEYS = ("input_validator_flags", "input_validator_args")
 
 
 def read_cases(package: Package) -> dict[str, Pair]:
-    for path in (path for path in package.files if path.startswith(_JUDGED)):
+    for path in package.files:
+        if not path.startswith(_JUDGED):
+            continue
         if ".files/" in path:
             raise Unsupported(
                 f"{path} is a per-case file for the solution, which popzero cannot give"
@@ -42,13 +43,11 @@ def read_cases(package: Package) -> dict[str, Pair]:
 
 def read_configs(package: Package, fill: Callable[[str], str]) -> dict[str, Config]:
     """The YAML file of each group and case that has one, by its path less the suffix."""
-    configs = {
-        str(PurePosixPath(path).parent): load_yaml(package, path, fill)
-        for path in package.files
-        if (path.startswith(_JUDGED) or path.count("/") == 1)
-        and path.startswith("data/")
-        and Path(path).name in _GROUP_FILES
-    }
+    configs = {}
+    for path in package.files:
+        is_at_the_top = path.startswith("data/") and path.count("/") == 1
+        if (is_at_the_top or path.startswith(_JUDGED)) and Path(path).name in _GROUP_FILES:
+            configs[str(PurePosixPath(path).parent)] = load_yaml(package, path, fill)
     for stem in stems(package):
         if f"{stem}.yaml" in package.files and f"{Path(stem).name}.yaml" not in _GROUP_FILES:
             configs[f"{stem}.in"] = load_yaml(package, f"{stem}.yaml", fill)
@@ -65,11 +64,16 @@ def _stated_for_generators(
     """BAPCtools keeps a group's file in generators.yaml, and writes it only when it generates."""
     if not re.search(r"(test_group|testdata)\.yaml", package.text(_GENERATORS)):
         return
-    for place, group in (groups := [("data", load_yaml(package, _GENERATORS, fill))]):
-        yield from ((place, group.section(name)) for name in _GROUP_FILES if group.has(name))
+    groups = [("data", load_yaml(package, _GENERATORS, fill))]
+    while groups:
+        place, group = groups.pop(0)
+        for name in _GROUP_FILES:
+            if group.has(name):
+                yield place, group.section(name)
         if isinstance(inner := group.entries.get("data"), dict):
-            named = (name for name, one in inner.items() if isinstance(one, dict))
-            groups += [(f"{place}/{name}", group.section("data").section(name)) for name in named]
+            for name, value in inner.items():
+                if isinstance(value, dict):
+                    groups.append((f"{place}/{name}", group.section("data").section(name)))
 
 
 def grading(
@@ -80,13 +84,13 @@ def grading(
 
     def keys(group: str) -> dict[str, object]:
         own, by_name = flags[group]
-        words, arguments = (
-            [*config.words("validator_flags"), *own],
-            {name: [*one] for name, one in by_name},
-        )
-        found: dict[str, object] = (
-            {"checker_args": words} if has_validator else {"compare": " ".join(["kattis", *words])}
-        )
+        words = [*config.words("validator_flags"), *own]
+        arguments = {name: list(given) for name, given in by_name}
+        found: dict[str, object] = {}
+        if has_validator:
+            found["checker_args"] = words
+        else:
+            found["compare"] = " ".join(["kattis", *words])
         if has_input_flags:
             found["validator_args"] = arguments.get("", []) if set(arguments) <= {""} else arguments
         return found
@@ -115,14 +119,22 @@ def _validator_flags(package: Package, configs: Mapping[str, Config]) -> dict[st
 
 
 def _flags_of(stem: str, configs: Mapping[str, Config]) -> Flags:
-    output, input = (nearest(f"{stem}.in", keys, configs) for keys in (_OUTPUT_KEYS, _INPUT_KEYS))
-    return tuple(output[0].words(output[1])) if output else (), _by_name(*input) if input else ()
+    output_flags: Words = ()
+    if found := nearest(f"{stem}.in", _OUTPUT_KEYS, configs):
+        config, key = found
+        output_flags = tuple(config.words(key))
+    if found := nearest(f"{stem}.in", _INPUT_KEYS, configs):
+        return output_flags, _by_name(*found)
+    return output_flags, ()
 
 
 def nearest(path: str, keys: Words, configs: Mapping[str, Config]) -> tuple[Config, str] | None:
     """The file of this case or group if it has one of the keys, or else the nearest above it."""
-    found = ((configs[place], key) for place in _holders(path) if place in configs for key in keys)
-    return next(((config, key) for config, key in found if key in config.entries), None)
+    for place in _holders(path):
+        for key in keys:
+            if place in configs and key in configs[place].entries:
+                return configs[place], key
+    return None
 
 
 def _by_name(config: Config, key: str) -> tuple[tuple[str, Words], ...]:
