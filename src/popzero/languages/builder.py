@@ -187,8 +187,10 @@ class Builder:
         runner: Runner,
         python: str | None,
     ) -> Program:
-        started, roots = time.time_ns(), self._roots(members)
-        values, command = self._values(members, language, runner, python), _command(language)
+        started = time.time_ns()
+        roots = self._roots(members)
+        values = self._values(members, language, runner, python)
+        command = _command(language)
         # Python runs a copy of its source, as a compiled program runs its binary.
         has_copy = LAUNCHER in command and command[-1] == "{source}"
 

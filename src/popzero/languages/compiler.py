@@ -49,7 +49,8 @@ def run_compiler(
         values = values | {"source": str(stand_in), "sources": [str(stand_in)]}
     compiler, *arguments = expand(language.compile, values)
     argv = [locate(compiler, language), *arguments, *question.arguments]
-    cwd, compiled = runner.empty_folder("compiler"), bytes(stand_in or path)
+    cwd = runner.empty_folder("compiler")
+    compiled = bytes(stand_in or path)
     result, message = run_tool([*argv, *flags], cwd, runner, question.environment, question.hidden)
     if not result.succeeded:
         message = message.replace(compiled, os.fsencode(files.shown(path)))

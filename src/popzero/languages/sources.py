@@ -74,14 +74,12 @@ def _identify_folder(folder: Path, languages: Sequence[Language]) -> tuple[Langu
 
 def files_under(folder: Path) -> list[Path]:
     """Every file in the folder, but for hidden ones and byte code."""
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.is_file()
-        and not any(
-            part.startswith((".", "__pycache__")) for part in path.relative_to(folder).parts
-        )
-    )
+    found = []
+    for path in folder.rglob("*"):
+        parts = path.relative_to(folder).parts
+        if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in parts):
+            found.append(path)
+    return sorted(found)
 
 
 def with_imports(sources: list[Path], language: Language, folders: Sequence[Path]) -> list[Path]:
@@ -95,8 +93,9 @@ def with_imports(sources: list[Path], language: Language, folders: Sequence[Path
 def imported_names(text: str, language: Language) -> set[str]:
     """The names by which a source asks for other files of the user's."""
     names = scanner_of(language).imported_names(text)
-    for match in re.finditer(language.imports, text, re.MULTILINE) if language.imports else ():
-        names.update(map(str.strip, match[match.lastindex or 0].split(",")))
+    if language.imports:
+        for match in re.finditer(language.imports, text, re.MULTILINE):
+            names.update(map(str.strip, match[match.lastindex or 0].split(",")))
     return names - {""}
 
 

@@ -63,9 +63,9 @@ def is_wrapper(language: Language, values: Values) -> bool:
 
 def variables_of(language: Language) -> dict[str, str]:
     """The environment variables that steer its tools."""
-    names = (
-        filter(re.compile(language.variables).fullmatch, os.environ) if language.variables else ()
-    )
+    if not language.variables:
+        return {}
+    names = filter(re.compile(language.variables).fullmatch, os.environ)
     return {name: os.environ[name] for name in sorted(names)}
 
 

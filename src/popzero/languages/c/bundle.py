@@ -32,7 +32,8 @@ def surely_opened(code: str) -> list[str]:
 
 def bundle(job: BundleJob) -> Bundle:
     solution, language, toolchain, plan, runner = job
-    path, (needed, warnings) = solution.path, other_files(job)
+    path = solution.path
+    needed, warnings = other_files(job)
 
     def builds(made: Bundle, chain: Toolchain) -> bool:
         trial = chain.cache.write(f"bundles/{short_hash(made.content)}/{path.name}", made.content)

@@ -108,7 +108,8 @@ class _Inliner:
         if self._plan.is_small and includers:
             text = compact(text)
         directives = directives_of(text)
-        guard, once = guard_of(text, directives), any(one.is_once for one in directives)
+        guard = guard_of(text, directives)
+        once = any(line.is_once for line in directives)
         if guard or once:
             self._branches[-1].add(real)
         elif includers.count(real) > 1:

@@ -58,10 +58,8 @@ def header_for(source: Source, cache: Cache) -> Header | None:
     language, members, _, values = source
     compiler, *words = language.compile
     flags = [word for word in words if not _FOR_THIS_FILE.fullmatch(word)]
-    if (
-        not re.fullmatch(r"g\+\+(-[\d.]+)?(\.exe)?", os.path.basename(compiler))
-        or sys.platform == "darwin"
-    ):
+    is_gcc = re.fullmatch(r"g\+\+(-[\d.]+)?(\.exe)?", os.path.basename(compiler))
+    if not is_gcc or sys.platform == "darwin":
         return None
     if not all(map(_PLAIN_FLAG.fullmatch, flags)) or members[1:]:
         return None
@@ -109,10 +107,8 @@ def serve(order: str) -> None:
         # A second #include, or a precompiled header that does not fit, gets the real one.
         (path / _HEADER).write_text(f"#pragma GCC system_header\n#include_next <{_HEADER}>\n")
         with Runner() as runner:
-            stub, cwd = (
-                runner.write_file("all.cpp", f"#include <{_HEADER}>\n".encode()),
-                runner.empty_folder("compiler"),
-            )
+            stub = runner.write_file("all.cpp", f"#include <{_HEADER}>\n".encode())
+            cwd = runner.empty_folder("compiler")
             language = language_of(stub, BUILT_IN)
             assert language
             command = [*argv, "-x", "c++-header", str(stub), "-o", str(path / f"{_HEADER}.gch")]

@@ -106,12 +106,16 @@ def _truth_of(line: Directive, defined: Collection[str], undefined: Collection[s
         return None
 
     def all_of(text: str) -> bool | None:
-        terms = [term(one) for one in text.split("&&")]
-        return False if False in terms else None if None in terms else True
+        terms = [term(part) for part in text.split("&&")]
+        if False in terms:
+            return False
+        return None if None in terms else True
 
     starts = {"if": "", "ifdef": "defined ", "ifndef": "!defined "}
     kind = line.name.removeprefix("el")
     if kind not in starts or re.search(r"[(?,]", _TERM.sub("", line.argument)):
         return None
-    choices = [all_of(one) for one in (starts[kind] + line.argument).split("||")]
-    return True if True in choices else None if None in choices else False
+    choices = [all_of(part) for part in (starts[kind] + line.argument).split("||")]
+    if True in choices:
+        return True
+    return None if None in choices else False

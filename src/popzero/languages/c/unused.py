@@ -69,7 +69,8 @@ def only_directives(text: bytes) -> bytes:
 def _declared_in(text: bytes) -> set[bytes] | None:
     """The names that it declares outside any class. None if it may matter whatever is named."""
     directives = directives_of(text)
-    guard, names = guard_of(text, directives), set[bytes]()
+    guard = guard_of(text, directives)
+    names: set[bytes] = set()
     for line in directives:
         if line.name == "undef" or (line.name == "pragma" and not line.is_once):
             return None
@@ -94,9 +95,12 @@ def _top_statements(text: bytes) -> Iterator[bytes]:
         if not depth and (piece == b"}" or (piece == b"{" and _NAMESPACE.fullmatch(statement))):
             statement = b""
             continue
-        depth -= piece == b"}"
-        statement += b"" if depth else piece
-        depth += piece == b"{"
+        if piece == b"}":
+            depth -= 1
+        if not depth:
+            statement += piece
+        if piece == b"{":
+            depth += 1
         ends_a_function = piece == b"}" and b")" in statement and not _TYPE.search(statement)
         if not depth and (piece == b";" or ends_a_function):
             if statement.strip(b"; \t\r\n"):

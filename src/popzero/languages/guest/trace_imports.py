@@ -54,7 +54,7 @@ class Tracer:
         if line := line_of_a_computed_import(tree):
             self.is_complete = False
             self.computed.append([path, line])
-        self.folders += [os.path.realpath(one) for one in sys.path if one not in known]
+        self.folders += [os.path.realpath(folder) for folder in sys.path if folder not in known]
         for name, optional in imports_of(tree, package, is_main):
             self.load(name)
             top = name.partition(".")[0]
@@ -106,9 +106,10 @@ def edit_search_path(tree: ast.Module, file: str) -> bool:
     """
     scope: dict[str, object] = {"__file__": file, "str": str}
     places, understood = {"__file__"}, set()
-    for statement in (
-        one for top in tree.body for one in ast.walk(top) if isinstance(one, ast.stmt)
-    ):
+    statements = []
+    for top in tree.body:
+        statements += [node for node in ast.walk(top) if isinstance(node, ast.stmt)]
+    for statement in statements:
         for alias in statement.names if isinstance(statement, ast.Import) else ():
             if alias.name in _PATH_MODULES:
                 name = alias.name if alias.asname else alias.name.partition(".")[0]
@@ -220,9 +221,11 @@ def exported(spec: ModuleSpec | None) -> list[str]:
     """The names in a package's __all__: `import *` loads those that are modules."""
     if not spec or not spec.origin or not spec.origin.endswith("__init__.py"):
         return []
-    nodes = [list(ast.walk(statement)) for statement in parse(spec.origin).body]
-    about_all = [one for one in nodes if any(getattr(n, "id", "") == "__all__" for n in one)]
-    values = [getattr(node, "value", None) for one in about_all for node in one]
+    values = []
+    for statement in parse(spec.origin).body:
+        nodes = list(ast.walk(statement))
+        if any(getattr(node, "id", "") == "__all__" for node in nodes):
+            values += [getattr(node, "value", None) for node in nodes]
     return [value for value in values if isinstance(value, str) and value.isidentifier()]
 
 

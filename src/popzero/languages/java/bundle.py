@@ -39,7 +39,7 @@ def named_for(judge: JudgeDemands, bundle: Bundle, path: Path) -> NamedBundle:
 
 
 def _concatenated(path: Path, others: Sequence[Path], is_small: bool) -> str:
-    texts = [read_text(one) for one in (path, *others)]
+    texts = [read_text(file) for file in (path, *others)]
     headings = [list(_HEADING.finditer(_code(text))) for text in texts]
     own, *rest = (
         _without(text, [line.span() for line in lines])
@@ -58,8 +58,10 @@ def _joined(headings: Sequence[Sequence[re.Match[str]]]) -> list[str]:
     packages = sorted({line["package"] for line in lines} - {None}, key=len, reverse=True)
     own = next((line["package"] for line in headings[0] if line["package"]), None)
     joined = [f"package {own};"] if own else []
-    for line in (one for one in lines if one["name"]):
-        package = next((one for one in packages if line["name"].startswith(f"{one}.")), None)
+    for line in lines:
+        if not line["name"]:
+            continue
+        package = next((name for name in packages if line["name"].startswith(f"{name}.")), None)
         member = line["name"].removeprefix(f"{package}.")
         if not package:
             joined.append(line[0])
@@ -83,7 +85,8 @@ def _with_main_class(text: str, old: str, new: str) -> str | None:
         owner = re.search(r"\b([A-Z]\w+)\s*\.\s*\Z", code[max(use.start() - 80, 0) : use.start()])
         if not owner or owner[1] in declared:  # in a class named E, Math.E must stay
             text = text[: use.start()] + new + text[use.end() :]
-    code, main_class = _code(text), re.compile(rf"[\w\s]*\b{new}\b")
+    code = _code(text)
+    main_class = re.compile(rf"[\w\s]*\b{new}\b")
     package = [line.span() for line in _HEADING.finditer(code) if line["package"]]
     others = [span for span in _top_level_public(code) if not main_class.match(code, span[1])]
     return _without(text, package + others)

@@ -1,13 +1,13 @@
 """Python: each local module's source goes in as a string, and a small importer serves them.
 
 So Python itself keeps the namespaces apart, and runs each module when it is first imported.
-Where plain code does the same, `python_plain` writes that instead.
+Where plain code does the same, `plain` writes that instead.
 """
 
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib.util import decode_source
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -87,7 +87,8 @@ def named_for(judge: JudgeDemands, bundle: Bundle, path: Path) -> NamedBundle:
 
 def bundle(job: BundleJob) -> Bundle:
     solution, language, toolchain, plan, runner = job
-    path, content, libraries = solution.path, solution.path.read_bytes(), toolchain.libraries
+    path, libraries = solution.path, toolchain.libraries
+    content = path.read_bytes()
     found = _trace(solution, language, libraries, runner)
     if "error" in found:
         file, line, message = found["error"]
@@ -96,9 +97,9 @@ def bundle(job: BundleJob) -> Bundle:
             raise UserError(f"{fault}; fix it, or name a newer interpreter with --python")
         return Bundle(content, language, warnings=(fault,))
     modules = [_Module(name, file and Path(file), flag) for name, file, flag in found["modules"]]
-    provided = [one for one in modules if one.name.partition(".")[0] in plan.provided]
-    modules = [one for one in modules if one not in provided]
-    left_in = {one.path.parents[one.file.count("/")] for one in provided if one.path}
+    provided = [module for module in modules if module.name.partition(".")[0] in plan.provided]
+    modules = [module for module in modules if module not in provided]
+    left_in = {module.path.parents[module.file.count("/")] for module in provided if module.path}
     warnings = tuple(
         f"{name} is neither local nor in the standard library, so the judge may lack it; "
         "a copy in a library folder would be bundled"
@@ -127,12 +128,7 @@ def _hidden_imports(
 ) -> tuple[str, ...]:
     """Why the bundle may lack a local module."""
     folders = [path.parent, *libraries, *map(Path, found["folders"])]
-    modules = (
-        file
-        for folder in folders
-        for pattern in ("*.py", "*/*.py")
-        for file in folder.glob(pattern)
-    )
+    modules = (file for folder in folders for file in _modules_in(folder))
     if found["computed"] and any(module != path for module in modules):
         file, line = found["computed"][0]
         return (f"{shown(Path(file))}:{line} picks a module as it runs; import that by its name",)
@@ -142,6 +138,11 @@ def _hidden_imports(
     if missing and not found["is_complete"]:
         return (f"the module {missing[0]} is not found; list its folder under `libraries`",)
     return ()
+
+
+def _modules_in(folder: Path) -> Iterator[Path]:
+    yield from folder.glob("*.py")
+    yield from folder.glob("*/*.py")
 
 
 def _without_folders(text: str, folders: Sequence[str]) -> str:
@@ -179,7 +180,7 @@ def _trace(
 
 def _assemble(source: str, modules: dict[str, str], line: int, column: int) -> str:
     lines = source.encode().split(b"\n")
-    cut = sum(len(one) + 1 for one in lines[: line - 1]) + column
+    cut = sum(len(earlier) + 1 for earlier in lines[: line - 1]) + column
     whole = b"\n".join(lines)
     opening, code = whole[:cut].decode(), whole[cut:].decode()
     parts = [_HEADING + opening, _IMPORTER]

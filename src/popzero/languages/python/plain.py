@@ -74,13 +74,19 @@ def _read(name: str, text: str, local: Collection[str]) -> _File:
         raise _Unsafe
     imports, origins = _imports_of(tree, lines, local)
     top = symtable.symtable(text, name, "exec")
-    inner = [one for table in _inside(top) for one in table.get_symbols() if one.is_global()]
-    rebound = {one.get_name() for one in inner if one.is_assigned() or one.is_imported()}
-    assigned = {one.get_name() for one in top.get_symbols() if one.is_assigned()}
-    imported = {one.get_name() for one in top.get_symbols() if one.is_imported()}
-    taken = {one.name for line in imports for one in line.names}
-    own = {one: origins.get(one, "") for one in imported - taken}
-    used = {one.get_name() for one in (*top.get_symbols(), *inner) if one.is_referenced()}
+    inner = []
+    for table in _inside(top):
+        inner += [symbol for symbol in table.get_symbols() if symbol.is_global()]
+    rebound = {
+        symbol.get_name() for symbol in inner if symbol.is_assigned() or symbol.is_imported()
+    }
+    assigned = {symbol.get_name() for symbol in top.get_symbols() if symbol.is_assigned()}
+    imported = {symbol.get_name() for symbol in top.get_symbols() if symbol.is_imported()}
+    taken: set[str] = set()
+    for line in imports:
+        taken.update(alias.name for alias in line.names)
+    own = {bound: origins.get(bound, "") for bound in imported - taken}
+    used = {symbol.get_name() for symbol in (*top.get_symbols(), *inner) if symbol.is_referenced()}
     return _File(lines, imports, own | dict.fromkeys(rebound | assigned, ""), used, rebound)
 
 
@@ -97,15 +103,16 @@ def _imports_of(
     for node in ast.walk(tree):
         if isinstance(node, ast.ImportFrom) and node.module in local:
             shares_a_line = ";" in "".join(lines[node.lineno - 1 : node.end_lineno])
-            is_renamed = any(one.asname for one in node.names)
+            is_renamed = any(alias.asname for alias in node.names)
             if node not in tree.body or node.level or shares_a_line or is_renamed:
                 raise _Unsafe
             imports.append(node)
         elif isinstance(node, ast.Import | ast.ImportFrom):
-            for one in node.names:
-                if one.name == "*" or (isinstance(node, ast.Import) and one.name in local):
+            for alias in node.names:
+                if alias.name == "*" or (isinstance(node, ast.Import) and alias.name in local):
                     raise _Unsafe
-                name, origin = one.asname or one.name, f"{getattr(node, 'module', '')}.{one.name}"
+                name = alias.asname or alias.name
+                origin = f"{getattr(node, 'module', '')}.{alias.name}"
                 is_certain = node in tree.body and origins.get(name, origin) == origin
                 origins[name] = origin if is_certain else ""
     return imports, origins
@@ -119,11 +126,13 @@ def _inside(table: symtable.SymbolTable) -> Iterator[symtable.SymbolTable]:
 
 def _check_names(name: str, files: Mapping[str, _File]) -> None:
     """A name that another file binds must be taken from there, or be the same import here."""
-    file, taken = files[name], dict[str, str | None]()
+    file = files[name]
+    taken: dict[str, str | None] = {}
     for line in file.imports:
-        source, wanted = files[str(line.module)], {one.name for one in line.names}
+        source = files[str(line.module)]
+        wanted = {alias.name for alias in line.names}
         if wanted == {"*"}:
-            wanted = {one for one in source.own if not one.startswith("_")}
+            wanted = {bound for bound in source.own if not bound.startswith("_")}
         if wanted - source.own.keys() or wanted & source.rebound:
             raise _Unsafe
         taken |= dict.fromkeys(wanted, line.module)

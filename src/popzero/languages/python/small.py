@@ -58,7 +58,9 @@ def _stripped(text: str, keeps_docstrings: bool) -> str:
 
 def _without_comments(text: str) -> tuple[list[str], set[int]]:
     """Its lines, and the indexes of those that start inside a string."""
-    lines, in_strings, is_in_notice = text.split("\n"), set[int](), False
+    lines = text.split("\n")
+    in_strings: set[int] = set()
+    is_in_notice = False
     for token in tokenize.generate_tokens(io.StringIO(text).readline):
         (row, column), (last_row, _) = token.start, token.end
         if token.type == tokenize.COMMENT:
@@ -96,17 +98,15 @@ def _without_unused_exports(modules: Mapping[str, str], solution: str) -> dict[s
         exports, code[package] = _exports_of(package, modules)
         for export in exports:
             unused.setdefault(export.file, []).append(export)
-            for name in (
-                export.line.module,
-                *(alias.asname or alias.name for alias in export.line.names),
-            ):
+            names = [alias.asname or alias.name for alias in export.line.names]
+            for name in (export.line.module, *names):
                 files_by_name.setdefault(str(name), []).append(export.file)
     pending = [solution, *(text for file, text in code.items() if file not in unused)]
     while pending:
         for word in re.findall(r"\w+", pending.pop()):
-            pending += [
-                code[file] for file in files_by_name.pop(word, ()) if unused.pop(file, None)
-            ]
+            for file in files_by_name.pop(word, ()):
+                if unused.pop(file, None):
+                    pending.append(code[file])
     dropped: dict[str, set[int]] = {}
     for export in itertools.chain.from_iterable(unused.values()):
         rows = range(export.line.lineno - 1, export.line.end_lineno or export.line.lineno)
@@ -151,9 +151,9 @@ def _only_defines(node: ast.AST | None) -> bool:
             return all(map(_only_defines, body))
         case ast.Try() | ast.If():
             parts = ast.iter_child_nodes(node)
-            return all(_only_defines(one) for one in parts if not isinstance(one, ast.expr))
+            return all(_only_defines(part) for part in parts if not isinstance(part, ast.expr))
         case ast.FunctionDef() | ast.ClassDef():
             return not node.decorator_list
         case ast.Assign(targets=[ast.Name()], value=value) | ast.Expr(value=value):
-            return not any(isinstance(one, ast.Call) for one in ast.walk(value))
+            return not any(isinstance(part, ast.Call) for part in ast.walk(value))
     return isinstance(node, ast.Import | ast.ImportFrom | ast.Pass)

@@ -71,7 +71,7 @@ def _own_class_in_annotations(tree: ast.Module) -> Iterator[Feature]:
     """Before 3.14 an annotation is evaluated at once, when its class does not exist yet."""
     is_lazy = "__future__.annotations" in _imported_names(tree).values()
     for index, node in enumerate(tree.body):
-        earlier = (getattr(one, "name", "") for one in tree.body[:index])
+        earlier = (getattr(statement, "name", "") for statement in tree.body[:index])
         if not isinstance(node, ast.ClassDef) or node.name in earlier:
             continue
         what = f"the annotation {node.name} inside that class, without quotes,"
