@@ -241,9 +241,9 @@ def _open(
             return None
     dependencies, *hashes = version.fingerprint
     fingerprint = Fingerprint(Dependencies(*dependencies).moved(version.roots, roots), *hashes)
-    return (
-        Entry(path, fingerprint, Guard(stamps)) if fingerprinter.is_current(fingerprint) else None
-    )
+    if not fingerprinter.is_current(fingerprint):
+        return None
+    return Entry(path, fingerprint, Guard(stamps))
 
 
 def _read(manifest: Path) -> list[_Version]:
@@ -262,7 +262,7 @@ def _add(manifest: Path, version: _Version) -> None:
     versions = [version, *_read(manifest)]
     for old in versions[_MOST_VERSIONS:]:
         files.remove(manifest.with_name(old.name))
-    body = marshal.dumps([tuple(one) for one in versions[:_MOST_VERSIONS]], 4)
+    body = marshal.dumps([tuple(kept) for kept in versions[:_MOST_VERSIONS]], 4)
     if manifest.is_dir():
         files.remove(manifest)
     files.write_atomically(manifest, _HEADER + digest_of(body) + body)
@@ -303,7 +303,7 @@ def _is_usable(folder: Path) -> bool:
 
 
 def _temporary() -> Path:
-    import atexit
+    import atexit  # few runs need it
 
     folder = files.scratch_folder()
     atexit.register(files.remove, folder)

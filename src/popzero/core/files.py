@@ -123,8 +123,9 @@ def create_together(contents: Mapping[Path, bytes]) -> bool:
                     return False
                 made.append(target)
         finally:
-            for path in made if len(made) < len(contents) else ():
-                path.unlink()
+            if len(made) < len(contents):
+                for path in made:
+                    path.unlink()
     return True
 
 

@@ -70,13 +70,7 @@ class Fingerprinter:
 
     def take(self, dependencies: Dependencies) -> Fingerprint:
         groups, now = self._groups(dependencies), time.time_ns()
-        stamps = [
-            ""
-            if group is None
-            or any(changed_since(one, now - _CLOCK_TICK_NS) for one in group.values())
-            else _hash_of_stamps(group)
-            for group in groups
-        ]
+        stamps = [_hash_if_settled(group, now) for group in groups]
         contents = [self._content(group, dependencies) for group in groups]
         return Fingerprint(dependencies, tuple(stamps), tuple(contents), _lookups(dependencies))
 
@@ -90,13 +84,14 @@ class Fingerprinter:
 
     def _matches(self, fingerprint: Fingerprint) -> bool:
         dependencies, stamps, contents, lookups = fingerprint
-        return _lookups(dependencies) == lookups and all(
-            group is not None
-            and (_hash_of_stamps(group) == stamp or self._content(group, dependencies) == content)
-            for group, stamp, content in zip(
-                self._groups(dependencies), stamps, contents, strict=True
-            )
-        )
+        if _lookups(dependencies) != lookups:
+            return False
+        for group, stamp, content in zip(self._groups(dependencies), stamps, contents, strict=True):
+            if group is None:
+                return False
+            if _hash_of_stamps(group) != stamp and self._content(group, dependencies) != content:
+                return False
+        return True
 
     def _groups(self, dependencies: Dependencies) -> list[dict[str, Stamp] | None]:
         system = dependencies.system_files
@@ -114,7 +109,7 @@ class Fingerprinter:
             return os.urandom(12).hex()
         named = []
         for path, stamp in group.items():
-            folder = next((one for one in dependencies.folders if is_under(path, one)), None)
+            folder = next((top for top in dependencies.folders if is_under(path, top)), None)
             name = path[len(folder) :] if folder else os.path.basename(path)
             named.append((name, self.hash_of(path, stamp)))
         return short_hash(named)
@@ -140,7 +135,7 @@ class Guard(NamedTuple):
 
 def was_saved_since(dependencies: Dependencies, moment_ns: int) -> bool:
     watched = itertools.islice(_walk(dependencies.folders, dependencies.ignored), MOST_FILES)
-    return any(changed_since(stamp_of(one), moment_ns) for one in (*dependencies.files, *watched))
+    return any(changed_since(stamp_of(path), moment_ns) for path in (*dependencies.files, *watched))
 
 
 def stamp_of(path: str) -> Stamp:
@@ -160,7 +155,9 @@ def stamps_of(paths: Iterable[str]) -> dict[str, Stamp]:
 def stamps_at(paths: Iterable[str], moment_ns: int) -> dict[str, Stamp]:
     """A file that has changed since that moment gets a stamp that matches nothing."""
     found = stamps_of(paths)
-    return {path: (0,) if changed_since(one, moment_ns) else one for path, one in found.items()}
+    return {
+        path: (0,) if changed_since(stamp, moment_ns) else stamp for path, stamp in found.items()
+    }
 
 
 def changed_since(stamp: Stamp, moment_ns: int) -> bool:
@@ -194,6 +191,15 @@ def _hash_of_stamps(group: dict[str, Stamp]) -> str:
     return digest_of(marshal.dumps(group, 2)).hex()[:24]
 
 
+def _hash_if_settled(group: dict[str, Stamp] | None, now_ns: int) -> str:
+    """Empty if a file is so new that another write might keep its stamp."""
+    if group is None:
+        return ""
+    if any(changed_since(stamp, now_ns - _CLOCK_TICK_NS) for stamp in group.values()):
+        return ""
+    return _hash_of_stamps(group)
+
+
 def _is_data(name: str) -> bool:
     return not _NOT_DATA.fullmatch(name)
 
@@ -206,14 +212,13 @@ def _walk(folders: Iterable[str], ignored: str) -> Iterator[str]:
             return
         try:
             with os.scandir(pending.popleft()) as scan:
-                entries = sorted(
-                    (one for one in scan if _is_data(one.name)), key=lambda one: one.name
-                )
+                entries = [entry for entry in scan if _is_data(entry.name)]
         except OSError:
             continue
-        for entry in entries:
+        for entry in sorted(entries, key=lambda entry: entry.name):
             if os.path.isdir(entry):
-                pending += [entry.path] * (not entry.name.startswith("."))
+                if not entry.name.startswith("."):
+                    pending.append(entry.path)
             elif not (ignored and re.fullmatch(ignored, entry.name)):
                 yield entry.path
     yield from itertools.repeat("")  # there are too many folders, perhaps because links form a loop

@@ -25,13 +25,12 @@ class Verdict(StrEnum):
     SKIPPED = "SKIPPED"
 
 
-_PRECEDENCE = list(Verdict)
 OVER_A_LIMIT = frozenset({Verdict.MLE, Verdict.OLE, Verdict.TLE})
 FAILED_RUNS = (Verdict.WA, Verdict.TLE, Verdict.RE, Verdict.MLE, Verdict.OLE)
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
-    return min(verdicts, key=_PRECEDENCE.index)
+    return min(verdicts, key=list(Verdict).index)
 
 
 class Convention(StrEnum):
@@ -400,8 +399,7 @@ class SolutionResult(NamedTuple):
         """The cases that failed in a way that was not expected."""
         if self.is_in_baseline:
             return [case for case in self.cases if case.case in self.worse]
-        failed = (case for case in self.cases if case.verdict is not Verdict.AC)
-        return [case for case in failed if not self.solution.allows(case.verdict)]
+        return [case for case in self.cases if not self.solution.allows(case.verdict)]
 
     @property
     def verdict(self) -> Verdict:
@@ -415,13 +413,13 @@ class SolutionResult(NamedTuple):
     @property
     def scores(self) -> dict[str, float]:
         """By subtask, and under "" for the whole. Empty if the problem gives no points."""
-        whole = self.solution.problem.checking.subtasks
-        if whole:
-            marks = {one.case: Mark(one.verdict is Verdict.AC, one.points) for one in self.cases}
+        if whole := self.solution.problem.checking.subtasks:
+            marks = {
+                case.case: Mark(case.verdict is Verdict.AC, case.points) for case in self.cases
+            }
             return scores_of(whole, marks)
-        amounts = [
-            one.points.amount for one in self.cases if one.points and not one.points.is_share
-        ]
+        given = [case.points for case in self.cases if case.points]
+        amounts = [points.amount for points in given if not points.is_share]
         return {"": round(sum(amounts), 6)} if amounts else {}
 
     @property
@@ -437,9 +435,8 @@ class SolutionResult(NamedTuple):
             return Verdict.AC in self.solution.expected
         if self.unexpected or not self.has_expected_score:
             return False
-        return self.verdict in self.solution.expected or (
-            bool(self.cases) and Verdict.AC in self.solution.expected
-        )
+        expected = self.solution.expected
+        return self.verdict in expected or (bool(self.cases) and Verdict.AC in expected)
 
 
 def by_problem(results: Iterable[SolutionResult]) -> list[list[SolutionResult]]:

@@ -42,18 +42,19 @@ class Subtask(NamedTuple):
 
     @property
     def cases(self) -> list[str]:
-        return [case for one in self.with_inner() for case in one.worth]
+        return [case for subtask in self.with_inner() for case in subtask.worth]
 
     def with_inner(self) -> Iterator["Subtask"]:
         yield self
         for member in self.members:
-            yield from member.with_inner() if isinstance(member, Subtask) else ()
+            if isinstance(member, Subtask):
+                yield from member.with_inner()
 
     def decided_by(self, failed: str) -> set[str]:
         """The cases that can no longer change the score, after this one has scored nothing."""
-        holders = [one for one in self.with_inner() if one.worth]
-        idle = [one._idle_after(failed) for one in holders]
-        needed = (one.worth.keys() - own for one, own in zip(holders, idle, strict=True))
+        holders = [subtask for subtask in self.with_inner() if subtask.worth]
+        idle = [holder._idle_after(failed) for holder in holders]
+        needed = (holder.worth.keys() - own for holder, own in zip(holders, idle, strict=True))
         return set[str]().union(*idle).difference(*needed)
 
     def _idle_after(self, failed: str) -> set[str]:
@@ -80,12 +81,15 @@ class ScoreRange(NamedTuple):
     def text(self) -> str:
         if self.is_partial:
             return "a partial score"
-        return f"a score of {self.low:g}" + f" to {self.high:g}" * (self.high != self.low)
+        if self.high == self.low:
+            return f"a score of {self.low:g}"
+        return f"a score of {self.low:g} to {self.high:g}"
 
 
 def scores_of(whole: Subtask, marks: Mapping[str, Mark]) -> dict[str, float]:
     """The score of each subtask, by name. A case with no mark was skipped, and counts as failed."""
-    failed, scores = _failed_subtasks(whole, marks), dict[str, float]()
+    failed = _failed_subtasks(whole, marks)
+    scores: dict[str, float] = {}
 
     def score_of_case(case: str, subtask: Subtask) -> float:
         is_accepted, points = marks.get(case, _FAILED)
@@ -94,15 +98,15 @@ def scores_of(whole: Subtask, marks: Mapping[str, Mark]) -> dict[str, float]:
         return subtask.worth[case] if is_accepted else subtask.failed_case_score
 
     def score(subtask: Subtask, counts: bool) -> float:
-        parts, goes_on = [], counts and failed.isdisjoint(subtask.needs)
+        parts = []
+        goes_on = counts and failed.isdisjoint(subtask.needs)
         for member in subtask.members:
             if isinstance(member, str):
-                own, has_passed = (
-                    score_of_case(member, subtask),
-                    marks.get(member, _FAILED).is_accepted,
-                )
+                own = score_of_case(member, subtask)
+                has_passed = marks.get(member, _FAILED).is_accepted
             else:
-                own, has_passed = score(member, goes_on), member.name not in failed
+                own = score(member, goes_on)
+                has_passed = member.name not in failed
             if goes_on:
                 parts.append(own)
             if subtask.stops and not has_passed:
