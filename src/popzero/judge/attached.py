@@ -120,9 +120,9 @@ def _under(
     if not shutil.which(words[0]):
         raise UserError(f"--debugger: '{words[0]}' was not found; install it")
     if name.endswith("gdb"):
-        redirect = (
-            ["-ex", f"set args {shlex.join(argv[1:])} < {shlex.quote(str(stdin))}"] if stdin else []
-        )
+        redirect = []
+        if stdin:
+            redirect = ["-ex", f"set args {shlex.join(argv[1:])} < {shlex.quote(str(stdin))}"]
         return [words[0], *redirect, *words[1:], "--args", *argv], None
     if name.endswith("lldb"):
         redirect = ["-o", f'settings set target.input-path "{stdin}"'] if stdin else []

@@ -161,7 +161,9 @@ class Baseline(NamedTuple):
         if self.solutions and not self._still_there(self.solutions):
             return [Skipped(self.path, Reason.LOST_TREE)]
         gaps = self._lost_solutions(skipped)
-        for result in results if is_whole else ():
+        if not is_whole:
+            return gaps
+        for result in results:
             recorded = self.solutions.get(self._key(result.solution.path), {})
             if lost := sorted(recorded.keys() - {case.case for case in result.cases}):
                 gaps.append(Skipped(result.solution.path, Reason.LOST_CASES, listed(lost)))

@@ -119,9 +119,8 @@ def _trial(checker: "Checker", task: Task) -> str:
         request = request._replace(limits=request.limits.with_time(_TRIAL_S))
         result = runner.run(request)
         verdict = checker.judgement(task, request, result).verdict
-        has_accepted = (
-            not result.exceeded and result.status == ACCEPTS[task.problem.checking.convention]
-        )
+        convention = task.problem.checking.convention
+        has_accepted = not result.exceeded and result.status == ACCEPTS[convention]
         return Verdict.AC if has_accepted and verdict is Verdict.JE else verdict
 
     answer = files.head(task.files.answer, 1 << 24) if task.files.answer else b""
@@ -161,31 +160,27 @@ class Checker(NamedTuple):
         """A checker reads `output`. A testlib interactor writes it, for the checker."""
         runner, extra = task.worker.runner, task.grading.checker_args
         input, answer = task.files.input, task.files.answer or runner.write_file("no_answer")
-        request = partial(
-            self.program.request, runner, self.role, self.problem.checking.checker_limits
-        )
-        if self.problem.checking.convention is Convention.TESTLIB:
+        checking = self.problem.checking
+        request = partial(self.program.request, runner, self.role, checking.checker_limits)
+        if checking.convention is Convention.TESTLIB:
             return request([input, output, answer, *extra])
-        if self.problem.checking.convention is Convention.CMS:
+        if checking.convention is Convention.CMS:
             return request([input, answer, output, *extra])
         feedback = feedback_folder(task) if task.is_later_pass else runner.empty_folder(_FEEDBACK)
         return request([input, answer, f"{feedback}{os.sep}", *extra], stdin=output)
 
     def judgement(self, task: Task, request: RunRequest, result: RunResult) -> Judgement:
         """It is JE unless the program clearly accepted or rejected."""
-        convention, name = (
-            self.problem.checking.convention,
-            f"{self.role} {files.shown(self.program.path)}",
-        )
-        is_testlib, accepts = convention is Convention.TESTLIB, result.status == ACCEPTS[convention]
+        convention = self.problem.checking.convention
+        name = f"{self.role} {files.shown(self.program.path)}"
+        is_testlib = convention is Convention.TESTLIB
+        accepts = result.status == ACCEPTS[convention]
         stderr = stderr_of(request)
         ended_itself = result.exceeded is None and result.status >= 0
-        if (
-            ended_itself
-            and is_testlib
-            and (stated := self._stated_in_words(request, accepts, name))
-        ):
-            return stated
+        if ended_itself and is_testlib:
+            stated = self._stated_in_words(request, accepts, name)
+            if stated:
+                return stated
         if result.exceeded is None and accepts and convention is Convention.KATTIS:
             return kattis_judgement(feedback_folder(task), task, name)
         if result.exceeded is None and accepts and is_testlib:
@@ -252,11 +247,8 @@ def _fault(convention: Convention, result: RunResult, request: RunRequest, crash
 
 
 def _message(task: Task, request: RunRequest, stderr: bytes, role: str) -> str:
-    folder = (
-        feedback_folder(task)
-        if task.problem.checking.convention is Convention.KATTIS
-        else request.cwd
-    )
+    is_kattis = task.problem.checking.convention is Convention.KATTIS
+    folder = feedback_folder(task) if is_kattis else request.cwd
     notes = [folder / name for name in ("judgemessage.txt", "teammessage.txt")]
     texts = [files.head(note, _LONGEST_MESSAGE) for note in notes if note.is_file()]
     texts.append(stderr[-_LONGEST_MESSAGE:])
@@ -279,13 +271,10 @@ def validate_input(
 ) -> None:
     reason = _reason_to_reject(problem, program, arguments, input, worker)
     if reason and "Expected EOLN" in reason:  # testlib wants CRLF when it is built for Windows
-        with (
-            input.open("rb") as lines,
-            (copy := worker.runner.write_file("crlf.in")).open("wb") as crlf,
-        ):
-            crlf.writelines(
-                chunk.replace(b"\n", b"\r\n") for chunk in iter(lambda: lines.read(1 << 16), b"")
-            )
+        copy = worker.runner.write_file("crlf.in")
+        with input.open("rb") as original, copy.open("wb") as crlf:
+            while chunk := original.read(1 << 16):
+                crlf.write(chunk.replace(b"\n", b"\r\n"))
         second = _reason_to_reject(problem, program, arguments, copy, worker)
         reason = second and max(reason, second, key=_line_named_in)
     if reason:
@@ -296,17 +285,14 @@ def _reason_to_reject(
     problem: Problem, program: Program, arguments: Sequence[str], input: Path, worker: Worker
 ) -> str:
     """Any exit but the accepting one is a rejection, because validators often use assert."""
-    request = program.request(
-        worker.runner, "validator", problem.checking.checker_limits, arguments, input
-    )
+    convention, limits = problem.checking.convention, problem.checking.checker_limits
+    request = program.request(worker.runner, "validator", limits, arguments, input)
     result = worker.runner.run(request)
     # Kattis's status for "valid" is never meant as a rejection.
-    if result.exceeded or (
-        result.status == 42 and problem.checking.convention is Convention.TESTLIB
-    ):
-        cause = _fault(problem.checking.convention, result, request, crashed=False)
+    if result.exceeded or (result.status == 42 and convention is Convention.TESTLIB):
+        cause = _fault(convention, result, request, crashed=False)
         raise JudgeError(f"validator {files.shown(program.path)} {cause}")
-    if result.status == ACCEPTS[problem.checking.convention]:
+    if result.status == ACCEPTS[convention]:
         return ""
     said = last_line(stderr_of(request)) or last_line(files.tail(request.stdout, STDERR_TAIL))
     return said or result.describe(request.limits)

@@ -161,9 +161,9 @@ class Engine:
         def is_last(solution: Solution, case: CaseResult) -> bool:
             if not self._options.stops_at_first_failure:
                 return False
-            return (
-                baseline.is_worse(solution, case) if baseline else not solution.allows(case.verdict)
-            )
+            if baseline:
+                return baseline.is_worse(solution, case)
+            return not solution.allows(case.verdict)
 
         def listen(event: Event) -> None:
             if isinstance(event, SolutionDone):

@@ -112,14 +112,12 @@ def judge_prepared(
         return CaseResult(name, Verdict.UNCHECKED, message=message)
     try:
         grading = problem.grading_of(name)
-        worth = (
-            problem.checking.subtasks.most_worth.get(name, 0) if problem.checking.subtasks else 0
-        )
+        subtasks = problem.checking.subtasks
+        worth = subtasks.most_worth.get(name, 0) if subtasks else 0
         given = testdata.cleaned(ready, grading, worker)
         task = Task(problem, program, given, grading, worker, worth)
-        ended = importlib.import_module(f"popzero.judge.tasks.{problem.checking.task.name}").run(
-            task
-        )
+        module = importlib.import_module(f"popzero.judge.tasks.{problem.checking.task.name}")
+        ended = module.run(task)
         shown = task._replace(files=ended.files) if ended.files else task
         return _result(name, shown, ended, (ended.files or ready).input, keep_output)
     except (UserError, OSError) as error:
@@ -135,7 +133,8 @@ def _result(
     name: str, task: Task, ended: TaskResult, input_path: Path, keep_output: int
 ) -> CaseResult:
     """The files are read now, because the worker's next run replaces them."""
-    judgement, run, details, output = ended.judgement, ended.run, None, None
+    judgement, run = ended.judgement, ended.run
+    details = output = None
     if judgement.verdict is not Verdict.AC or task.program.is_debug or task.program.is_local:
         details = _details(task, ended, input_path, keep_output == WHOLE)
         keep_output = WHOLE if details.is_whole else max(keep_output, DETAIL_BYTES)
@@ -162,7 +161,8 @@ def _result(
 def _details(task: Task, ended: TaskResult, input_path: Path, is_whole: bool) -> FailureDetails:
     from popzero.judge.multitest import failed_test
 
-    size, difference = WHOLE if is_whole else DETAIL_BYTES, ended.judgement.difference
+    size = WHOLE if is_whole else DETAIL_BYTES
+    difference = ended.judgement.difference
     stderr = task.worker.runner.scratch / "solution.err"
     is_long = is_whole and stderr.is_file() and stderr.stat().st_size > STDERR_TAIL
     return FailureDetails(
@@ -191,10 +191,13 @@ def _hash_of(path: Path) -> str:
     with path.open("rb") as file:
         while piece := file.readline(1 << 20):
             if tokens := piece.split():
-                digest.update(b" " * has_token + b" ".join(tokens))
+                if has_token:
+                    digest.update(b" ")
+                digest.update(b" ".join(tokens))
                 has_token = True
             if has_token and piece.endswith(b"\n"):
                 digest.update(b"\n")
                 has_token = False
-    digest.update(b"\n" * has_token)
+    if has_token:
+        digest.update(b"\n")
     return digest.hexdigest()[:12]

@@ -39,19 +39,18 @@ def cms_judgement(request: RunRequest, message: str, name: str) -> Judgement:
 
 def kattis_judgement(feedback: Path, task: Task, name: str) -> Judgement:
     """It has accepted the output. In Kattis's format that stays AC, whatever the points are."""
+    subtasks = task.problem.checking.subtasks
     for file, is_share in (("score.txt", False), ("score_multiplier.txt", True)):
-        if task.problem.checking.subtasks and (feedback / file).is_file():
-            amount = _number(files.head(feedback / file, 1000))
-            if amount is None or (is_share and not 0 <= amount <= 1):
-                wanted = "a share from 0 to 1" if is_share else "a number"
-                return Judgement(Verdict.JE, f"{name} wrote a {file} that is not {wanted}")
-            if (
-                not is_share
-                and (most := task.problem.checking.subtasks.full_score)
-                and amount > most
-            ):
-                return Judgement(Verdict.JE, f"{name} gave {amount:g} points, of {most:g} in all")
-            return Judgement(Verdict.AC, points=Points(amount, is_share))
+        if not (subtasks and (feedback / file).is_file()):
+            continue
+        amount = _number(files.head(feedback / file, 1000))
+        if amount is None or (is_share and not 0 <= amount <= 1):
+            wanted = "a share from 0 to 1" if is_share else "a number"
+            return Judgement(Verdict.JE, f"{name} wrote a {file} that is not {wanted}")
+        most = subtasks.full_score
+        if not is_share and most and amount > most:
+            return Judgement(Verdict.JE, f"{name} gave {amount:g} points, of {most:g} in all")
+        return Judgement(Verdict.AC, points=Points(amount, is_share))
     return Judgement(Verdict.AC)
 
 

@@ -33,10 +33,8 @@ def profile_slowest_case(result: SolutionResult, worker: Worker) -> Profile | No
         return None
     solution, problem = result.solution, result.solution.problem
     program = worker.build_solution(solution._replace(debug=False, local=False))
-    profiler, report = (
-        profiler_of(program.language),
-        worker.runner.empty_folder("profile") / "lines",
-    )
+    profiler = profiler_of(program.language)
+    report = worker.runner.empty_folder("profile") / "lines"
     seconds = 2 * problem.limits.cpu_s + 2  # measuring slows it down
     profiled = profiler.profiled(program, report, seconds)
     if not profiled:

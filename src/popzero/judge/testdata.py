@@ -68,12 +68,11 @@ def prepare_input(problem: Problem, case: Case, worker: Worker, validate: bool =
     elif isinstance(source, InlineCase):
         input, label = worker.runner.write_file(INLINE_INPUT, source.input), source.label
     elif isinstance(source, GeneratorCommand):
-        input, label = (
-            _input_by_command(problem, source, worker),
-            f"the generated input {case.name}",
-        )
+        input = _input_by_command(problem, source, worker)
+        label = f"the generated input {case.name}"
     else:
-        input, label = _generated_input(problem, source, worker), f"the generated input {case.name}"
+        input = _generated_input(problem, source, worker)
+        label = f"the generated input {case.name}"
     if validate and problem.programs.validator:
         for validator in (problem.programs.validator, *problem.programs.other_validators):
             _validate(problem, validator, case, input, label, worker)
@@ -214,13 +213,10 @@ def _answer(
         return None
 
     def run(program: Program) -> Path:
+        given = input
         # A generated file was cleaned before it was cached.
-        is_clean = isinstance(source, GeneratorArgs | GeneratorCommand)
-        given = (
-            input
-            if is_clean
-            else cleaned(CaseFiles(input, None), problem.checking.grading, worker).input
-        )
+        if not isinstance(source, GeneratorArgs | GeneratorCommand):
+            given = cleaned(CaseFiles(input, None), problem.checking.grading, worker).input
         request = request_with_input(
             program, "reference", problem._replace(limits=limits), given, runner
         )
@@ -283,10 +279,11 @@ def _cached(
         # Python's log names any case that was read. Only a generator is likely to read one unseen.
         names_settings = path.is_file() and b"problem.toml" in files.head(path, 1 << 20)
         is_seen = program.reports_reads or (input and not names_settings)
+        folders = list(program.dependencies.run_folders)
+        if folder:
+            folders.append(str(folder))
         return read._replace(
-            folders=tuple(
-                dict.fromkeys([*program.dependencies.run_folders, *roots[: bool(folder)]])
-            ),
+            folders=tuple(dict.fromkeys(folders)),
             ignored=CASES_AND_NOTES if is_seen else "",
             variables=variables_named_in(program),
         )
@@ -306,9 +303,11 @@ def _is_tracked(program: Program) -> bool:
 
 def variables_named_in(program: Program) -> tuple[str, ...]:
     """Words that may name environment variables which it reads."""
-    paths = [Path(path) for path in program.dependencies.files if os.path.isfile(path)]
-    found = (_VARIABLE.findall(files.head(path, 1 << 20)) for path in paths)
-    return tuple(sorted({b"".join(name).decode() for names in found for name in names}))
+    names: set[str] = set()
+    for path in filter(os.path.isfile, program.dependencies.files):
+        for groups in _VARIABLE.findall(files.head(Path(path), 1 << 20)):
+            names.add(b"".join(groups).decode())
+    return tuple(sorted(names))
 
 
 def _stem(problem: Problem, case: str) -> str:

@@ -80,8 +80,8 @@ def _decoded(stored: bytes) -> tuple[float, str] | None:
     try:
         format, seconds, solution = stored.decode().split(" ", 2)
         is_whole = format == str(FORMAT) and solution.endswith("\n")
-        return (
-            (float(seconds), solution.strip()) if is_whole and 0 <= float(seconds) < 1e3 else None
-        )
+        if is_whole and 0 <= float(seconds) < 1e3:
+            return float(seconds), solution.strip()
     except ValueError:
-        return None
+        pass
+    return None

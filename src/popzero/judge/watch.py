@@ -150,7 +150,9 @@ class _Watcher:
                 near.append(solution)
         if any(solution.path == path for solution in using):
             return using
-        return using + unbuilt if using else near or self._solutions
+        if using:
+            return using + unbuilt
+        return near or self._solutions
 
 
 def _reads(found: Dependencies, path: Path) -> bool:

@@ -59,7 +59,7 @@ class _PartReader:
         )
         moves: list[Move] = []
         for number, entry in enumerate(_list(value), 1):
-            moves += within(f"entry {number}", lambda one: list(_moves_of(**read(one))), entry)
+            moves += within(f"entry {number}", lambda keys: list(_moves_of(**read(keys))), entry)
         return moves
 
     def mistake(self, value: object) -> Mistake | None:
@@ -120,7 +120,7 @@ def _record(readers: Mapping[str, Reader[Any]], *required: str) -> Reader[dict[s
 
 def _styles(value: object) -> dict[str, Style]:
     read = _record({"color": _color, "label": values.text}, "color")
-    styles = values.table_of(lambda one: Style(**read(one)))(value)
+    styles = values.table_of(lambda keys: Style(**read(keys)))(value)
     if len(styles) > MOST_STYLES or any(len(key) != 1 for key in styles):
         raise UserError(f"expected at most {MOST_STYLES} keys, of one character each")
     return styles

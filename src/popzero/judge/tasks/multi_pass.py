@@ -23,8 +23,8 @@ def run(task: Task) -> TaskResult:
         files = files._replace(input=next_input.replace(runner.scratch / "pass.in"))
     else:
         judgement = Judgement(Verdict.JE, f"the checker asks for more than {most} passes")
-    slowest = max(runs, key=lambda one: one.cpu_s)
-    largest = max(runs, key=lambda one: one.memory_mib)
+    slowest = max(runs, key=lambda result: result.cpu_s)
+    largest = max(runs, key=lambda result: result.memory_mib)
     usage = ended.run._replace(
         cpu_s=slowest.cpu_s,
         wall_s=slowest.wall_s,
