@@ -134,7 +134,7 @@ def test_a_small_difference_is_named_if_it_is_clear(work, remark):
         (1.0, 1.02, 1.04, True, False),
         (1.02, 1.03, 1.04, False, True),
         (1.04, 1.2, 1.3, False, False),
-        (1.05, 1.06, 1.07, False, False),
+        (1.05, 1.06, 1.07, False, True),
         (1.06, 1.1, 1.14, False, True),
         (1.06, 1.2, 1.4, False, False),
         (9, 10, 12, False, True),

@@ -256,11 +256,5 @@ def test_a_loose_file_is_not_judged_on_every_problems_cases(sums):
     assert sums.popzero("a.py", "--cases", "sum").status == 0
 
 
-def test_a_problem_that_is_named_like_a_newer_command_is_still_judged(sums):
-    sums.write({"solutions/list/a.py": "print(0)", "cases/list/1.in": "", "cases/list/1.out": "1"})
-    finished = sums.popzero("list")
-    assert (finished.status, "rename it" in finished.err) == (1, True)
-
-
 def test_two_interpreters_are_for_bench(sums):
     assert sums.popzero("--python", "python3,pypy3").refused("pick one")

@@ -200,8 +200,11 @@ def test_a_cache_that_is_cleared_as_a_build_ends(project):
 
 
 def test_the_gathered_sources_of_a_package_are_counted_and_cleared(project):
-    project.write({"k/problem.yaml": "limits: {time_limit: 1}", "k/include/python3/lib.py": ""})
-    project.write({"k/submissions/accepted/a.py": SUM} | sums_in("k/data/secret", answer="ans"))
+    settings = "problem_format_version: 2023-07-draft\nlimits: {time_limit: 1}\nconstants: {n: 3}"
+    project.write({"k/problem.yaml": settings})
+    project.write(
+        {"k/submissions/accepted/a.py": "print({{n}})"} | sums_in("k/data/secret", answer="ans")
+    )
     assert project.popzero("k").status == 0
     assert project.popzero("cache", "--json").json["caches"][-1]["kinds"]["sources"] > 0
     project.popzero("cache", "--clear")

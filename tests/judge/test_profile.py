@@ -47,7 +47,7 @@ def test_the_textbook_puzzle_solver_spends_its_time_looking_in_lists(project):
 
 def test_the_screen(project):
     project.write(
-        {"a.py": "total = sum(range(10**6))", "b": "#!/bin/sh", "tests/1.in": "", "tests/1.out": ""}
+        {"a.py": "total = sum(range(10**7))", "b": "#!/bin/sh", "tests/1.in": "", "tests/1.out": ""}
     )
     (project.root / "b").chmod(0o755)
     screen = project.popzero("run", "a.py", "b", "--profile").out

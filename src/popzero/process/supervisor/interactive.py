@@ -56,6 +56,7 @@ class _Interaction:
     def __init__(self, solution: Monitor, interactor: Monitor, queries: Relay) -> None:
         self.solution, self.interactor, self.queries = solution, interactor, queries
         self.own_cpu_s = time.process_time()
+        self._interactor_waited_s = 0.0
 
     def follow(self, accepting_status: int) -> tuple[ResultMessage, ResultMessage, bool]:
         # The interactor may wait as long as the solution runs.
@@ -72,6 +73,7 @@ class _Interaction:
         self, accepting_status: int
     ) -> tuple[ResultMessage, ResultMessage, bool]:
         interactor_ended_first = not self.queries.may_close.is_set()
+        self.interactor_waited_s()
         interactor = self.interactor.finish()
         if interactor["status"] == accepting_status or not interactor_ended_first:
             while not self.solution_is_over():
@@ -99,7 +101,13 @@ class _Interaction:
     def others_s(self) -> float:
         """The time that the interactor and the relays took, which the solution had to wait."""
         relaying_s = time.process_time() - self.own_cpu_s
-        return self.interactor.cpu_s + self.interactor.child.cpu_wait_s() + relaying_s
+        return self.interactor.cpu_s + self.interactor_waited_s() + relaying_s
+
+    def interactor_waited_s(self) -> float:
+        """It is kept, because the system forgets how long a program waited once that has ended."""
+        waited_s = self.interactor.child.cpu_wait_s()
+        self._interactor_waited_s = max(self._interactor_waited_s, waited_s)
+        return self._interactor_waited_s
 
     def interactor_ends_alone(self) -> bool:
         def unhindered_s() -> float:
