@@ -34,20 +34,26 @@ def benchmark_title(benchmark: Benchmark) -> str:
 
 
 def _change_note(change: Change, is_counted: bool) -> Cell:
-    if (ratio := change.ratio) is None:
-        what = "it passed then, and is over a limit now" if change.is_slowdown else "no comparison"
-    elif not ratio.has_interval:
-        what = "too few rounds to tell"
-    else:
-        is_clear = change.is_slowdown or ratio.is_above_one or ratio.is_below_one
-        what = _difference(ratio.value, is_counted) if is_clear else "no clear difference"
-        what += f" ({_interval(ratio)}); the threshold is {100 * change.threshold:g}%"
-        if not change.is_slowdown and ratio.high > 1 + change.threshold:
-            what += ", and noise could hide that much: raise --budget"
-            what += "" if is_counted else ", or use --metric instructions"
+    what = _change_text(change, is_counted)
     if change.is_slowdown:
         return Cell(f"SLOWER than at {change.revision}: {what}", "bad")
     return Cell(f"against {change.revision}: {what}")
+
+
+def _change_text(change: Change, is_counted: bool) -> str:
+    ratio = change.ratio
+    if ratio is None:
+        return "it passed then, and is over a limit now" if change.is_slowdown else "no comparison"
+    if not ratio.has_interval:
+        return "too few rounds to tell"
+    is_clear = change.is_slowdown or ratio.is_above_one or ratio.is_below_one
+    text = _difference(ratio.value, is_counted) if is_clear else "no clear difference"
+    text += f" ({_interval(ratio)}); the threshold is {100 * change.threshold:g}%"
+    if not change.is_slowdown and ratio.high > 1 + change.threshold:
+        text += ", and noise could hide that much: raise --budget"
+        if not is_counted:
+            text += ", or use --metric instructions"
+    return text
 
 
 def _memory_note(change: Change) -> list[Cell]:
@@ -61,7 +67,12 @@ def _difference(ratio: float, is_counted: bool) -> str:
     factor = max(ratio, 1 / ratio)
     if is_counted:
         return f"{abs(ratio - 1):.1%} {'more' if ratio > 1 else 'fewer'} instructions"
-    size = times(factor) if factor >= 2 else f"{factor - 1:.{0 if factor > 1.015 else 1}%}"
+    if factor >= 2:
+        size = times(factor)
+    elif factor > 1.015:
+        size = f"{factor - 1:.0%}"
+    else:
+        size = f"{factor - 1:.1%}"
     return f"{size} {'slower' if ratio > 1 else 'faster'}"
 
 
@@ -108,8 +119,12 @@ def _remark(timing: Timing, benchmark: Benchmark) -> Cell:
     if benchmark.change or not (timing.ratio and timing.ratio.has_interval):
         return Cell("")
     if place == 0:
-        is_ahead = ranked[1:] and all(one.ratio and one.ratio.is_above_one for one in ranked[1:])
-        return Cell(("fewest" if timing.counts else "fastest") if is_ahead else "", "good")
+        is_ahead = ranked[1:] and all(
+            other.ratio and other.ratio.is_above_one for other in ranked[1:]
+        )
+        if not is_ahead:
+            return Cell("", "good")
+        return Cell("fewest" if timing.counts else "fastest", "good")
     if not timing.ratio.is_above_one:
         return Cell("too close to call", "warn")
     if not timing.over(above := ranked[place - 1]).is_above_one:
@@ -120,7 +135,7 @@ def _remark(timing: Timing, benchmark: Benchmark) -> Cell:
 
 def _step(timing: Timing, benchmark: Benchmark) -> Cell:
     """How a version differs from the one before it."""
-    timed = [one for one in benchmark.in_order if one.ratio]
+    timed = [version for version in benchmark.in_order if version.ratio]
     ratio = timing.over(timed[max(timed.index(timing) - 1, 0)])
     if not (ratio.is_above_one or ratio.is_below_one):
         return Cell("")
@@ -129,15 +144,23 @@ def _step(timing: Timing, benchmark: Benchmark) -> Cell:
 
 
 def _notes(benchmark: Benchmark) -> list[Cell]:
-    elsewhere = [one for one in benchmark.timings if one.result.case not in ("", benchmark.case)]
-    notes = [
-        Cell(f"{one.solution.name} was ruled out on {one.result.case}", "dim") for one in elsewhere
-    ]
+    notes = []
+    for timing in benchmark.timings:
+        if timing.result.case not in ("", benchmark.case):
+            notes.append(
+                Cell(f"{timing.solution.name} was ruled out on {timing.result.case}", "dim")
+            )
     if not benchmark.ranked:
         return [*notes, Cell("no variant was accepted, so none was timed", "warn")]
     rounds = count(len(benchmark.ranked[0].samples), "checked round")
-    timed = [(one, one.startup) for one in benchmark.ranked if one.startup]
-    costs = {f"{startup.runtime} starts in {duration(startup.cpu_s)}": 0 for _, startup in timed}
+    costs, mostly_startup = [], []
+    for timing in benchmark.ranked:
+        if startup := timing.startup:
+            cost = f"{startup.runtime} starts in {duration(startup.cpu_s)}"
+            if cost not in costs:
+                costs.append(cost)
+            if startup.cpu_s > STARTUP_DOMINATES * timing.median_s:
+                mostly_startup.append(timing.solution.name)
     if benchmark.is_counted:
         notes.append(Cell(f"instructions over {rounds}, start-up included", "dim"))
         notes.append(Cell("instructions are not time: waiting for memory is not counted", "warn"))
@@ -147,18 +170,19 @@ def _notes(benchmark: Benchmark) -> list[Cell]:
         notes.append(
             Cell("this input has no answer: the outputs only agree with each other", "warn")
         )
-    if light := [one for one, start in timed if start.cpu_s > STARTUP_DOMINATES * one.median_s]:
-        names = ", ".join(one.solution.name for one in light)
-        notes.append(Cell(f"start-up is most of the time of {names}", "warn"))
+    if mostly_startup:
+        notes.append(Cell(f"start-up is most of the time of {', '.join(mostly_startup)}", "warn"))
     return notes + _precision_note(benchmark)
 
 
 def _precision_note(benchmark: Benchmark) -> list[Cell]:
     if benchmark.is_interrupted:
         return [Cell("it was interrupted, so these are the rounds that had ended", "warn")]
-    if benchmark.change or all(one.ratio and one.ratio.is_settled for one in benchmark.ranked):
+    if benchmark.change or all(
+        timing.ratio and timing.ratio.is_settled for timing in benchmark.ranked
+    ):
         return []
-    if max(stats.spread(one.samples) for one in benchmark.ranked) > NOISY:
+    if max(stats.spread(timing.samples) for timing in benchmark.ranked) > NOISY:
         return [Cell("the machine was noisy: close other programs, or raise --budget", "warn")]
     return [Cell("noise kept some intervals wide: a larger --budget narrows them", "dim")]
 
@@ -174,7 +198,8 @@ def scaling_section(scaling: Scaling) -> Section:
     rows = [[Cell(name, "bold") for name in header]]
     rows += [_growth_row(growth, scaling.target_size) for growth in scaling.growths]
     notes = [Cell("time = start-up + c * size^exponent; predictions extend that curve", "dim")]
-    notes += [note for growth in scaling.growths for note in _growth_notes(growth)]
+    for growth in scaling.growths:
+        notes += _growth_notes(growth)
     if not scaling.problem.programs.reference and scaling.problem.uses_answers:
         notes.append(
             Cell("there is no reference, so variants were checked only against each other", "warn")
@@ -184,21 +209,21 @@ def scaling_section(scaling: Scaling) -> Section:
 
 
 def _growth_row(growth: Growth, target_size: int) -> list[Cell]:
-    measured = (
-        [duration(growth.points[-1][1]), f"{growth.points[-1][0]:,}"] if growth.points else ["", ""]
-    )
-    predicted_s, largest = growth.predicted_s(target_size), growth.predicted_largest_size
-    too_slow = predicted_s is not None and predicted_s > growth.solution.problem.limits.cpu_s
-    return [
-        *map(Cell, [growth.solution.name, *measured]),
-        Cell(f"{growth.fit.exponent:.2f}", "bold" if growth.fit.is_good else "dim")
-        if growth.fit
-        else Cell("-", "dim"),
-        Cell(f"~{duration(predicted_s)}", "warn" if too_slow else "plain")
-        if predicted_s
-        else Cell("-", "dim"),
-        Cell(f"~{float(f'{largest:.2g}'):,.0f}") if largest else Cell("-", "dim"),
-    ]
+    measured = at_size = Cell("")
+    if growth.points:
+        size, mean_s = growth.points[-1]
+        measured = Cell(duration(mean_s))
+        at_size = Cell(f"{size:,}")
+    exponent = predicted_time = predicted_size = Cell("-", "dim")
+    if growth.fit:
+        exponent = Cell(f"{growth.fit.exponent:.2f}", "bold" if growth.fit.is_good else "dim")
+    if predicted_s := growth.predicted_s(target_size):
+        is_too_slow = predicted_s > growth.solution.problem.limits.cpu_s
+        predicted_time = Cell(f"~{duration(predicted_s)}", "warn" if is_too_slow else "plain")
+    if largest := growth.predicted_largest_size:
+        rounded = float(f"{largest:.2g}")
+        predicted_size = Cell(f"~{rounded:,.0f}")
+    return [Cell(growth.solution.name), measured, at_size, exponent, predicted_time, predicted_size]
 
 
 def _growth_notes(growth: Growth) -> list[Cell]:
@@ -219,29 +244,28 @@ def _growth_notes(growth: Growth) -> list[Cell]:
 
 
 def benchmarks_document(benchmarks: Sequence[Benchmark]) -> Document:
-    groups = [
-        {
-            "problem": benchmark.problem.name,
-            "case": benchmark.case,
-            "variants": [_variant(one) for one in benchmark.in_order],
-        }
-        for benchmark in benchmarks
-    ]
-    changes = [_change(one.change, one.case) for one in benchmarks if one.change]
+    groups, changes = [], []
+    for benchmark in benchmarks:
+        variants = [_variant(timing) for timing in benchmark.in_order]
+        groups.append(
+            {"problem": benchmark.problem.name, "case": benchmark.case, "variants": variants}
+        )
+        if benchmark.change:
+            changes.append(_change(benchmark.change, benchmark.case))
     return {"format": FORMAT, "groups": groups, "changes": changes}
 
 
 def scaling_document(scalings: Sequence[Scaling]) -> Document:
-    found = [
-        {
-            "problem": scaling.problem.name,
-            "family": scaling.family,
-            "predicted_at": scaling.target_size,
-            "variants": [_growth(growth, scaling.target_size) for growth in scaling.growths],
-        }
-        for scaling in scalings
-    ]
-    return {"format": FORMAT, "groups": [], "scaling": found}
+    return {"format": FORMAT, "groups": [], "scaling": [_scaling(scaling) for scaling in scalings]}
+
+
+def _scaling(scaling: Scaling) -> Document:
+    return {
+        "problem": scaling.problem.name,
+        "family": scaling.family,
+        "predicted_at": scaling.target_size,
+        "variants": [_growth(growth, scaling.target_size) for growth in scaling.growths],
+    }
 
 
 def _variant(timing: Timing) -> Document:

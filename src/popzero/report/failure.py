@@ -52,15 +52,10 @@ def explain_solution(
     solution = result.solution
     if not result.unexpected:
         return screen.wrap(f"{solution.target}: {unmet_expectation(result)}", "bad")
-    detailed = _worst_cases(result)[: _MOST_SHOWN if result.verdict is Verdict.UNCHECKED else 1]
-    if result.verdict not in (Verdict.CE, Verdict.JE) and not is_brief:
-        samples = [case for case in result.unexpected if _SAMPLE.match(case.case)][:_MOST_SAMPLES]
-        detailed += [
-            case
-            for case in (result.unexpected if solution.keeps_all else samples)
-            if case not in detailed
-        ]
-    lines = [line for case in detailed for line in explain_case(solution.target, case, screen)]
+    detailed = _cases_to_explain(result, is_brief)
+    lines = []
+    for case in detailed:
+        lines += explain_case(solution.target, case, screen)
     lines += _warnings(detailed[0], screen)
     if _may_be_another_answer(detailed[0]) and solution.problem.checking.task is not REPLAY:
         lines += screen.wrap(_SEVERAL_ANSWERS, "warn", indent=2)
@@ -69,22 +64,32 @@ def explain_solution(
     others = [case for case in result.unexpected if case not in detailed]
     if others and result.verdict is not Verdict.CE:
         names = ", ".join(f"{case.case} ({case.verdict})" for case in others[:MOST_NAMED])
-        rest = f" and {len(others) - MOST_NAMED} more" if len(others) > MOST_NAMED else ""
-        lines += screen.wrap(f"also: {names}{rest}", "dim", indent=2)
-    for note in (
-        solution.problem.page.notes
-        if result.verdict in (Verdict.WA, Verdict.RE) and not solution.problem.storage.is_package
-        else ()
-    ):
-        lines += screen.wrap(f"hint: {note}", "warn", indent=2)
+        if len(others) > MOST_NAMED:
+            names += f" and {len(others) - MOST_NAMED} more"
+        lines += screen.wrap(f"also: {names}", "dim", indent=2)
+    if result.verdict in (Verdict.WA, Verdict.RE) and not solution.problem.storage.is_package:
+        for note in solution.problem.page.notes:
+            lines += screen.wrap(f"hint: {note}", "warn", indent=2)
     return [*lines, screen.labelled("rerun", hints.rerun(solution, detailed[0].case))]
+
+
+def _cases_to_explain(result: SolutionResult, is_brief: bool) -> list[CaseResult]:
+    most = _MOST_SHOWN if result.verdict is Verdict.UNCHECKED else 1
+    worst = _worst_cases(result)[:most]
+    if is_brief or result.verdict in (Verdict.CE, Verdict.JE):
+        return worst
+    further = list(result.unexpected)
+    if not result.solution.keeps_all:
+        further = [case for case in further if _SAMPLE.match(case.case)][:_MOST_SAMPLES]
+    return worst + [case for case in further if case not in worst]
 
 
 def unmet_expectation(result: SolutionResult) -> str:
     solution = result.solution
     if not result.cases:
         return f"UNCHECKED: there are no cases in {shown(solution.problem.folder)}"
-    wanted, got = " or ".join(solution.expected), "it passed every case"
+    wanted = " or ".join(solution.expected)
+    got = "it passed every case"
     if not result.has_expected_score and solution.expected_score:
         return (
             f"expected {solution.expected_score.text}, but it scored {result.scores.get('', 0):g}"
@@ -101,13 +106,14 @@ def unmet_expectation(result: SolutionResult) -> str:
 
 def accepted_runs(results: Sequence[SolutionResult], screen: Screen) -> list[str]:
     """What the first few accepted runs printed, when that was kept for `--debug`."""
-    kept = [
-        (result.solution.target, case)
-        for result in results
-        for case in result.cases
-        if case.verdict is Verdict.AC and case.details
-    ]
-    lines = [line for run in kept[:_MOST_SHOWN] for line in (*explain_case(*run, screen), "")]
+    kept = []
+    for result in results:
+        for case in result.cases:
+            if case.verdict is Verdict.AC and case.details:
+                kept.append((result.solution.target, case))
+    lines = []
+    for target, case in kept[:_MOST_SHOWN]:
+        lines += [*explain_case(target, case, screen), ""]
     for result in results:
         if result.ok and result.cases and (warnings := _warnings(result.cases[0], screen)):
             lines += [*screen.wrap(f"{result.solution.target}:", "warn"), *warnings, ""]
@@ -141,7 +147,8 @@ def explain_case(
     label: str, result: CaseResult, screen: Screen, input_lines: int = HEAD_LINES
 ) -> list[str]:
     where = "" if result.verdict is Verdict.CE else f" on {result.case}"
-    where += " (cached)" if result.is_reused else ""
+    if result.is_reused:
+        where += " (cached)"
     lines = screen.wrap(f"{label}: {result.verdict}{where}", _TONES.get(result.verdict, "bad"))
     lines += screen.wrap(result.message, indent=2)
     if result.details and result.verdict is Verdict.CE:
@@ -158,11 +165,13 @@ def block(title: str, content: bytes, screen: Screen, most: int = HEAD_LINES) ->
     lines = content.splitlines()
     if not lines:
         return screen.wrap(f"{title}: nothing", "dim", indent=2)
+    heading = screen.wrap(f"{title}:", "dim", indent=2)
     if most == _ALL or _is_short(content):
-        folded = (part for line in lines for part in _folded(line, screen, _ALL))
-        return [*screen.wrap(f"{title}:", "dim", indent=2), *folded]
-    more = [_MARGIN + screen.paint("...", "dim")] if len(lines) > most else []
-    return screen.wrap(f"{title}:", "dim", indent=2) + _quoted(lines[:most], screen) + more
+        return heading + _folded(lines, screen, _ALL)
+    quoted = _quoted(lines[:most], screen)
+    if len(lines) > most:
+        quoted.append(_MARGIN + screen.paint("...", "dim"))
+    return heading + quoted
 
 
 def _details(
@@ -171,24 +180,20 @@ def _details(
     verdict = result.verdict
     source = f" ({shown(details.input_path)})" if details.input_path else ""
     if details.is_whole and result.output is not None:
-        texts = {
-            f"input{source}": details.input,
-            "expected": details.answer,
-            "output": result.output,
-        }
-        texts["stderr"] = details.stderr or None
-        return [
-            line
-            for title, text in texts.items()
-            if text is not None
-            for line in block(title, text, screen, _ALL)
-        ]
+        lines = block(f"input{source}", details.input, screen, _ALL)
+        if details.answer is not None:
+            lines += block("expected", details.answer, screen, _ALL)
+        lines += block("output", result.output, screen, _ALL)
+        if details.stderr:
+            lines += block("stderr", details.stderr, screen, _ALL)
+        return lines
     lines = block(
         f"input{source}", details.input, screen, _ALL if details.is_whole else input_lines
     )
     if details.test:
         number, total, text = details.test
-        lines = lines if _is_short(details.input) else []
+        if not _is_short(details.input):
+            lines = []
         lines += block(f"test {number} of {total}{'' if lines else source}", text, screen)
     if details.difference:
         lines += _excerpt("expected", _widened(details.difference.expected, details.answer), screen)
@@ -206,15 +211,15 @@ def _details(
         said = _stderr_lines(details.stderr)
         is_all = details.is_whole or _is_short(details.stderr)
         lines += screen.wrap("stderr:" if is_all else "end of stderr:", "dim", indent=2)
-        for line in said if is_all else said[-STDERR_LINES:]:
-            lines += _folded(line, screen)
+        lines += _folded(said if is_all else said[-STDERR_LINES:], screen)
     return lines
 
 
 def _compiler(message: bytes, screen: Screen, title: str = "compiler") -> list[str]:
-    lines = [part for line in _compiler_lines(message) for part in _folded(line, screen)]
-    more = [_MARGIN + screen.paint("...", "dim")] if len(lines) > _COMPILER_LINES else []
-    return screen.wrap(f"{title}:", "dim", indent=2) + lines[:_COMPILER_LINES] + more
+    lines = _folded(_compiler_lines(message), screen)
+    if len(lines) > _COMPILER_LINES:
+        lines[_COMPILER_LINES:] = [_MARGIN + screen.paint("...", "dim")]
+    return screen.wrap(f"{title}:", "dim", indent=2) + lines
 
 
 def _transcript(turns: Sequence[tuple[str, bytes]], screen: Screen, most: int) -> list[str]:
@@ -265,11 +270,15 @@ def _quoted(lines: Sequence[bytes], screen: Screen) -> list[str]:
     return [_MARGIN + clip(printable(line.expandtabs(4)), room) for line in lines]
 
 
-def _folded(line: bytes, screen: Screen, most: int = 3) -> list[str]:
+def _folded(lines: Sequence[bytes], screen: Screen, most: int = 3) -> list[str]:
     # The end of a traceback's line holds the line number, so it is folded rather than cut.
     room = max(screen.width - len(_MARGIN), 1)
-    text = clip(printable(line.expandtabs(4)), most * room)
-    return [_MARGIN + text[start : start + room] for start in range(0, len(text) or 1, room)]
+    folded = []
+    for line in lines:
+        text = clip(printable(line.expandtabs(4)), most * room)
+        for start in range(0, len(text) or 1, room):
+            folded.append(_MARGIN + text[start : start + room])
+    return folded
 
 
 def _compiler_lines(message: bytes) -> list[bytes]:
@@ -287,13 +296,10 @@ def _stderr_lines(stderr: bytes) -> list[bytes]:
     """Without a recursion's repeated frames, or the memory map after a sanitizer's summary."""
     if b"Sanitizer" in stderr:
         stack = re.search(rb"(?m)(^    #\d+ .*\n)+", stderr)
-        frames = [
-            one
-            for one in (stack[0] if stack else b"").splitlines()
-            if not _SYSTEM_FRAME.search(one)
-        ]
+        frames = stack[0].splitlines() if stack else []
+        own_frames = [frame for frame in frames if not _SYSTEM_FRAME.search(frame)]
         summary = re.findall(rb"(?m)^SUMMARY: (?!.*: ABRT).*", stderr)
-        return frames[:4] + summary or stderr.splitlines()
+        return own_frames[:4] + summary or stderr.splitlines()
     return re.sub(rb"(?m)^(  File .*\n(?:    .*\n)*)\1+", rb"\1", stderr).splitlines()
 
 
@@ -303,5 +309,6 @@ def _transcript_lines(turns: Sequence[tuple[str, bytes]]) -> list[bytes]:
     for speaker, data in turns:
         said = data.splitlines()
         lines += [_SPEAKERS[speaker] + line for line in said[:_TURN_LINES]]
-        lines += [_SPEAKERS[speaker] + b"..."] * (len(said) > _TURN_LINES)
+        if len(said) > _TURN_LINES:
+            lines.append(_SPEAKERS[speaker] + b"...")
     return lines

@@ -28,16 +28,17 @@ def step_summary(outcome: Outcome) -> str:
         [Cell(relative(path)), Cell(clip(message, 300))] for path, _, message in _failures(outcome)
     ]
     notes = changes(outcome, screen)[:_MOST_ROWS] + left_out(outcome, "popzero list", screen)
-    notes += [f"{len(rows) - _MOST_ROWS} more failures are in the log"] if rows[_MOST_ROWS:] else []
+    if len(rows) > _MOST_ROWS:
+        notes.append(f"{len(rows) - _MOST_ROWS} more failures are in the log")
     table = [[Cell("Solution"), Cell("Failure")], *rows[:_MOST_ROWS]]
     return as_markdown(Section(f"popzero: {closing}", table, [*map(Cell, notes)]), left=2) + "\n"
 
 
 def _failures(outcome: Outcome) -> list[tuple[Path, str, str]]:
     failed = [
-        (one.solution.path, str(one.verdict), cause_of(one))
-        for one in outcome.results
-        if not one.ok
+        (result.solution.path, str(result.verdict), cause_of(result))
+        for result in outcome.results
+        if not result.ok
     ]
     failed += [(entry.path, "broken problem", entry.explanation) for entry in outcome.broken]
     return failed + [(entry.path, "not judged", entry.explanation) for entry in outcome.gaps]

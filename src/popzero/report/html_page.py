@@ -19,7 +19,6 @@ def render_page(
     timings: Sequence[tuple[Section, plots.Panel]] = (),
 ) -> bytes:
     """With no timings of its own, the page plots each variant's total time."""
-    groups = [group for group in by_problem(results) if group[0].cases]
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -27,6 +26,11 @@ def render_page(
         undefined=jinja2.StrictUndefined,
     )
     environment.filters["printable"] = printable
+    matrices = []
+    for group in by_problem(results):
+        if group[0].cases:
+            plot = "" if timings else _embedded(plots.totals_panel(group))
+            matrices.append((verdict_table.whole_table(group), plot))
     page = environment.get_template("html_page.html").render(
         failed=sum(not result.ok for result in results),
         total=len(results),
@@ -36,13 +40,7 @@ def render_page(
             if not result.ok
         ],
         timings=[(section, _embedded(panel)) for section, panel in timings],
-        matrices=[
-            (
-                verdict_table.whole_table(group),
-                "" if timings else _embedded(plots.totals_panel(group)),
-            )
-            for group in groups
-        ],
+        matrices=matrices,
     )
     return page.encode()
 

@@ -39,10 +39,8 @@ def junit_report(outcome: Outcome) -> bytes:
 
 
 def _add_solution(suite: ElementTree.Element, result: SolutionResult) -> None:
-    path, unexpected = (
-        printable(relative(result.solution.path)),
-        {case.case for case in result.unexpected},
-    )
+    path = printable(relative(result.solution.path))
+    unexpected = {case.case for case in result.unexpected}
     for case in result.cases:
         test = _test(suite, path, case.case, case.wall_s)
         message = printable(joined(case.verdict, case.message))

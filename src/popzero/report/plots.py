@@ -57,7 +57,8 @@ def _benchmark_panel(benchmark: Benchmark) -> Panel:
         if not (ratio := timing.ratio):
             bars.append(_Bar(timing.solution.name, ruled_out(timing.result, benchmark.problem)))
             continue
-        low, length, high = (best.median * one for one in (ratio.low, ratio.value, ratio.high))
+        length = best.median * ratio.value
+        low, high = best.median * ratio.low, best.median * ratio.high
         interval = (low, high) if ratio.has_interval and high > low else None
         label = f"{amount(timing)}, {times(ratio.value)}"
         bars.append(_Bar(timing.solution.name, label, length, interval, not ratio.is_above_one))
@@ -72,13 +73,14 @@ def totals_panel(results: Sequence[SolutionResult]) -> Panel | None:
     if not slowdowns:
         return None
     bars = []
-    for one in results:
-        if one.verdict is Verdict.AC:
-            total_s, is_close = sum(case.cpu_s for case in one.cases), one.solution not in slowdowns
-            label = "close to the fastest" if is_close else slowdowns[one.solution]
-            bars.append(_Bar(one.solution.name, label, total_s, is_best=is_close))
-        else:
-            bars.append(_Bar(one.solution.name, one.verdict))
+    for result in results:
+        name = result.solution.name
+        if result.verdict is not Verdict.AC:
+            bars.append(_Bar(name, result.verdict))
+            continue
+        total_s = sum(case.cpu_s for case in result.cases)
+        label = slowdowns.get(result.solution, "close to the fastest")
+        bars.append(_Bar(name, label, total_s, is_best=result.solution not in slowdowns))
     axis = "CPU seconds over all cases, from one run; use bench to compare them"
     return _bars_panel(results[0].solution.problem.name, axis, bars)
 
@@ -111,12 +113,14 @@ def _draw_bars(title: str, axis: str, bars: Sequence[_Bar], axes: Axes) -> None:
 
 
 def _draw_growth(scaling: Scaling, axes: Axes) -> None:
-    for growth in (growth for growth in scaling.growths if growth.points):
+    for growth in scaling.growths:
+        if not growth.points:
+            continue
         sizes, seconds = zip(*growth.points, strict=True)
         fit = growth.fit if growth.fit and growth.fit.is_good else None
-        label = clip(printable(growth.solution.name), 32) + (
-            f", size^{fit.exponent:.2f}" if fit else ""
-        )
+        label = clip(printable(growth.solution.name), 32)
+        if fit:
+            label += f", size^{fit.exponent:.2f}"
         (line,) = axes.plot(sizes, seconds, marker="o", markersize=4, label=f" {label}")
         if fit and scaling.target_size > sizes[-1]:
             beyond = [sizes[-1] * (scaling.target_size / sizes[-1]) ** (n / 20) for n in range(21)]

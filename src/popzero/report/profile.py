@@ -13,4 +13,6 @@ def profile_lines(solution: Solution, profile: Profile | None, screen: Screen) -
     for line, place in zip(profile.lines, places, strict=True):
         row = f"  {line.share:4.0%}  {place:<{max(map(len, places))}}  {printable(line.text)}"
         lines.append(clip(row, screen.width))
-    return lines if profile.lines else [*lines, "  it ended before any line could be timed"]
+    if not profile.lines:
+        lines.append("  it ended before any line could be timed")
+    return lines

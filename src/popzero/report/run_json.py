@@ -16,21 +16,7 @@ Document = dict[str, object]
 
 
 def run_document(outcome: Outcome) -> Document:
-    solutions = [
-        {
-            "problem": result.solution.problem.name,
-            "solution": result.solution.name,
-            "path": relative(result.solution.path),
-            "verdict": result.verdict,
-            "expected": result.solution.expected,
-            "ok": result.ok,
-            "time_limit": result.solution.problem.limits.cpu_s,
-            "cases": [_case(case) for case in result.cases],
-        }
-        | ({"change": result.change} if result.change else {})
-        | _score(result)
-        for result in outcome.results
-    ]
+    solutions = [_solution(result) for result in outcome.results]
     document: Document = {"format": FORMAT, "ok": outcome.ok, "solutions": solutions}
     extras = {
         "skipped": skipped_document(outcome.skipped),
@@ -62,14 +48,31 @@ def error_document(message: str) -> Document:
     return {"format": FORMAT, "ok": False, "error": message}
 
 
+def _solution(result: SolutionResult) -> Document:
+    solution = result.solution
+    document: Document = {
+        "problem": solution.problem.name,
+        "solution": solution.name,
+        "path": relative(solution.path),
+        "verdict": result.verdict,
+        "expected": solution.expected,
+        "ok": result.ok,
+        "time_limit": solution.problem.limits.cpu_s,
+        "cases": [_case(case) for case in result.cases],
+    }
+    if result.change:
+        document["change"] = result.change
+    return document | _score(result)
+
+
 def _score(result: SolutionResult) -> Document:
     if not (scores := result.scores):
         return {}
     from popzero.report.scores import subtask_results
 
     groups = [
-        {"group": one.name, "verdict": one.verdict, "score": _plain(one.score)}
-        for one in subtask_results(result)
+        {"group": subtask.name, "verdict": subtask.verdict, "score": _plain(subtask.score)}
+        for subtask in subtask_results(result)
     ]
     return {"score": _plain(scores[""]), "groups": groups}
 
@@ -79,7 +82,7 @@ def _plain(score: float) -> float:
 
 
 def _case(result: CaseResult) -> Document:
-    return {
+    document: Document = {
         "case": result.case,
         "verdict": result.verdict,
         "cpu_s": round(result.cpu_s, 6),
@@ -88,7 +91,10 @@ def _case(result: CaseResult) -> Document:
         "memory_is_upper_bound": result.memory_is_bound,
         "message": "; ".join(filter(None, [result.message, result.advice])),
         "cached": result.is_reused,
-    } | ({"accepted_output": True} if result.is_accepted_output else {})
+    }
+    if result.is_accepted_output:
+        document["accepted_output"] = True
+    return document
 
 
 def _profile(solution: Solution, profile: "Profile") -> Document:

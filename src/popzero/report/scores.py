@@ -16,15 +16,19 @@ class SubtaskResult(NamedTuple):
 
 def subtask_results(result: SolutionResult) -> list[SubtaskResult]:
     """A subtask that holds only other subtasks is left out."""
-    whole, scores = result.solution.problem.checking.subtasks, result.scores
+    whole = result.solution.problem.checking.subtasks
+    if not whole:
+        return []
+    scores = result.scores
     verdicts = {case.case: case.verdict for case in result.cases}
-    return [
-        SubtaskResult(
-            one.name, worst(map(verdicts.__getitem__, one.worth)), scores[one.name], one.full_score
-        )
-        for one in (whole.with_inner() if whole else ())
-        if one.worth
-    ]
+    results = []
+    for subtask in whole.with_inner():
+        if subtask.worth:
+            verdict = worst(verdicts[case] for case in subtask.worth)
+            results.append(
+                SubtaskResult(subtask.name, verdict, scores[subtask.name], subtask.full_score)
+            )
+    return results
 
 
 def score_rows(results: Sequence[SolutionResult]) -> list[list[Cell]]:
@@ -37,8 +41,8 @@ def score_rows(results: Sequence[SolutionResult]) -> list[list[Cell]]:
     ]
     whole = results[0].solution.problem.checking.subtasks
     totals = (
-        Cell(f"{one.scores.get('', 0):g}", "bold" if one.has_expected_score else "bad")
-        for one in results
+        Cell(f"{result.scores.get('', 0):g}", "bold" if result.has_expected_score else "bad")
+        for result in results
     )
     return [*rows, [Cell(_label("score", whole and whole.full_score), "bold"), *totals]]
 

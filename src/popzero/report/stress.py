@@ -29,11 +29,13 @@ def status(state: StressState) -> str:
 
 def introduction(state: StressState, screen: Screen) -> list[str]:
     """What popzero chose for the user."""
-    source, problem, lines = state.source, state.solution.problem, []
+    source, problem = state.source, state.solution.problem
+    lines = []
     if source.guesses:
         lines.append(screen.labelled("guessed spec", source.guesses[0].spec))
-        rivals = (guess.spec for guess in source.guesses[1:] if guess.is_close)
-        lines += [screen.labelled("this fits the samples too", rival) for rival in rivals]
+        for rival in source.guesses[1:]:
+            if rival.is_close:
+                lines.append(screen.labelled("this fits the samples too", rival.spec))
     if source.warning:
         lines += screen.wrap(source.warning, "warn", indent=2)
     if problem.programs.generator:
@@ -74,19 +76,17 @@ def _failure(state: StressState, tested: TestedInput, screen: Screen) -> list[st
 
 def _timings(state: StressState, screen: Screen) -> list[str]:
     """Each family's slowest input, slowest first."""
-    rows = [
-        [
-            Cell(title, "dim")
-            for title in ("shape" if state.source.spec else "family", "seed", "time", "memory")
-        ]
-    ]
+    if not state.timings:
+        return []
+    titles = "shape" if state.source.spec else "family", "seed", "time", "memory"
+    rows = [[Cell(title, "dim") for title in titles]]
     for timing in sorted(state.timings.values(), key=lambda timing: -timing.result.cpu_s):
         args, result = timing.args, timing.result
         texts = args.family or "(none)", str(args.seed)
         figures = duration(result.cpu_s), peak_memory([result])
         tone: Tone = "bold" if args == state.args else "plain"
         rows.append([Cell(text, tone) for text in (*texts, *figures)])
-    return [*screen.table(rows), ""] if state.timings else []
+    return [*screen.table(rows), ""]
 
 
 def _slowest(state: StressState, tested: TestedInput, screen: Screen) -> list[str]:
@@ -180,10 +180,11 @@ def closing_line(state: StressState, screen: Screen) -> list[str]:
     if not state.found:
         sizes = "size" if state.timings else "sizes up to"
         source, largest = state.source, state.largest
-        largest = min(largest, source.size_limit) if isinstance(source, SpecSource) else largest
-        failure = (
-            "crash or broken limit" if _has_no_reference(state) and not state.timings else "failure"
-        )
+        if isinstance(source, SpecSource):
+            largest = min(largest, source.size_limit)
+        failure = "failure"
+        if _has_no_reference(state) and not state.timings:
+            failure = "crash or broken limit"
         summary = f"no {failure} at {sizes} {largest:,}; {work}"
         if state.ignores_size and state.plan.slowest and not state.interrupted:
             tested = f"inputs of {count(state.large.length, 'byte')}"
@@ -204,11 +205,11 @@ def stress_document(state: StressState, saved: str | None) -> Document:
         "format": FORMAT,
         "found": state.found,
         "runs": state.runs,
-        "verdict": tested.result.verdict if tested else None,
-        "input": _text(tested.input) if tested else None,
-        "expected": _text(tested.answer) if tested else None,
-        "output": _text(tested.result.output) if tested and tested.failed else None,
-        "message": tested.result.message if tested else "",
+        "verdict": None,
+        "input": None,
+        "expected": None,
+        "output": None,
+        "message": "",
         "seed": state.plan.seed,
         "flaky": state.flaky,
         "saved": saved,
@@ -218,6 +219,13 @@ def stress_document(state: StressState, saved: str | None) -> Document:
         "needs": _needed(state) or None,
         "warnings": [*filter(None, [state.source.warning]), *_doubts(state), *_warnings(state)],
     }
+    if tested:
+        document["verdict"] = tested.result.verdict
+        document["input"] = _text(tested.input)
+        document["expected"] = _text(tested.answer)
+        document["message"] = tested.result.message
+        if tested.failed:
+            document["output"] = _text(tested.result.output)
     if tested and state.args and state.timings:
         args = state.args
         document["slowest"] = {

@@ -10,19 +10,26 @@ _MOST_DETAILS = 40
 
 
 def plan(submission: Submission, account: Account | None, screen: Screen) -> list[str]:
-    upload, sources, destination = submission.upload, submission.sources, submission.destination
+    upload, destination = submission.upload, submission.destination
     remote, limit = destination.remote, destination.judge.size_limit
-    size = f"{max(len(upload.content) / 1024, 0.1):.1f} KiB" + (
-        f" of the {limit} KiB allowed" if limit else ""
-    )
-    rows = {"file": f"{upload.file_name}, {size}", "made of": ", ".join(map(shown, sources))}
+    size = f"{max(len(upload.content) / 1024, 0.1):.1f} KiB"
+    if limit:
+        size += f" of the {limit} KiB allowed"
+    rows = {
+        "file": f"{upload.file_name}, {size}",
+        "made of": ", ".join(map(shown, submission.sources)),
+    }
     if remote:
         rows["language"] = upload.language or "by the file's suffix"
-        rows["problem"] = remote.problem + (f" in {remote.contest}" if remote.contest else "")
-        rows["to"] = f"{destination.title} at {account.site if account else remote.site}"
-        rows["as"] = (
-            f"{account.user or 'you'}, from {account.source}" if account else "no login yet"
-        )
+        rows["problem"] = remote.problem
+        if remote.contest:
+            rows["problem"] += f" in {remote.contest}"
+        if account:
+            rows["to"] = f"{destination.title} at {account.site}"
+            rows["as"] = f"{account.user or 'you'}, from {account.source}"
+        else:
+            rows["to"] = f"{destination.title} at {remote.site}"
+            rows["as"] = "no login yet"
     elif destination.judge.extension:
         rows["language"] = f"number {upload.language}"
         rows["to"] = f"{destination.url}, through the cph-submit extension"

@@ -23,9 +23,12 @@ def cause_of(result: SolutionResult) -> str:
     cases = [case for case in result.unexpected if case.verdict is result.verdict]
     if not cases:
         return unmet_expectation(result)
-    more = f" and {len(result.unexpected) - 1} more" if result.unexpected[1:] else ""
-    where = "" if result.verdict is Verdict.CE else f" on {cases[0].case}{more}"
-    return joined(f"{result.verdict}{where}", cases[0].message)
+    if result.verdict is Verdict.CE:
+        return joined(str(result.verdict), cases[0].message)
+    headline = f"{result.verdict} on {cases[0].case}"
+    if len(result.unexpected) > 1:
+        headline += f" and {len(result.unexpected) - 1} more"
+    return joined(headline, cases[0].message)
 
 
 def failures(results: Sequence[SolutionResult], hints: Hints, screen: Screen) -> list[str]:
@@ -36,38 +39,37 @@ def failures(results: Sequence[SolutionResult], hints: Hints, screen: Screen) ->
     from popzero.report import failure
 
     unchecked = {
-        one.solution
-        for one in failed
-        if one.verdict is Verdict.UNCHECKED and not one.is_in_baseline
+        result.solution
+        for result in failed
+        if result.verdict is Verdict.UNCHECKED and not result.is_in_baseline
     }
-    explained = [one for one in failed if one.solution not in unchecked][:MOST_EXPLAINED]
+    explained = [result for result in failed if result.solution not in unchecked][:MOST_EXPLAINED]
     lines = failure.unexpected(explained, hints, screen, is_brief=True)
-    for result in sorted(failed, key=lambda one: one.solution in unchecked):
+    for result in sorted(failed, key=lambda result: result.solution in unchecked):
         if result not in explained:
             line = clip(printable(f"{result.solution.target}: {cause_of(result)}"), screen.width)
             lines.append(screen.paint(line, "warn" if result.solution in unchecked else "bad"))
-    if any(one.problem.cases and not one.problem.missing_program for one in unchecked):
+    if any(
+        solution.problem.cases and not solution.problem.missing_program for solution in unchecked
+    ):
         lines += screen.wrap("hint: --allow-unchecked lets an input with no answer pass", "warn")
     return lines
 
 
 def changes(outcome: Outcome, screen: Screen) -> list[str]:
     """The changes since the baseline."""
-    listed = {
-        label: [
-            f"{one.solution.target} {one.verdict}"
-            for one in outcome.results
-            if one.change is change
-        ]
-        for label, change in (("improved", BaselineStatus.BETTER), ("new", BaselineStatus.NEW))
-    } | {"no longer judged": [relative(path) for path in outcome.gone]}
-    lines = [
-        line
-        for label, names in listed.items()
-        for name in names
-        for line in screen.wrap(f"{label}: {name}", "good" if label == "improved" else "warn")
-    ]
-    return [*lines, *screen.wrap("--save-baseline records these changes", "dim")] if lines else []
+    lines = []
+    for result in outcome.results:
+        if result.change is BaselineStatus.BETTER:
+            lines += screen.wrap(f"improved: {result.solution.target} {result.verdict}", "good")
+    for result in outcome.results:
+        if result.change is BaselineStatus.NEW:
+            lines += screen.wrap(f"new: {result.solution.target} {result.verdict}", "warn")
+    for path in outcome.gone:
+        lines += screen.wrap(f"no longer judged: {relative(path)}", "warn")
+    if lines:
+        lines += screen.wrap("--save-baseline records these changes", "dim")
+    return lines
 
 
 def not_judged(outcome: Outcome, screen: Screen) -> list[str]:

@@ -48,9 +48,10 @@ class Screen(NamedTuple):
 
     def table(self, rows: Sequence[Sequence[Cell]]) -> list[str]:
         """The first column is left-aligned. Columns that do not fit go below."""
-        widths = [min(width, max(self.width // 2 - _GAP, 8)) for width in _widths(rows)]
-        if self.fits(rows):
-            widths = _widths(rows)
+        widths = _widths(rows)
+        if not self.fits(rows):
+            widest = max(self.width // 2 - _GAP, 8)
+            widths = [min(width, widest) for width in widths]
         blocks: list[list[int]] = [[0]]
         for column in range(1, len(widths)):
             needed = sum(widths[index] + _GAP for index in (*blocks[-1], column))
@@ -70,7 +71,8 @@ class Screen(NamedTuple):
 
     def _fit(self, cell: Cell, width: int, leans_left: bool) -> str:
         text = clip(printable(cell.text), width)
-        padding, painted = " " * (width - width_of(text)), self.paint(text, cell.tone)
+        padding = " " * (width - width_of(text))
+        painted = self.paint(text, cell.tone)
         return painted + padding if leans_left else padding + painted
 
 
@@ -124,7 +126,9 @@ def times(ratio: float) -> str:
 
 def _decimals(number: float) -> int:
     """For three significant digits."""
-    return 2 if number < 9.995 else 1 if number < 99.95 else 0
+    if number < 9.995:
+        return 2
+    return 1 if number < 99.95 else 0
 
 
 class Section(NamedTuple):
@@ -140,9 +144,10 @@ class Section(NamedTuple):
 
 
 def as_lines(section: Section, screen: Screen) -> list[str]:
-    notes = (line for note in section.notes for line in screen.wrap(note.text, note.tone, indent=2))
-    table = screen.table(section.without_empty_columns())
-    return [*screen.wrap(section.title, "bold"), *table, *notes]
+    lines = screen.wrap(section.title, "bold") + screen.table(section.without_empty_columns())
+    for note in section.notes:
+        lines += screen.wrap(note.text, note.tone, indent=2)
+    return lines
 
 
 def as_markdown(section: Section, left: int = 1) -> str:

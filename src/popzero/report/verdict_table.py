@@ -44,12 +44,12 @@ def whole_table(results: Sequence[SolutionResult]) -> Section:
 
 def _title(problem: Problem) -> str:
     title = f": {problem.page.title}" if problem.page.title else ""
-    assumed = (
-        " by default"
-        if problem.time_origin.is_default
-        else " by its rule" * bool(problem.time_origin.applied)
-    )
-    limits = f"{problem.limits.cpu_s:g} s{assumed}, {problem.limits.memory_mib:g} MiB"
+    origin = ""
+    if problem.time_origin.is_default:
+        origin = " by default"
+    elif problem.time_origin.applied:
+        origin = " by its rule"
+    limits = f"{problem.limits.cpu_s:g} s{origin}, {problem.limits.memory_mib:g} MiB"
     # These are found by their names, so a stray check.sh must not decide unseen.
     judges = "".join(
         f", {path.name}" for path in (problem.programs.interactor, problem.programs.checker) if path
@@ -63,20 +63,20 @@ def _rows(results: Results, shown: Sequence[str], with_memory: bool) -> list[lis
     total = len(next(iter(results)).problem.cases)
     rows = [[Cell(""), *(Cell(label, "bold") for label in _labels(list(results)))]]
     for name in shown:
-        cells = (_cell(one, found.get(name), with_memory) for one, found in results.items())
-        rows.append([Cell(name), *cells])
+        row = [Cell(name)]
+        for solution, found in results.items():
+            row.append(_cell(solution, found.get(name), with_memory))
+        rows.append(row)
     if len(shown) < total:
         more = Cell(f"({count(total - len(shown), 'more case')})", "dim")
         rows.append([more, *(Cell("") for _ in results)])
     if all(len(found) == total for found in results.values()):
-        rows += _footer(
-            [SolutionResult(one, _in_order(one, found)) for one, found in results.items()]
-        )
+        rows += _footer([_finished(solution, found) for solution, found in results.items()])
     return rows
 
 
-def _in_order(solution: Solution, found: Mapping[str, CaseResult]) -> tuple[CaseResult, ...]:
-    return tuple(found[case.name] for case in solution.problem.cases)
+def _finished(solution: Solution, found: Mapping[str, CaseResult]) -> SolutionResult:
+    return SolutionResult(solution, tuple(found[case.name] for case in solution.problem.cases))
 
 
 def _labels(solutions: Sequence[Solution]) -> list[str]:
@@ -99,8 +99,8 @@ def _worth_showing(names: list[str], results: Results) -> list[str]:
         return names
 
     def interest(name: str) -> tuple[int, float]:
-        row = [(one, found[name]) for one, found in results.items() if name in found]
-        if any(not one.allows(result.verdict) for one, result in row):
+        row = [(solution, found[name]) for solution, found in results.items() if name in found]
+        if any(not solution.allows(result.verdict) for solution, result in row):
             return 0, 0.0
         return 1, -max((result.cpu_s for _, result in row), default=0.0)
 
@@ -129,7 +129,7 @@ def _footer(finished: list[SolutionResult]) -> list[list[Cell]]:
     correct = {result.solution for result in finished if result.verdict is Verdict.AC}
 
     def row(label: str, figure: Callable[[SolutionResult], str]) -> list[Cell]:
-        figures = (figure(one) if one.solution in correct else "" for one in finished)
+        figures = (figure(result) if result.solution in correct else "" for result in finished)
         return [Cell(label, "bold"), *map(Cell, figures)]
 
     rows = [[Cell("verdict", "bold"), *map(_verdict, finished)]]
@@ -138,21 +138,21 @@ def _footer(finished: list[SolutionResult]) -> list[list[Cell]]:
 
         rows += score_rows(finished)
     if correct:
-        rows.append(row("peak memory", lambda one: peak_memory(one.cases)))
-        rows.append(row("total time", lambda one: duration(_total_s(one))))
+        rows.append(row("peak memory", lambda result: peak_memory(result.cases)))
+        rows.append(row("total time", lambda result: duration(_total_s(result))))
     if slowdowns := clear_slowdowns(finished):
-        rows.append(row("vs fastest", lambda one: slowdowns.get(one.solution, "close")))
+        rows.append(row("vs fastest", lambda result: slowdowns.get(result.solution, "close")))
     return rows
 
 
 def clear_slowdowns(results: Sequence[SolutionResult]) -> dict[Solution, str]:
     """The accepted solutions that are so much slower than the fastest that one run can show it."""
-    correct = [one for one in results if one.verdict is Verdict.AC]
+    correct = [result for result in results if result.verdict is Verdict.AC]
     fastest = max(min(map(_total_s, correct), default=0), 1e-6)
     return {
-        one.solution: f"~{_total_s(one) / fastest:,.0f}x"
-        for one in correct
-        if _total_s(one) > _NOISE_FACTOR * fastest + _NOISE_PER_CASE_S * len(one.cases)
+        result.solution: f"~{_total_s(result) / fastest:,.0f}x"
+        for result in correct
+        if _total_s(result) > _NOISE_FACTOR * fastest + _NOISE_PER_CASE_S * len(result.cases)
     }
 
 
@@ -163,9 +163,9 @@ def _total_s(result: SolutionResult) -> float:
 def _verdict(result: SolutionResult) -> Cell:
     if not result.ok:
         return Cell(result.verdict, "warn" if result.verdict is Verdict.UNCHECKED else "bad")
-    return (
-        Cell("AC", "good") if result.verdict is Verdict.AC else Cell(f"({result.verdict})", "dim")
-    )
+    if result.verdict is Verdict.AC:
+        return Cell("AC", "good")
+    return Cell(f"({result.verdict})", "dim")
 
 
 def close_calls(results: Sequence[SolutionResult], screen: Screen) -> list[str]:
@@ -181,7 +181,8 @@ def close_calls(results: Sequence[SolutionResult], screen: Screen) -> list[str]:
 
 def closing_line(outcome: Outcome, screen: Screen) -> list[str]:
     """It says OK only if everything was judged."""
-    results, faults = outcome.results, []
+    results = outcome.results
+    faults = []
     if outcome.errors:
         faults.append(count(len(outcome.errors), "broken problem"))
     if outcome.gaps:

@@ -52,7 +52,7 @@ class Card:
         self.corner = self._margin + (self._inner - width) // 2, unit * 4
         self._bar_top = self.corner[1] + height + unit * 5 // 4
         failed, verdict = drawing.has_failed, drawing.result.verdict
-        self._accent = RED if failed else _GREEN if verdict is Verdict.AC else _AMBER
+        self._accent = _accent_of(drawing)
         self._ending = self._wrap(drawing.conclusion, unit), _PALE_RED if failed else TEXT
         notes = self._wrap(note, unit * 7 // 8)
         bottom = round(self._line_top(len(self._ending[0]) + len(notes)) + unit * 0.75)
@@ -108,6 +108,12 @@ class Card:
             text = text[:-1]
             shown = text + "..."
         return shown
+
+
+def _accent_of(drawing: Drawing) -> Color:
+    if drawing.has_failed:
+        return RED
+    return _GREEN if drawing.result.verdict is Verdict.AC else _AMBER
 
 
 def png(drawing: Drawing) -> bytes:
@@ -178,7 +184,8 @@ def _filmstrip(drawing: Drawing, window: Window) -> Image.Image:
     scene = drawing.scene
     board = Board(scene, window, cell_size(window, _PANEL_SIDE))
     stops = scene.moments(MOST_PANELS)
-    across, down = max(board.width, 2 * _PANEL_GAP) + _PANEL_GAP, board.height + _PANEL_GAP + 8
+    across = max(board.width, 2 * _PANEL_GAP) + _PANEL_GAP
+    down = board.height + _PANEL_GAP + 8
     abreast = min(math.ceil(math.sqrt(1.5 * len(stops) * down / across)), len(stops))
     size = abreast * across - _PANEL_GAP, math.ceil(len(stops) / abreast) * down - 16
     card = Card(drawing, *size, scene.cropping(window))

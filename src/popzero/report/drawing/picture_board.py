@@ -128,8 +128,11 @@ class Board:
         image = Image.frombytes("P", (len(self.window.columns), len(self.window.rows)), data)
         # A trail one pixel wide is easy to see only on a pale background.
         faint = self.cell < _SMALLEST_CLEAR_CELL and any(move.to for move in self.scene.moves)
-        colors = (blend(s.color, WHITE, 0.5 * faint) for s in self.scene.styles.values())
-        image.putpalette([part for color in colors for part in color])
+        paleness = 0.5 if faint else 0.0
+        palette: list[int] = []
+        for style in self.scene.styles.values():
+            palette += blend(style.color, WHITE, paleness)
+        image.putpalette(palette)
         size = self.width * self._finer, self.height * self._finer
         return image.convert("RGB").resize(size, Image.Resampling.BOX)
 

@@ -39,7 +39,8 @@ class TextBoard:
         self.scene, self.window, self.colour = scene, window, screen.colour
         self.playback = Playback(scene)
         rows, columns = len(window.rows), len(window.columns)
-        labels = [piece.label for piece in scene.pieces] + [s.label for s in scene.styles.values()]
+        labels = [piece.label for piece in scene.pieces]
+        labels += [style.label for style in scene.styles.values()]
         widest = min(max(1, *(width_of(printable(label)) for label in labels)), _LONGEST_LABEL)
         fitting = [n for n in (widest + 2, widest + 1, widest) if n * columns <= screen.width]
         if fitting and rows <= most_rows:
@@ -100,11 +101,14 @@ class TextBoard:
         glyphs[min(max(row, 0), len(glyphs) - 1)][min(max(column, 0), len(glyphs[0]) - 1)] = glyph
 
     def _render(self, glyph: _Glyph) -> str:
-        text = printable(glyph.text or ("" if self.colour else glyph.plain))
+        text = printable(glyph.text if self.colour else glyph.text or glyph.plain)
         while width_of(text) > min(self.cell_width, _LONGEST_LABEL):
             text = text[:-1]
         spare = self.cell_width - width_of(text)
-        text = (" " * max(spare - 1, min(spare, 1)) + text) + " " * (spare > 1)
+        if spare > 1:
+            text += " "
+            spare -= 1
+        text = " " * spare + text
         if not self.colour:
             return text
         ink, paper = _nearest_code(ink_on(glyph.color)), _nearest_code(glyph.color)
@@ -136,13 +140,10 @@ def still(drawing: Drawing, screen: Screen) -> list[str]:
     if board.block != (1, 1):
         down, across = board.block
         notes.append(f"A character stands for {down} by {across} cells; -o FILE.png shows more")
-    return [
-        *_heading(drawing, screen),
-        "",
-        *(line.rstrip() for line in body),
-        *(line for note in notes for line in screen.wrap(note, "dim")),
-        *_conclusion(drawing, screen),
-    ]
+    lines = [*_heading(drawing, screen), "", *(line.rstrip() for line in body)]
+    for note in notes:
+        lines += screen.wrap(note, "dim")
+    return lines + _conclusion(drawing, screen)
 
 
 def frames(drawing: Drawing, screen: Screen, height: int, most: int) -> list[list[str]]:
@@ -172,16 +173,20 @@ def _filmstrip(scene: Scene, board: TextBoard, screen: Screen) -> list[str]:
         board.advance(done)
         rows = [row + " " * (width - board.width) for row in board.lines(done == len(scene.moves))]
         panels.append([screen.paint(str(done).center(width, "-"), "dim"), *rows, ""])
-    return [
-        (" " * _GAP).join(parts)
-        for first in range(0, len(panels), abreast)
-        for parts in zip(*panels[first : first + abreast], strict=True)
-    ]
+    lines = []
+    for first in range(0, len(panels), abreast):
+        for parts in zip(*panels[first : first + abreast], strict=True):
+            lines.append((" " * _GAP).join(parts))
+    return lines
 
 
 def _heading(drawing: Drawing, screen: Screen) -> list[str]:
     verdict = drawing.result.verdict
-    tone: Tone = "bad" if drawing.has_failed else "good" if verdict is Verdict.AC else "warn"
+    tone: Tone = "warn"
+    if drawing.has_failed:
+        tone = "bad"
+    elif verdict is Verdict.AC:
+        tone = "good"
     return screen.wrap(f"{drawing.title}: {verdict}", tone)
 
 
