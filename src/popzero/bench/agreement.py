@@ -14,26 +14,31 @@ def with_agreed_answers(
     group: Sequence[SolutionResult], worker: Worker
 ) -> tuple[list[SolutionResult], dict[str, Case]]:
     """The results, and each case that now has an answer. The problem's own comparison is used."""
-    problem, answered = group[0].solution.problem, dict[str, Case]()
-    results = {one.solution: list(one.cases) for one in group}
-    for index, case in enumerate(() if problem.missing_program else problem.cases):
+    problem = group[0].solution.problem
+    if problem.missing_program:
+        return list(group), {}
+    answered: dict[str, Case] = {}
+    results = {variant.solution: list(variant.cases) for variant in group}
+    for index, case in enumerate(problem.cases):
         unchecked = [
-            one.solution
-            for one in group
-            if one.cases[index].verdict is Verdict.UNCHECKED and not wrong_result(one)
+            variant.solution
+            for variant in group
+            if variant.cases[index].verdict is Verdict.UNCHECKED and not wrong_result(variant)
         ]
         if not unchecked:
             continue
         ready = _answered_by(unchecked[0], case, worker)
-        judged = {one: judge_case(one, ready, worker) for one in unchecked}
-        other = next((one for one in judged if judged[one].verdict is not Verdict.AC), None)
-        if other:
-            judged = {one: _disputed(results[one][index], unchecked[0], other) for one in judged}
-        else:
+        judged = {solution: judge_case(solution, ready, worker) for solution in unchecked}
+        differing = [solution for solution in judged if judged[solution].verdict is not Verdict.AC]
+        for solution, result in judged.items():
+            cases = results[solution]
+            cases[index] = (
+                _disputed(cases[index], unchecked[0], differing[0]) if differing else result
+            )
+        if not differing:
             answered[case.name] = ready
-        for one, result in judged.items():
-            results[one][index] = result
-    return [one._replace(cases=tuple(results[one.solution])) for one in group], answered
+    updated = [variant._replace(cases=tuple(results[variant.solution])) for variant in group]
+    return updated, answered
 
 
 def _answered_by(solution: Solution, case: Case, worker: Worker) -> Case:

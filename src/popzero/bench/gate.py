@@ -19,7 +19,7 @@ class Gate(NamedTuple):
 
     def require_a_revision(self, solutions: Iterable[Solution]) -> None:
         """`stress --against` takes a solution, so users often give one here too."""
-        problems = tuple(f"{one.problem.name}/" for one in solutions)
+        problems = tuple(f"{solution.problem.name}/" for solution in solutions)
         if os.path.isfile(self.revision) or self.revision.startswith(problems):
             raise UserError(
                 f"--against takes a git revision here; to compare with {self.revision}, "
@@ -39,7 +39,8 @@ class Gate(NamedTuple):
         known = now.solution, self.revision, self.threshold
         if not (then.samples and now.samples):
             return Change(*known, None, bool(then.samples) and now.result.verdict in OVER_A_LIMIT)
-        ratio, memory = now.over(then), (then.largest, now.largest)
+        ratio = now.over(then)
+        memory = then.largest, now.largest
         is_slowdown = ratio.low > 1 and ratio.value > 1 + self.threshold
         return Change(*known, ratio, is_slowdown, memory, self._excess_mib(*memory) > 0)
 
@@ -47,7 +48,10 @@ class Gate(NamedTuple):
         """The case whose memory grew the most, if too much. It may not be one that is slow."""
         pairs = zip(then.cases, now.cases, strict=True)
         excess = {new.case: self._excess_mib(old, new) for old, new in pairs if old.memory_mib}
-        return [case for case in sorted(excess, key=excess.__getitem__)[-1:] if excess[case] > 0]
+        if not excess:
+            return []
+        worst = sorted(excess, key=excess.__getitem__)[-1]
+        return [worst] if excess[worst] > 0 else []
 
     def _excess_mib(self, then: CaseResult, now: CaseResult) -> float:
         if self.memory_threshold is None or now.memory_is_bound:

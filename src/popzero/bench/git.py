@@ -47,9 +47,9 @@ class Repository:
         gone = self._paths("diff", "-z", "--name-only", "--no-renames", "--diff-filter=D", commit)
         words = file.read_bytes().split()
         likeness = {
-            one: difflib.SequenceMatcher(None, words, self.content(commit, one).split()).ratio()
-            for one in gone
-            if one.suffix == file.suffix and (one.parent == file.parent or one.name == file.name)
+            old: difflib.SequenceMatcher(None, words, self.content(commit, old).split()).ratio()
+            for old in gone
+            if old.suffix == file.suffix and (old.parent == file.parent or old.name == file.name)
         }
         best = max(likeness, key=likeness.__getitem__, default=None)
         return best if best and likeness[best] >= _SIMILAR else None
@@ -57,7 +57,7 @@ class Repository:
     def _earlier_names(self, file: Path) -> list[Path]:
         """git also follows copies, but a file that is still here was not renamed."""
         logged = self._paths("log", "-z", "--follow", "--name-only", "--format=", "--", str(file))
-        return [one for one in dict.fromkeys(logged) if not one.exists()]
+        return [name for name in dict.fromkeys(logged) if not name.exists()]
 
     def _inside(self, places: Iterable[Path]) -> list[str]:
         return [str(place) for place in places if place.is_relative_to(self.top)]

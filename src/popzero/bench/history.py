@@ -30,9 +30,9 @@ class History:
             today = worker.build_solution(solution).dependencies
         except CompileError:
             today = Dependencies((str(self._path),))
-        self._used = [Path(one).resolve() for one in today.files]
+        self._used = [Path(file).resolve() for file in today.files]
         # Where nothing can tell what it reads, all that git tracks in those folders counts.
-        self._unseen = [Path(one).resolve() for one in (*today.folders, *today.run_folders)]
+        self._unseen = [Path(folder).resolve() for folder in (*today.folders, *today.run_folders)]
 
     def at(self, revision: str) -> Solution | str:
         """The solution at that revision, or why there is nothing to compare."""
@@ -45,14 +45,19 @@ class History:
 
     def last(self, count: int) -> list[Solution]:
         """Its versions at the last commits that changed it, and today's if that is another."""
-        versions, is_same = [], False
+        versions = []
+        is_same = False
         commits = self._git.last_commits(count, self._path, [*self._used, *self._unseen])
         for commit, subject in commits.items():
             past, is_same = self._copy(commit)
             if past:
-                name = f"{commit} {subject[:32]}{'...' if subject[32:] else ''}"
+                name = f"{commit} {subject[:32]}"
+                if len(subject) > 32:
+                    name += "..."
                 versions.append((self._solution if is_same else past)._replace(name=name))
-        return versions if is_same else [*versions, self._solution._replace(name="not committed")]
+        if not is_same:
+            versions.append(self._solution._replace(name="not committed"))
+        return versions
 
     def _copy(self, commit: str) -> tuple[Solution | None, bool]:
         """Write that version to a folder of its own. Also tells whether it is the same as today."""
@@ -72,7 +77,9 @@ class History:
                 then[file].chmod(0o755)
         then[self._path] = then[source]
         past = self._solution._replace(path=then[source], commands=self._commands_at(commit, copy))
-        if past.commands == self._solution.commands and all(_same(one, then[one]) for one in used):
+        if past.commands == self._solution.commands and all(
+            _same(file, then[file]) for file in used
+        ):
             return past, True
         for folder in self._libraries:
             if folder.is_relative_to(top):
@@ -81,7 +88,8 @@ class History:
         return past, False
 
     def _commands_at(self, commit: str, copy: Path) -> Commands | None:
-        settings, own = self._workspace.settings_file.resolve(), self._solution.commands
+        settings = self._workspace.settings_file.resolve()
+        own = self._solution.commands
         if not settings.is_relative_to(self._git.top):
             return own
         old = copy / "settings" / f"{settings.name} at {commit[:7]}"

@@ -42,7 +42,9 @@ COUNTERS = (
 
 def find_counter(worker: Worker) -> Counter:
     """The first that works. Many virtual machines have perf, and no counters for it to read."""
-    for counter in (one for one in COUNTERS if shutil.which(one.command[0])):
+    for counter in COUNTERS:
+        if not shutil.which(counter.command[0]):
+            continue
         folder = worker.runner.empty_folder("counts")
         run_tool([*_prefix(counter, folder), "/bin/sh", "-c", ":"], folder, worker.runner)
         if _total(counter, folder):
@@ -57,14 +59,19 @@ def count_instructions(
     counter: Counter, solution: Solution, case: Case, worker: Worker
 ) -> CaseResult:
     """The output is judged as usual. The limits are wider, because the warm-up has checked them."""
-    folder, program = worker.runner.empty_folder("counts"), worker.build_solution(solution)
+    folder = worker.runner.empty_folder("counts")
+    program = worker.build_solution(solution)
     counted = program._replace(
         command=("{counter}", *program.command),
         values=program.values | {"counter": _prefix(counter, folder)},
     )
     cpu_s, wall_s, memory_mib, output_mib = solution.problem.limits
-    times = (10 + counter.slowdown * seconds for seconds in (cpu_s, wall_s))
-    limits = Limits(next(times), next(times), 2 * memory_mib + 1024, max(output_mib, 256))
+    limits = Limits(
+        10 + counter.slowdown * cpu_s,
+        10 + counter.slowdown * wall_s,
+        2 * memory_mib + 1024,
+        max(output_mib, 256),
+    )
     ready = testdata.prepare(solution.problem, case, worker)
     problem = solution.problem._replace(limits=limits)
     result = judge_prepared(problem, counted, case.name, ready, worker)
@@ -81,5 +88,8 @@ def _prefix(counter: Counter, folder: Path) -> list[str]:
 
 
 def _total(counter: Counter, folder: Path) -> int:
-    texts = (path.read_text(errors="replace") for path in folder.glob("count*"))
-    return sum(int(count) for text in texts for count in re.findall(counter.pattern, text))
+    total = 0
+    for path in folder.glob("count*"):
+        counts = re.findall(counter.pattern, path.read_text(errors="replace"))
+        total += sum(map(int, counts))
+    return total

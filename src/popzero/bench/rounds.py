@@ -91,11 +91,11 @@ class Benchmark(NamedTuple):
     def in_order(self) -> Sequence[Timing]:
         """As it is shown."""
         by_solution = {timing.solution: timing for timing in self.timings}
-        return [by_solution[one] for one in self.versions] or self.timings
+        return [by_solution[version] for version in self.versions] or self.timings
 
     def is_settled(self) -> bool:
         fastest = self.timings[0]
-        return all(one.over(fastest, stats.STOPPING_LEVEL).is_settled for one in self.ranked)
+        return all(timing.over(fastest, stats.STOPPING_LEVEL).is_settled for timing in self.ranked)
 
 
 def time_in_rounds(
@@ -110,9 +110,11 @@ def time_in_rounds(
     next_look = 2.0
     try:
         for rounds in range(1, MOST_ROUNDS + 1):
-            running = [one for one in timings.values() if one.result.verdict is Verdict.AC]
+            running = [timing for timing in timings.values() if timing.result.verdict is Verdict.AC]
             random.shuffle(running)
-            timings |= {one.solution: _with_run(one, run(one.solution)) for one in running}
+            timings |= {
+                timing.solution: _with_run(timing, run(timing.solution)) for timing in running
+            }
             if rounds >= stats.FEWEST_ROUNDS and out_of_time():
                 break
             if rounds >= next_look:
@@ -121,7 +123,7 @@ def time_in_rounds(
                     break
                 next_look = max(rounds * _BETWEEN_LOOKS, stats.FEWEST_ROUNDS)
     except KeyboardInterrupt:  # the rounds that are whole still count
-        if not any(one.samples for one in timings.values()):
+        if not any(timing.samples for timing in timings.values()):
             raise
         return _rank(case, timings)._replace(is_interrupted=True)
     return _rank(case, timings)
@@ -141,11 +143,11 @@ def _with_run(timing: Timing, result: CaseResult) -> Timing:
 
 def _rank(case: str, timings: Mapping[Solution, Timing]) -> Benchmark:
     """By the paired ratio, which the medians may contradict on a machine that drifts."""
-    timed = [one for one in timings.values() if one.samples]
-    lowest = min(timed, key=lambda one: one.median, default=None)
-    timed.sort(key=lambda one: one.over(lowest or one).value)
-    ranked = [one._replace(ratio=one.over(timed[0])) for one in timed]
-    others = [one for one in timings.values() if not one.samples]
+    timed = [timing for timing in timings.values() if timing.samples]
+    lowest = min(timed, key=lambda timing: timing.median, default=None)
+    timed.sort(key=lambda timing: timing.over(lowest or timing).value)
+    ranked = [timing._replace(ratio=timing.over(timed[0])) for timing in timed]
+    others = [timing for timing in timings.values() if not timing.samples]
     return Benchmark(next(iter(timings)).problem, case, (*ranked, *others))
 
 

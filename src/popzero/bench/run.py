@@ -76,7 +76,7 @@ class BenchResult:
 
     @property
     def has_regression(self) -> bool:
-        changes = (one.change for one in self.benchmarks if one.change)
+        changes = (benchmark.change for benchmark in self.benchmarks if benchmark.change)
         return any(change.is_slowdown or change.is_larger for change in changes)
 
 
@@ -85,7 +85,8 @@ def bench(
 ) -> BenchResult:
     """After Ctrl-C it returns what it has, if it has anything."""
     # A compiler in the background would disturb the timings.
-    toolchain, result = workspace.toolchain._replace(precompiles_in_background=False), BenchResult()
+    toolchain = workspace.toolchain._replace(precompiles_in_background=False)
+    result = BenchResult()
     with Scheduler(toolchain, plan.jobs, never if plan.every_case else at_any_limit) as scheduler:
         solutions = with_time_limits(solutions, scheduler, listener)
         solutions = on_each_python(solutions, plan.pythons, toolchain.languages)
@@ -103,9 +104,13 @@ def bench(
         _collect(tables, result, listener)
     if len(groups) == 1 and not plan.scale and not result.is_interrupted:
         result.cases_left_out = len(groups[0][0].cases) - len(result.benchmarks)
-    current = [one for group in groups for one in (group[-1:] if plan.gate or plan.last else group)]
-    updated = [_with_later_failures(one, result) for one in (*current, *unpaired)]
-    result.verdicts = [one for one in updated if one.cases or not plan.scale]
+    current: list[SolutionResult] = []
+    for group in groups:
+        current += group[-1:] if plan.gate or plan.last else group
+    for warmed in (*current, *unpaired):
+        updated = _with_later_failures(warmed, result)
+        if updated.cases or not plan.scale:
+            result.verdicts.append(updated)
     return result
 
 
@@ -179,11 +184,10 @@ def _benchmarks(
     """What one case leaves of its share of the budget goes to the cases after it."""
     # A whole workspace must fit the default budget, and counting is slow.
     most = 3 if len(groups) == 1 and not plan.counts_instructions else 1
-    chosen = [
-        (group, answered.get(case.name, case))
-        for group, answered in groups
-        for case in _cases_to_time(group, plan, most)
-    ]
+    chosen = []
+    for group, answered in groups:
+        for case in _cases_to_time(group, plan, most):
+            chosen.append((group, answered.get(case.name, case)))
     budget_s = plan.budget_s or min(_BUDGET_S, _BUDGET_PER_CASE_S * len(chosen))
     if not plan.counts_instructions and (least_s := _least_time_s(chosen)) > budget_s + 1:
         listener(
@@ -218,14 +222,21 @@ def _benchmarks(
     for index, (group, case) in enumerate(chosen):
         timed = time_case(index, group, case)
         if not (timed.is_interrupted or plan.counts_instructions):
-            ranked = [one._replace(startup=startup_of(one.solution)) for one in timed.ranked]
+            ranked = [
+                timing._replace(startup=startup_of(timing.solution)) for timing in timed.ranked
+            ]
             timed = timed._replace(timings=(*ranked, *timed.timings[len(ranked) :]))
         yield timed._replace(is_unanswered=case not in timed.problem.cases)
 
 
 def _least_time_s(chosen: Sequence[tuple[Group, Case]]) -> float:
-    runs = (warm_up_result(variant, case) for group, case in chosen for variant in group)
-    return stats.FEWEST_ROUNDS * sum(run.wall_s for run in runs if run.verdict is Verdict.AC)
+    round_s = 0.0
+    for group, case in chosen:
+        for variant in group:
+            run = warm_up_result(variant, case)
+            if run.verdict is Verdict.AC:
+                round_s += run.wall_s
+    return stats.FEWEST_ROUNDS * round_s
 
 
 def _cases_to_time(group: Group, plan: BenchPlan, most: int) -> Sequence[Case]:
@@ -234,7 +245,8 @@ def _cases_to_time(group: Group, plan: BenchPlan, most: int) -> Sequence[Case]:
         return cases
     sizes = {case.name: input_size(case) for case in cases}
     selected = select_cases(group, most, sizes.__getitem__)
-    selected += plan.gate.cases_over_memory(*group) if plan.gate else []
+    if plan.gate:
+        selected += plan.gate.cases_over_memory(*group)
     return [case for case in cases if case.name in selected]
 
 
@@ -256,19 +268,23 @@ def _scalings(
             spec, _ = checked_spec(problem)
             family = require_shape(spec, family or "random")
             max_size = min(max_size or full_size(spec), full_size(spec))
-        correct = [one.solution for one in group if not wrong_result(one)]
+        correct = [variant.solution for variant in group if not wrong_result(variant)]
         growths, is_cut = measure_growth(correct, family, max_size, worker, budget_s, listener)
-        reached = max((size for growth in growths for size, _ in growth.points), default=1)
-        wrong = tuple(one.solution.name for one in group if wrong_result(one))
+        reached = max((growth.points[-1][0] for growth in growths if growth.points), default=1)
+        wrong = tuple(variant.solution.name for variant in group if wrong_result(variant))
         yield Scaling(problem, family, tuple(growths), plan.predict or 4 * reached, wrong, is_cut)
 
 
 def _with_later_failures(warmed: SolutionResult, measured: BenchResult) -> SolutionResult:
     """A failure that came only while timing counts like one in the warm-up."""
-    later = [(one.solution, one.result) for timed in measured.benchmarks for one in timed.timings]
-    for growth in (growth for scaling in measured.scalings for growth in scaling.growths):
-        if growth.stop and growth.is_wrong:
-            later.append((growth.solution, growth.stop[1]))
+    later = []
+    for benchmark in measured.benchmarks:
+        for timing in benchmark.timings:
+            later.append((timing.solution, timing.result))
+    for scaling in measured.scalings:
+        for growth in scaling.growths:
+            if growth.stop and growth.is_wrong:
+                later.append((growth.solution, growth.stop[1]))
     cases = {result.case: result for result in warmed.cases}
     for solution, result in later:
         if solution == warmed.solution and result.verdict not in (Verdict.AC, Verdict.SKIPPED):

@@ -140,11 +140,11 @@ def measure_growth(
 
 
 def _repeat(variants: Sequence[_Series], run: Callable[[_Series, int], None], end: float) -> None:
-    jobs = [
-        (series, size)
-        for series in variants
-        for size in sorted(series.samples)[:1] + sorted(series.samples)[1:][-_POINTS:]
-    ]
+    jobs = []
+    for series in variants:
+        sizes = sorted(series.samples)
+        for size in sizes[:1] + sizes[1:][-_POINTS:]:
+            jobs.append((series, size))
     for rounds in range(1, _MOST_ROUNDS):
         if rounds >= _FEWEST_ROUNDS and time.monotonic() > end:
             break
@@ -173,8 +173,10 @@ def _growing_cases(
     for size in _sizes(largest):
         if not any(map(_Series.wants_larger, variants)):
             return
-        problem, args = _answered_quickly(variants), GeneratorArgs(family, size)
-        case, started = Case(args.name, args), time.monotonic()
+        problem = _answered_quickly(variants)
+        args = GeneratorArgs(family, size)
+        case = Case(args.name, args)
+        started = time.monotonic()
         try:
             input = testdata.prepare(problem, case, worker).input
         except InvalidInput:
@@ -207,8 +209,12 @@ def _answered_quickly(variants: Sequence[_Series]) -> Problem:
     """Once the reference is too slow, or if there is none, the fastest variant answers."""
     problem = variants[0].solution.problem
     active = [series for series in variants if series.wants_larger()]
-    dropped = {series.solution.path for series in variants} - {one.solution.path for one in active}
+    dropped = {series.solution.path for series in variants} - {
+        series.solution.path for series in active
+    }
     if problem.programs.reference and problem.programs.reference not in dropped:
         return problem
-    fastest = min(active, key=lambda one: one.mean_s(max(one.samples)) if one.samples else 0)
+    fastest = min(
+        active, key=lambda series: series.mean_s(max(series.samples)) if series.samples else 0
+    )
     return problem.with_reference(fastest.solution.path)

@@ -63,7 +63,7 @@ def ratio(samples: Sequence[float], baseline: Sequence[float], level: float = 0.
 def ratio_of_counts(counts: Sequence[float], baseline: Sequence[float], level: float) -> Ratio:
     """If the counts are nearly equal in every round, the interval is just their range."""
     found = ratio(counts, baseline, level)
-    if len(counts) < 2 or any(max(one) > min(one) * _REPEATABLE for one in (counts, baseline)):
+    if len(counts) < 2 or any(max(runs) > min(runs) * _REPEATABLE for runs in (counts, baseline)):
         return found
     low, high = min(counts) / max(baseline), max(counts) / min(baseline)
     return Ratio(min(max(found.value, low), high), low, high)

@@ -29,16 +29,18 @@ def with_each_flags(
 ) -> Sequence[Solution]:
     if not sets:
         return solutions
-    compiled = [one for one in solutions if _is_compiled(language_of(one.path, languages))]
+    compiled = [
+        solution for solution in solutions if _is_compiled(language_of(solution.path, languages))
+    ]
     if not compiled:
         raise UserError("--flags is for a compiler, and none of these solutions is compiled")
 
-    def variant(solution: Solution, flags: tuple[str, ...]) -> Solution:
-        name = f"{solution.name} [{shlex.join(flags) or 'no extra flags'}]"
-        return solution._replace(name=name, commands=Commands(flags=flags))
-
-    others = [one for one in solutions if one not in compiled]
-    return [variant(one, flags) for one in compiled for flags in dict.fromkeys(sets)] + others
+    variants = []
+    for solution in compiled:
+        for flags in dict.fromkeys(sets):
+            name = f"{solution.name} [{shlex.join(flags) or 'no extra flags'}]"
+            variants.append(solution._replace(name=name, commands=Commands(flags=flags)))
+    return variants + [solution for solution in solutions if solution not in compiled]
 
 
 def _is_compiled(language: Language | None) -> bool:

@@ -27,7 +27,8 @@ _WORTH_A_CASE = math.log(2)
 def warm_up(
     solutions: Sequence[Solution], scheduler: Scheduler, listener: Listener
 ) -> list[SolutionResult]:
-    done, total = itertools.count(1), sum(len(one.problem.cases) for one in solutions)
+    done = itertools.count(1)
+    total = sum(len(solution.problem.cases) for solution in solutions)
 
     def listen(event: Event) -> None:
         if isinstance(event, CaseJudged):
@@ -53,7 +54,9 @@ def select_cases(
     """
     times: dict[str, dict[Solution, float]] = {}
     for result in results:
-        for case in () if wrong_result(result) else result.cases:
+        if wrong_result(result):
+            continue
+        for case in result.cases:
             if case.verdict is Verdict.AC:
                 times.setdefault(case.case, {})[result.solution] = case.cpu_s + _NOISE_S
     if not times:
