@@ -61,8 +61,10 @@ class Parser(argparse.ArgumentParser):
         import textwrap
 
         self.description = "\n\n".join(
-            one if ":\n  " in one else textwrap.fill(one, _width(), break_on_hyphens=False)
-            for one in (self.description or "").split("\n\n")
+            paragraph
+            if ":\n  " in paragraph
+            else textwrap.fill(paragraph, _width(), break_on_hyphens=False)
+            for paragraph in (self.description or "").split("\n\n")
         )
         return super().format_help()
 
@@ -73,8 +75,10 @@ class Parser(argparse.ArgumentParser):
     def short_usage(self) -> str:
         """Without the flags, which the help lists below it."""
         shapes: dict[object, str] = {"?": "[{}]", "*": "[{} ...]", "+": "{} ..."}
-        named = [one for one in self._actions if not one.option_strings]
-        words = (shapes.get(one.nargs, "{}").format(one.metavar or one.dest) for one in named)
+        named = [action for action in self._actions if not action.option_strings]
+        words = (
+            shapes.get(action.nargs, "{}").format(action.metavar or action.dest) for action in named
+        )
         return " ".join(["%(prog)s", *words, "[options]"])
 
 

@@ -130,14 +130,17 @@ def _module(name: str) -> Any:
 
 def _declared(options: Any) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each option's name, and what `options.option` was told about it."""
-    for key, one in options._field_defaults.items():
-        yield from [(key, dict(one))] if isinstance(one, dict) else _declared(one)
+    for key, declared in options._field_defaults.items():
+        if isinstance(declared, dict):
+            yield key, dict(declared)
+        else:
+            yield from _declared(declared)
 
 
 def _filled(options: Any, values: Mapping[str, object]) -> Any:
     return options._make(
-        values[key] if isinstance(one, dict) else _filled(one, values)
-        for key, one in options._field_defaults.items()
+        values[key] if isinstance(declared, dict) else _filled(declared, values)
+        for key, declared in options._field_defaults.items()
     )
 
 
@@ -147,11 +150,12 @@ def _unknown_word_error(word: str, name: str, prog: str) -> str:
         if f"--{word}" in _build(prog, [name])[1][name].flags:
             hint = f"; did you mean --{word}?"
         return f"{name} takes no argument '{word}'{hint}"
-    flag, commands = word.partition("=")[0], _build(prog, list(COMMANDS))[1]
+    flag = word.partition("=")[0]
+    commands = _build(prog, list(COMMANDS))[1]
     if owners := [other for other, parser in commands.items() if flag in parser.flags]:
         return f"{name} has no option {flag}; it belongs to {', '.join(owners)}"
-    known = [one for one in commands[name].flags if one.startswith("--")]
-    meant = next((one for one in known if one.startswith(f"-{flag}")), flag)
+    known = [option for option in commands[name].flags if option.startswith("--")]
+    meant = next((option for option in known if option.startswith(f"-{flag}")), flag)
     return f"{name} has no option {flag}; {suggest(meant, known)}"
 
 

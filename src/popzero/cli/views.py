@@ -104,7 +104,8 @@ class Counter:
     """One line that is redrawn. A log gets a line now and then, so that a long run shows life."""
 
     def __init__(self, solutions: Sequence[Solution], live: console.Live) -> None:
-        self._done, self._total = 0, sum(len(solution.problem.cases) for solution in solutions)
+        self._done = 0
+        self._total = sum(len(solution.problem.cases) for solution in solutions)
         self._failed: set[Solution] = set()
         self._live, self._logged_at = live, time.monotonic()
 
@@ -127,7 +128,8 @@ class Tables:
         for solution in solutions:
             if solution.problem.cases:
                 self._tables.setdefault(solution.problem, {})[solution] = {}
-        self._done, self._total = 0, sum(len(solution.problem.cases) for solution in solutions)
+        self._done = 0
+        self._total = sum(len(solution.problem.cases) for solution in solutions)
         self._live = live
         live.update(self._unfinished)
 

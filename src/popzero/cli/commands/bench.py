@@ -132,6 +132,9 @@ def execute(options: Options, context: Context) -> int:
 
 def _plan(options: Options) -> BenchPlan:
     threshold = 0.1 if options.threshold is None else options.threshold
+    gate = None
+    if options.against:
+        gate = Gate(options.against, threshold, options.memory_threshold)
     return BenchPlan(
         jobs=options.jobs,
         every_case=bool(options.case),
@@ -139,9 +142,7 @@ def _plan(options: Options) -> BenchPlan:
         counts_instructions=options.metric == "instructions",
         pythons=[*dict.fromkeys(map(str.strip, (options.judging.python or "").split(",")))],
         flags=options.flags,
-        gate=Gate(options.against, threshold, options.memory_threshold)
-        if options.against
-        else None,
+        gate=gate,
         last=options.last,
         scale=options.scale,
         family=options.family,
@@ -183,14 +184,16 @@ def _report(result: BenchResult, options: Options, hints: Hints) -> None:
             console.show(console.screen().wrap(f"{note}; --case picks others", "dim"))
         console.show(unexpected(result.verdicts, hints, console.screen()))
     measured: list[Benchmark | Scaling] = [*result.benchmarks]
-    measured += [one for one in result.scalings if one.growths]
+    measured += [scaling for scaling in result.scalings if scaling.growths]
     if options.markdown:
-        text = "\n".join(as_markdown(_section(one)) for one in measured)
+        text = "\n".join(as_markdown(_section(table)) for table in measured)
         console.save(options.markdown, text.encode(), options.force)
     if options.plot or options.html:
         from popzero.report import plots
 
-        timings = [(_section(one), panel) for one in measured if (panel := plots.panel_of(one))]
+        timings = [
+            (_section(table), panel) for table in measured if (panel := plots.panel_of(table))
+        ]
         if options.plot and timings:
             picture = plots.render([panel for _, panel in timings], options.plot.suffix[1:].lower())
             console.save(options.plot, picture, options.force)

@@ -49,7 +49,8 @@ def execute(options: Options, context: Context) -> int:
             )
         console.warn(f"copied {len(bundle.content):,} bytes to the clipboard")
     if output is None:
-        sys.stdout.buffer.write(b"" if options.copy else bundle.content)
+        if not options.copy:
+            sys.stdout.buffer.write(bundle.content)
         return 0
     if output.exists() and any(map(output.samefile, (solution.path, *bundle.inlined))):
         raise UserError(f"{output} is one of the bundle's sources; choose another name")

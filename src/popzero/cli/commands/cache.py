@@ -36,7 +36,9 @@ def execute(options: Options, context: Context) -> int:
     caches, documents = context.workspace().toolchain.cache, []
     for folder in caches.candidates:
         usage = cache.usage_of(folder)
-        sizes = {kind: sum(one.size for one in usage if one.kind == kind) for kind in cache.KINDS}
+        sizes = {
+            kind: sum(entry.size for entry in usage if entry.kind == kind) for kind in cache.KINDS
+        }
         total_mib = sum(sizes.values()) / 2**20
         if options.clear:
             cache.clear(folder)

@@ -46,7 +46,10 @@ def complete(parser: argparse.ArgumentParser, commands: list[argparse.ArgumentPa
             solutions = Resolver(open_workspace(Path.cwd())).many(parsed_args.targets).solutions
         except UserError:
             return []
-        return [case.name for solution in solutions for case in solution.problem.cases]
+        names = []
+        for solution in solutions:
+            names += [case.name for case in solution.problem.cases]
+        return names
 
     for action in (action for command in commands for action in command._actions):
         if action.metavar == "TARGET":
@@ -68,8 +71,8 @@ def _names(with_variants: bool) -> list[str]:
     problems, languages = native.problem_names(workspace.root), workspace.toolchain.languages
     if not with_variants:
         return problems
-    return [
-        f"{problem}/{path.stem}"
-        for problem in problems
-        for path in find_variants(workspace.solutions / problem, languages)
-    ]
+    names = []
+    for problem in problems:
+        for path in find_variants(workspace.solutions / problem, languages):
+            names.append(f"{problem}/{path.stem}")
+    return names

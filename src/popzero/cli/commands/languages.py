@@ -26,5 +26,6 @@ def execute(options: Options, context: Context) -> int:
     ):
         state = fault or ("works" if language.self_test else "has no self_test")
         console.say(f"{language.name:<11} {' '.join(language.suffixes):<19} {state}")
-        status = 2 if fault and options.names else status
+        if fault and options.names:
+            status = 2
     return status

@@ -27,7 +27,7 @@ class Options(NamedTuple):
 
 def execute(options: Options, context: Context) -> int:
     found = context.resolver(cases=options.cases).many(options.targets, options.exclude)
-    problems = group_by(found.solutions, lambda one: one.problem)
+    problems = group_by(found.solutions, lambda solution: solution.problem)
     if options.json:
         skipped = skipped_document(found.skipped)
         console.show_json(
@@ -44,7 +44,7 @@ def _document(solutions: list[Solution]) -> dict[str, object]:
     problem = solutions[0].problem
     return {
         "problem": problem.name,
-        "solutions": [relative(one.path) for one in solutions],
+        "solutions": [relative(solution.path) for solution in solutions],
         "cases": len(problem.cases),
         "time_limit": problem.limits.cpu_s,
         "memory_limit": problem.limits.memory_mib,
@@ -56,19 +56,25 @@ def _lines(problems: list[list[Solution]], skipped: list[Skipped], screen: Scree
     """Lines are never cut or wrapped, so that grep finds any name."""
     lines = []
     for solutions in problems:
-        problem, names = solutions[0].problem, ", ".join(one.name for one in solutions)
+        problem = solutions[0].problem
+        names = ", ".join(solution.name for solution in solutions)
         cases = count(len(problem.cases), "case")
         lines.append(
             screen.paint(printable(problem.name), "bold") + printable(f": {names}; {cases}")
         )
-    lines += ["", "left out:"] if skipped else []
-    for one in skipped:
-        tone: Tone = "bad" if one.is_broken else "warn" if one.is_gap else "dim"
-        lines.append(
-            f"  {printable(relative(one.path))}: {screen.paint(printable(one.explanation), tone)}"
-        )
+    if skipped:
+        lines += ["", "left out:"]
+    for entry in skipped:
+        explanation = screen.paint(printable(entry.explanation), _tone_of(entry))
+        lines.append(f"  {printable(relative(entry.path))}: {explanation}")
     found = f"{count(sum(map(len, problems)), 'solution')} of {count(len(problems), 'problem')}"
     closing = f"{found}; {count(len(skipped), 'path')} left out"
     if gaps := sum(entry.is_gap for entry in skipped):
         closing += f", of which {gaps} would make a run INCOMPLETE"
     return [*lines, "", closing]
+
+
+def _tone_of(skipped: Skipped) -> Tone:
+    if skipped.is_broken:
+        return "bad"
+    return "warn" if skipped.is_gap else "dim"

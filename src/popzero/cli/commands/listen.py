@@ -54,10 +54,11 @@ class Options(NamedTuple):
 def execute(options: Options, context: Context) -> int:
     home = find_home(workspace := context.workspace())
     pattern = options.name or workspace.settings.get("problem_name", "{title}")
-    pattern = "{contest}/{letter}" if options.contest else pattern
-    editor = workspace.settings.get("editor") or shlex.split(
-        os.environ.get("VISUAL", "") * options.open
-    )
+    if options.contest:
+        pattern = "{contest}/{letter}"
+    editor = workspace.settings.get("editor")
+    if not editor and options.open:
+        editor = shlex.split(os.environ.get("VISUAL", ""))
     if (options.open or editor) and not (editor and shutil.which(editor[0])):
         raise UserError('no editor was found; set $VISUAL, or editor = "code" in the settings')
     # If either is missing, fail now and not when the contest has begun.

@@ -52,10 +52,8 @@ def execute(options: Options, context: Context) -> int:
     if "leetcode." in (options.url or ""):
         raise UserError("LeetCode asks for a function; popzero judges programs that read stdin")
     home = find_home(context.workspace())
-    names, template = (
-        [*map(typed_name, options.names)],
-        find_template(home.workspace, options.language),
-    )
+    names = [typed_name(name) for name in options.names]
+    template = find_template(home.workspace, options.language)
     if options.url and len(names) > 1:
         raise UserError("--url is one problem's page; give one name with it")
     if not names:  # a second language for the problem that was saved last

@@ -118,7 +118,7 @@ def _check(spec: Spec, options: Options, document: Document) -> int:
     paths = [Path(name) for name in options.check or ()]
     misfits = {path: misfit_of(spec, read_as_utf8(path)) for path in paths}
     document["files"] = [
-        {"path": relative(path), "misfit": one or None} for path, one in misfits.items()
+        {"path": relative(path), "misfit": misfit or None} for path, misfit in misfits.items()
     ]
     if not options.json:
         for path, misfit in misfits.items():

@@ -64,7 +64,8 @@ def execute(options: Options, context: Context) -> int:
     flags = options.judging._asdict()
     flags |= {"generator": options.generator, "validator": options.validator}
     flags |= {"spec": options.spec}
-    resolver, screen = context.resolver((), **flags), console.screen()
+    resolver = context.resolver((), **flags)
+    screen = console.screen()
     solution = resolver.one(options.target)
     plan = StressPlan(
         seed=int.from_bytes(os.urandom(3)) % 10**6 if options.seed is None else options.seed,
@@ -106,7 +107,9 @@ def execute(options: Options, context: Context) -> int:
         console.show_json(report.stress_document(state, saved))
     if state.interrupted:
         raise KeyboardInterrupt
-    return 2 if must_save and not saved else int(state.found or bool(state.compile_error))
+    if must_save and not saved:
+        return 2
+    return int(state.found or bool(state.compile_error))
 
 
 def _save(state: StressState, options: Options) -> str | None:

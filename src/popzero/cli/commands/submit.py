@@ -65,7 +65,8 @@ def execute(options: Options, context: Context) -> int:
         raise UserError("there is no terminal to ask on; add --yes to submit, or --dry-run to look")
 
     submission = prepare_submission(solution, destination, workspace.toolchain, options.small)
-    status, path = _judge_here(submission, workspace, options, context), submission.bundled.path
+    status = _judge_here(submission, workspace, options, context)
+    path = submission.bundled.path
     if status and submission.named_files:
         console.warn(
             f"it opens {submission.named_files}, but {destination.title} uses stdin and stdout"
