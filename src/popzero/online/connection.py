@@ -58,7 +58,8 @@ class Connection:
 
         addresses.require_private(url)
         timeout = min(self.timeout_s, max(self.deadline - time.monotonic(), 0.1))
-        give_up, content = time.monotonic() + timeout, bytearray()
+        give_up = time.monotonic() + timeout
+        content = bytearray()
         try:
             with self._client.stream(
                 method, url, headers=self.headers, timeout=timeout, **body
@@ -91,7 +92,7 @@ class Connection:
             return reply
         if 300 <= reply.status < 400:
             raise ServerError(f"{self._host} answered with a redirect; check the site's address")
-        said = f"HTTP {reply.status} {self.quote(_message(reply))}".rstrip()
+        said = self._said(reply)
         if reply.status == 401:
             raise self.bad_login(reply)
         if reply.status == 429:
@@ -102,8 +103,11 @@ class Connection:
 
     def bad_login(self, reply: Reply) -> BadLogin:
         source = f" from {self.account.source}" if self.account.source else ""
-        said = f"HTTP {reply.status} {self.quote(_message(reply))}".rstrip()
+        said = self._said(reply)
         return BadLogin(f"{self._host} refused the login{source}: {said}")
+
+    def _said(self, reply: Reply) -> str:
+        return f"HTTP {reply.status} {self.quote(_message(reply))}".rstrip()
 
     @contextlib.contextmanager
     def reading(self) -> Iterator[None]:
@@ -116,7 +120,9 @@ class Connection:
     def redact(self, text: str) -> str:
         """Hide our secrets in a text from the judge."""
         secret = self.account.secret
-        cookies = [one.value for one in self._client.cookies.jar if len(one.value or "") > 7]
+        cookies = [
+            cookie.value for cookie in self._client.cookies.jar if len(cookie.value or "") > 7
+        ]
         spellings = [quote(secret), quote_plus(secret), json.dumps(secret)[1:-1], secret]
         hidden = [basic_credentials(self.account), *spellings] if secret else []
         for word in filter(None, (*hidden, *cookies)):

@@ -39,17 +39,17 @@ def find_destination(solution: Solution, url: str | None, settings: Settings) ->
 
 def _only_domjudge(problem: Problem, judges: Sequence[OnlineJudge]) -> str:
     """Competitive Companion sends DOMjudge's problems as `A: Title`, with no url."""
-    judge = next(one for one in judges if one.name == "domjudge")
+    judge = next(judge for judge in judges if judge.name == "domjudge")
     if not judge.api or not re.match(r"\w{1,3}: ", problem.page.title):
         return ""
-    known = [judge.api.own_site(), *(one.site for one in logins.stored(judge))]
+    known = [judge.api.own_site(), *(account.site for account in logins.stored(judge))]
     sites = {home(site) for site in ([judge.url] if judge.url else known) if site}
     return f"{sites.pop()}/team/problems" if len(sites) == 1 else ""
 
 
 def destination_of(problem: Problem, address: str, judges: Sequence[OnlineJudge]) -> Destination:
     url = parse_url(address)
-    judge = next(one for one in judges if re.match(one.urls, url.netloc + (url.path or "/")))
+    judge = next(judge for judge in judges if re.match(judge.urls, url.netloc + (url.path or "/")))
     site = ""
     if judge.any_host:
         judge, site = _self_hosted(url, problem, judges) or (judge, "")
@@ -67,7 +67,11 @@ def _self_hosted(
     """The judge and the site that the user has set up on this server."""
     for judge in judges:
         if judge.api and judge.api.locate(url, problem):
-            known = [judge.url, *(one.site for one in logins.stored(judge)), judge.api.own_site()]
+            known = [
+                judge.url,
+                *(account.site for account in logins.stored(judge)),
+                judge.api.own_site(),
+            ]
             if here := [site for site in known if site and covers(site, url.geturl())]:
                 return judge, max(here, key=lambda site: len(home(site)))
     return None

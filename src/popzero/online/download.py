@@ -42,15 +42,18 @@ def download(url: str, settings: Settings, mebibytes: float) -> Description:
         read = _READERS[destination.judge.name]
         problem = read(connection, destination, destination.remote, SizeLimit(mebibytes))
     problem = problem._replace(settings={"url": parse_url(url).geturl(), **problem.settings})
-    problem = problem if problem.cases else problem.warned("it has no samples")
-    return problem if problem.settings.get("time_limit") else problem.warned(_NO_LIMITS)
+    if not problem.cases:
+        problem = problem.warned("it has no samples")
+    if not problem.settings.get("time_limit"):
+        problem = problem.warned(_NO_LIMITS)
+    return problem
 
 
 def _locate(url: str, settings: Settings) -> Destination:
     judges, no_limits = configured(settings), Limits(0, 0, 0, 0)
     destination = destination_of(Problem("", Path(), (), no_limits), url, judges)
     # HackerRank has no API for submitting, so it is recognised by its address or the settings.
-    judge = next(one for one in judges if one.name == "hackerrank")
+    judge = next(judge for judge in judges if judge.name == "hackerrank")
     if destination.judge is not judge and not (judge.url and covers(judge.url, url)):
         return destination
     found = re.search(r"(?:/contests/([\w-]+))?/challenges/([\w-]+)", parse_url(url).path)
@@ -78,7 +81,7 @@ def _kattis(
         "memory_limit": memory and values.mebibytes(memory[1]),
         "compare": "kattis",
     }
-    samples = {f"sample_{name}": one for name, one in cases.items()}
+    samples = {f"sample_{name}": case for name, case in cases.items()}
     return Description(remote.problem, settings, samples)
 
 
@@ -99,9 +102,9 @@ def _cses(
     stated = connection.get(f"{scope}/statement", task=remote.problem)
     cases = {
         f"sample_{number}": Pair(
-            *(base64.b64decode(one[side], validate=True) for side in ("input", "output"))
+            *(base64.b64decode(sample[side], validate=True) for side in ("input", "output"))
         )
-        for number, one in enumerate(samples, 1)
+        for number, sample in enumerate(samples, 1)
     }
     settings = {
         "title": one_line(stated["name"]),
@@ -117,8 +120,8 @@ def _aizu(
     judge = destination.judge
     data = f"{(judge.data_url or judge.url or _AIZU_DATA).rstrip('/')}/testcases"
     cases = {
-        f"sample_{number}": Pair(one["in"].encode(), one["out"].encode())
-        for number, one in enumerate(connection.get(f"{data}/samples/{remote.problem}"), 1)
+        f"sample_{number}": Pair(sample["in"].encode(), sample["out"].encode())
+        for number, sample in enumerate(connection.get(f"{data}/samples/{remote.problem}"), 1)
     }
     problem = Description(remote.problem, {}, cases)
     try:
@@ -153,15 +156,18 @@ def _cases_in(archive: bytes, limit: SizeLimit) -> dict[str, Pair]:
     """The archive is read in memory, so its paths are never used to write files."""
     try:
         with zipfile.ZipFile(io.BytesIO(archive)) as opened:
-            members = [one for one in opened.infolist() if not one.is_dir()]
-            limit.count(len(members), sum(one.file_size for one in members))
-            if {one.compress_type for one in members} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+            members = [member for member in opened.infolist() if not member.is_dir()]
+            limit.count(len(members), sum(member.file_size for member in members))
+            if {member.compress_type for member in members} - {
+                zipfile.ZIP_STORED,
+                zipfile.ZIP_DEFLATED,
+            }:
                 raise zipfile.BadZipFile
             return {
                 re.sub(r"[^\w-]", "_", name): Pair(
                     opened.read(input), opened.read(answer) if answer else None
                 )
-                for name, input, answer in pair([one.filename for one in members], Path())
+                for name, input, answer in pair([member.filename for member in members], Path())
             }
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
         raise ServerError("the judge sent something that is not a zip of cases") from None

@@ -27,8 +27,10 @@ def submit_by_extension(
     upload: Upload, destination: Destination, port: int, wait_s: float, warn: Callable[[str], None]
 ) -> Iterator[tuple[Receipt, Status | None]]:
     """Yields when the extension has the source. If `handle` is set, it then yields each status."""
-    judge, task = destination.judge, codeforces.task_at(destination.url)
-    job, receipt = codeforces.job_for(task, upload), Receipt("", "", task.url)
+    judge = destination.judge
+    task = codeforces.task_at(destination.url)
+    job = codeforces.job_for(task, upload)
+    receipt = Receipt("", "", task.url)
     if not judge.handle:
         _hand_over(job, port, wait_s)
         yield receipt, None

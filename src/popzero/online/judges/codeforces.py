@@ -41,8 +41,8 @@ def task_at(address: str) -> Task:
 
 def language_name(number: str) -> str:
     """The name of a Codeforces language id, such as C++17 or pypy. Other text is unchanged."""
-    names = {str(one): f"C++{year}" for year, one in _STANDARDS.items()}
-    return (names | {str(one): name for name, one in _LANGUAGES.items()}).get(number, number)
+    names = {str(code): f"C++{year}" for year, code in _STANDARDS.items()}
+    return (names | {str(code): name for name, code in _LANGUAGES.items()}).get(number, number)
 
 
 def language_id(language: str, standard: int) -> str:
@@ -68,23 +68,24 @@ def job_for(task: Task, upload: Upload) -> dict[str, object]:
 def newest_id(connection: Connection) -> int:
     """Ask this before the source is handed over. Only a later submission can be ours."""
     with connection.reading():
-        return max((int(one["id"]) for one in _latest(connection)), default=0)
+        return max((int(submission["id"]) for submission in _latest(connection)), default=0)
 
 
 def poll(task: Task, after: int, connection: Connection, receipt: Receipt) -> Status:
     ours = [
-        one
-        for one in _latest(connection)
-        if int(one["id"]) > after
-        and receipt.id in ("", str(one["id"]))
-        and str(one.get("contestId", task.contest)) == task.contest
-        and one["problem"]["index"].upper() == task.letter
+        submission
+        for submission in _latest(connection)
+        if int(submission["id"]) > after
+        and receipt.id in ("", str(submission["id"]))
+        and str(submission.get("contestId", task.contest)) == task.contest
+        and submission["problem"]["index"].upper() == task.letter
     ]
     if not ours:
         return Status(Outcome.PENDING, "waiting for it to be listed")
-    found = min(ours, key=lambda one: int(one["id"]))
+    found = min(ours, key=lambda submission: int(submission["id"]))
     receipt = receipt._replace(id=identifier(found["id"]))
-    verdict, passed = found.get("verdict") or "TESTING", int(found.get("passedTestCount", 0))
+    verdict = found.get("verdict") or "TESTING"
+    passed = int(found.get("passedTestCount", 0))
     if verdict in ("TESTING", "SUBMITTED"):
         return Status(Outcome.PENDING, "testing", (f"{passed} cases passed",), receipt=receipt)
     time = f"{found['timeConsumedMillis'] / 1000:.2f} s" if "timeConsumedMillis" in found else ""

@@ -61,8 +61,10 @@ def send(connection: Connection, remote: RemoteProblem, upload: Upload) -> Recei
     files = {"code[]": (upload.file_name, upload.content, "application/octet-stream")}
     reply = connection.submit(f"{contest}/submissions", data=form, files=files)
     made = connection.checked(reply).json
-    number, is_late = identifier(made["id"]), _is_after(made.get("time"), chosen.get("end_time"))
-    reason = "the contest is over, so DOMjudge will show no verdict for this submission" * is_late
+    number = identifier(made["id"])
+    reason = ""
+    if _is_after(made.get("time"), chosen.get("end_time")):
+        reason = "the contest is over, so DOMjudge will show no verdict for this submission"
     page = f"{site}/team/submission/{number}"
     return Receipt(number, f"{contest}/judgements", page, why_no_verdict=reason)
 
@@ -91,7 +93,9 @@ def own_site() -> str | None:
 
 def own_login(site: str) -> Account | None:
     """.netrc has no ports, so a site that is not https on port 443 must be in SUBMITBASEURL."""
-    configured, url, path = own_site(), parse_url(site), Path.home() / ".netrc"
+    configured = own_site()
+    url = parse_url(site)
+    path = Path.home() / ".netrc"
     if configured and covers(configured, site):
         site = configured
     elif url.scheme != "https" or url.port:
@@ -109,11 +113,16 @@ def own_login(site: str) -> Account | None:
 
 def _contest(contests: Any, remote: RemoteProblem) -> Any:
     if remote.contest:
-        fitting = [one for one in contests if _is_named(remote.contest, one, "id", "shortname")]
+        fitting = [
+            contest for contest in contests if _is_named(remote.contest, contest, "id", "shortname")
+        ]
     else:
-        fitting = [one for one in contests if one.get("allow_submit", True)]
+        fitting = [contest for contest in contests if contest.get("allow_submit", True)]
     if len(fitting) != 1:
-        names = ", ".join(str(one.get("shortname") or one["id"]) for one in contests) or "none"
+        names = (
+            ", ".join(str(contest.get("shortname") or contest["id"]) for contest in contests)
+            or "none"
+        )
         cause = (
             f"no contest '{remote.contest}'" if remote.contest else "no open contest, or several"
         )
@@ -123,17 +132,21 @@ def _contest(contests: Any, remote: RemoteProblem) -> Any:
 
 def _problem(problems: Any, remote: RemoteProblem) -> str:
     titles = {
-        one["id"]: (
-            one["name"],
-            *(f"{one['label']}{dash}{one['name']}" for dash in (". ", " - ", ": ")),
+        problem["id"]: (
+            problem["name"],
+            *(f"{problem['label']}{dash}{problem['name']}" for dash in (". ", " - ", ": ")),
         )
-        for one in problems
+        for problem in problems
     }
     fitting = [key for key, spellings in titles.items() if remote.title in spellings]
     if len(fitting) != 1:
-        fitting = [one["id"] for one in problems if _is_named(remote.problem, one, "id", "label")]
+        fitting = [
+            problem["id"]
+            for problem in problems
+            if _is_named(remote.problem, problem, "id", "label")
+        ]
     if len(fitting) != 1:
-        labels = ", ".join(str(one["label"]) for one in problems) or "none"
+        labels = ", ".join(str(problem["label"]) for problem in problems) or "none"
         raise Refusal(
             f"cannot tell which DOMjudge problem is '{remote.problem}'; "
             f"end the url with # and its label (it has: {labels})"
@@ -143,10 +156,12 @@ def _problem(problems: Any, remote: RemoteProblem) -> str:
 
 def _language(languages: Any, upload: Upload) -> Any:
     suffix = upload.file_name.rpartition(".")[2]
-    named = [one for one in languages if _is_named(upload.language, one, "id", "name")]
-    fitting = named or [one for one in languages if suffix in one["extensions"]]
+    named = [
+        language for language in languages if _is_named(upload.language, language, "id", "name")
+    ]
+    fitting = named or [language for language in languages if suffix in language["extensions"]]
     if len(fitting) != 1:
-        hint = suggest(upload.language or suffix, (str(one["id"]) for one in languages))
+        hint = suggest(upload.language or suffix, (str(language["id"]) for language in languages))
         raise Refusal(
             f"cannot choose a DOMjudge language for .{suffix}; name one under "
             f"[tool.popzero.judges.domjudge.languages]; {hint}"
