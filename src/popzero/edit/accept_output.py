@@ -27,7 +27,8 @@ def accept_output(
         raise UserError(f"{shown(judge)} decides what is right in {problem.name}; edit that")
     solution = solution._replace(problem=problem.with_checking(lacks_checker=False))
     with Scheduler(toolchain) as scheduler:
-        worker, cases = scheduler.worker, [case] if case else problem.cases
+        worker = scheduler.worker
+        cases = [case] if case else problem.cases
         results = {case: judge_case(solution, case, worker, WHOLE) for case in cases}
         wrong = _the_wrong_case(solution, results)
         ready = testdata.prepare(problem, wrong, worker)

@@ -114,7 +114,7 @@ def _raised(name: str, step: int) -> str:
 
 
 def _is_in_workspace(cases: Path) -> bool:
-    return any(one.name == "cases" and is_workspace(one.parent) for one in cases.parents)
+    return any(folder.name == "cases" and is_workspace(folder.parent) for folder in cases.parents)
 
 
 def store_case(

@@ -13,7 +13,8 @@ from popzero.problems.search.tool_files import cph_file_for
 
 
 def text_of(problem: Description, source: Path) -> bytes:
-    settings, transcript = {**DEFAULTS, **problem.stated_settings}, problem.extras.get(TRANSCRIPT)
+    settings = {**DEFAULTS, **problem.stated_settings}
+    transcript = problem.extras.get(TRANSCRIPT)
     pairs = dialogues_in(transcript) if isinstance(transcript, bytes) else problem.cases.values()
     document = {
         "name": settings.get("title", problem.name),
@@ -59,14 +60,17 @@ def source_of(folder: Path, title: str, url: str) -> str | None:
 
 def copy_for(source: Path, other: Path) -> None:
     """A second language starts with the cases of the first."""
-    if (path := cph_file_for(source)).is_file() and isinstance(
-        document := parse_json(path.read_bytes()), dict
-    ):
+    path = cph_file_for(source)
+    if not path.is_file():
+        return
+    document = parse_json(path.read_bytes())
+    if isinstance(document, dict):
         files.create(cph_file_for(other), json.dumps(document | {"srcPath": str(other)}).encode())
 
 
-def _test(number: int, *texts: object) -> dict[str, object]:
-    input, output = (
-        one.decode(errors="replace") if isinstance(one, bytes) else "" for one in texts
-    )
-    return {"id": number, "input": input, "output": output}
+def _test(number: int, input: object, output: object) -> dict[str, object]:
+    return {"id": number, "input": _text(input), "output": _text(output)}
+
+
+def _text(content: object) -> str:
+    return content.decode(errors="replace") if isinstance(content, bytes) else ""

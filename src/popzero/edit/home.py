@@ -58,30 +58,32 @@ class Home(NamedTuple):
         return Place(own, own / self.subfolder, own / "problem.toml")
 
     def source(self, name: str, suffix: str) -> Path:
-        return (
-            self.place(name).solutions / f"{Path(name).name if self.is_flat else self.stem}{suffix}"
-        )
+        stem = Path(name).name if self.is_flat else self.stem
+        return self.place(name).solutions / f"{stem}{suffix}"
 
     def is_taken(self, name: str) -> bool:
         """Letter case is ignored, as it is by the file systems of macOS and Windows."""
-        tops = (
-            [self.workspace.solutions, self.workspace.cases]
-            if self.style == "workspace"
-            else [self.root]
-        )
-        folders = [folder for top in tops if (folder := (top / name).parent).is_dir()]
-        entries = [entry.casefold() for folder in folders for entry in os.listdir(folder)]
-        stems = [entry.partition(".")[0] for entry in entries] if self.is_flat else entries
-        return Path(name).name.casefold() in stems
+        tops = [self.root]
+        if self.style == "workspace":
+            tops = [self.workspace.solutions, self.workspace.cases]
+        taken = set()
+        for top in tops:
+            folder = (top / name).parent
+            if folder.is_dir():
+                for entry in os.listdir(folder):
+                    stem = entry.partition(".")[0] if self.is_flat else entry
+                    taken.add(stem.casefold())
+        return Path(name).name.casefold() in taken
 
     def meant_by(self, name: str) -> str:
         """The problem whose title is "A. Team", for `a`. Any other prefix names a new problem."""
-        path = (
-            expanded(name, self.workspace) if len(name) == 1 and not self.is_taken(name) else None
-        )
+        if len(name) != 1 or self.is_taken(name):
+            return name
+        path = expanded(name, self.workspace)
         if not path or not path.is_relative_to(self.top):
             return name
-        found, letter = path.relative_to(self.top).as_posix(), name.casefold()
+        found = path.relative_to(self.top).as_posix()
+        letter = name.casefold()
         title = read_problem_settings(self.place(found).settings).get("title", "").casefold()
         is_labelled = self.is_flat or title.startswith((f"{letter}.", f"{letter} -"))
         return found if is_labelled and names.label_of(path.name.casefold()) == letter else name
@@ -113,9 +115,9 @@ def find_home(workspace: Workspace) -> Home:
             if isinstance(found, Description):
                 home = _like(found, Home(workspace, here), folder)
                 is_inside = folder == here and not home.is_flat and not (here / ".git").exists()
-                return (
-                    home._replace(root=here.parent) if is_inside and _has_siblings(here) else home
-                )
+                if is_inside and _has_siblings(here):
+                    return home._replace(root=here.parent)
+                return home
     return Home(workspace, here)
 
 
@@ -132,9 +134,15 @@ def _like(problem: Description, home: Home, folder: Path) -> Home:
     if place.suffix == ".prob":
         return home._replace(style="cph", subfolder="")
     stem = Path(next(iter(problem.solutions), "main")).stem
+    if place == folder:
+        subfolder = ""
+    elif place.parent == folder:
+        subfolder = place.name
+    else:
+        subfolder = "tests"
     return home._replace(
         style="flat" if prefix else "folders",
-        subfolder="" if place == folder else place.name if place.parent == folder else "tests",
+        subfolder=subfolder,
         stem=stem if names.is_generic(stem.casefold()) else "main",
         answer_suffix=".ans" if any(place.glob("*.ans")) else ".out",
     )

@@ -41,14 +41,16 @@ def new_problem(home: Home, name: str, url: str | None, template: Template) -> D
     place, path = home.place(name), home.source(name, template.suffix)
     languages = home.workspace.toolchain.languages
     variants = [
-        one
-        for one in find_variants(place.solutions, languages)
-        if not home.is_flat or one.stem == path.stem
+        variant
+        for variant in find_variants(place.solutions, languages)
+        if not home.is_flat or variant.stem == path.stem
     ]
     is_spelled_so = variants or (
         not home.is_flat and (place.cases.is_dir() or place.solutions.is_dir())
     )
-    has_language = language_of(path, languages) in [language_of(one, languages) for one in variants]
+    has_language = language_of(path, languages) in [
+        language_of(variant, languages) for variant in variants
+    ]
     content = template.filled({"name": name, **read_problem_settings(place.settings)})
     if has_language or not is_spelled_so or not files.create(path, content):
         raise UserError(
@@ -76,12 +78,13 @@ def write_problem(
         )
         problem = with_memory_warning(problem, home.workspace)
     place = home.place(problem.name)
-    (_write_flat if home.is_flat else _write_folders)(home, place, problem)
-    cases = (
-        cph_file_for(place.solutions / next(iter(problem.solutions))).parent
-        if home.style == "cph"
-        else place.cases
-    )
+    if home.is_flat:
+        _write_flat(home, place, problem)
+    else:
+        _write_folders(home, place, problem)
+    cases = place.cases
+    if home.style == "cph":
+        cases = cph_file_for(place.solutions / next(iter(problem.solutions))).parent
     return problem._replace(solutions_folder=place.solutions, cases_folder=cases)
 
 
@@ -112,22 +115,17 @@ def _write_flat(home: Home, place: Place, problem: Description) -> None:
     ((name, source),) = problem.solutions.items()
     contents: dict[Path, Content] = {}
     if home.style == "cph":
-        contents[cph_file_for(place.solutions / name)] = cph_file.text_of(
-            problem, place.solutions / name
-        )
+        source_path = place.solutions / name
+        contents[cph_file_for(source_path)] = cph_file.text_of(problem, source_path)
     else:
-        contents = {
-            place.solutions / path: text
-            for path, text in _case_files(problem, home, place.prefix).items()
-        }
-        contents |= {
-            place.solutions / f"{place.prefix[:-1]}.{path}": text
-            for path, text in problem.extras.items()
-        }
+        for case_file, text in _case_files(problem, home, place.prefix).items():
+            contents[place.solutions / case_file] = text
+        for extra, text in problem.extras.items():
+            contents[place.solutions / f"{place.prefix[:-1]}.{extra}"] = text
         contents[place.settings] = _toml(problem, guide=False)
     contents[place.solutions / name] = source
-    for path in filter(os.path.lexists, contents):
-        raise UserError(f"{shown(path)} exists already, and is kept; nothing was written")
+    if existing := [path for path in contents if os.path.lexists(path)]:
+        raise UserError(f"{shown(existing[0])} exists already, and is kept; nothing was written")
     texts = {
         path: content.read_bytes() if isinstance(content, Path) else content
         for path, content in contents.items()
@@ -138,11 +136,13 @@ def _write_flat(home: Home, place: Place, problem: Description) -> None:
 
 def _case_files(problem: Description, home: Home, prefix: str = "") -> dict[str, Content]:
     start = f"{home.subfolder}/{prefix}".lstrip("/")
-    inputs = {f"{start}{name}.in": pair.input for name, pair in problem.cases.items()}
-    answers = {
-        f"{start}{name}{home.answer_suffix}": pair.answer for name, pair in problem.cases.items()
-    }
-    return inputs | {name: answer for name, answer in answers.items() if answer is not None}
+    inputs: dict[str, Content] = {}
+    answers: dict[str, Content] = {}
+    for name, pair in problem.cases.items():
+        inputs[f"{start}{name}.in"] = pair.input
+        if pair.answer is not None:
+            answers[f"{start}{name}{home.answer_suffix}"] = pair.answer
+    return inputs | answers
 
 
 def _toml(problem: Description, guide: bool = True) -> bytes:
@@ -171,10 +171,8 @@ def _write_folder(folder: Path, contents: Mapping[str, Content]) -> None:
 def _read_back(workspace: Workspace, problem: Description, written: Description) -> None:
     """A problem that `run` would refuse, or would read otherwise, must not be left behind."""
     cases = load_problem(written, workspace, {}).problem.cases
-    if strays := {case.name for case in cases} ^ {
-        *problem.cases,
-        *problem.settings.get("commands", ()),
-    }:
+    meant = {*problem.cases, *problem.settings.get("commands", ())}
+    if strays := {case.name for case in cases} ^ meant:
         raise UserError(f"{problem.name}: the case {min(strays)} would be misread; rename it")
 
 

@@ -30,8 +30,9 @@ def create_workspace(root: Path, with_examples: bool) -> list[Path]:
     contents = {Path("pyproject.toml"): _PYPROJECT, Path(".gitignore"): _GITIGNORE}
     for part in ("solutions", "cases"):
         (root / part).mkdir(parents=True, exist_ok=True)
-        for path in files_under(_examples() / part) if with_examples else ():
-            contents[path.relative_to(_examples())] = path.read_bytes()
+        if with_examples:
+            for path in files_under(_examples() / part):
+                contents[path.relative_to(_examples())] = path.read_bytes()
     kept = [root / name for name in contents if (root / name).exists()]
     for name, content in contents.items():
         if root / name not in kept:

@@ -27,9 +27,8 @@ def pin(problem: Problem, toolchain: Toolchain, on_case: Callable[[str, list[str
             made = testdata.prepare(problem, free, scheduler.worker)
             pins = {"input_sha256": made.input, "answer_sha256": made.answer}
             new = hashes[args.name] = {key: file_hash(file) for key, file in pins.items() if file}
-            on_case(
-                args.name, [key.partition("_")[0] for key in new if getattr(args, key) != new[key]]
-            )
+            changed = [key.partition("_")[0] for key in new if getattr(args, key) != new[key]]
+            on_case(args.name, changed)
 
     def add_hashes(document: Any) -> None:
         entries = document.get("generate", [])

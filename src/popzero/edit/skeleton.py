@@ -13,7 +13,8 @@ ROLES = ("checker", "interactor", "generator", "brute")
 
 def write_skeleton(solution: Solution, role: str, template: Template) -> Path:
     """A brute force starts from the template, and lies beside the solution."""
-    problem, (place, prefix) = solution.problem, solution.problem.storage.new_cases
+    problem = solution.problem
+    place, prefix = problem.storage.new_cases
     is_flat = bool(prefix) or place.suffix == ".prob"
     start = f"{solution.path.stem}_" if is_flat else ""
     if role == "brute":

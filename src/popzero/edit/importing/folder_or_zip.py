@@ -52,13 +52,15 @@ def save_all(
     found: Sequence[Description], home: Home, name: str | None, reserved: Collection[str]
 ) -> Iterator[Description]:
     """None is saved if the name of any is taken."""
-    named = [one._replace(name=name or name_for(one.name, reserved)) for one in found]
-    named = named if home.style == "workspace" else [*map(for_one_folder, named)]
-    for one in named:
-        if home.is_taken(one.name):
-            remedy = "choose another --name" if len(named) == 1 else "import the others one by one"
-            raise UserError(f"the problem {one.name} exists already, and is kept; {remedy}")
-    yield from (save_problem(one, home) for one in named)
+    named = [problem._replace(name=name or name_for(problem.name, reserved)) for problem in found]
+    if home.style != "workspace":
+        named = [for_one_folder(problem) for problem in named]
+    taken = next((problem.name for problem in named if home.is_taken(problem.name)), None)
+    if taken is not None:
+        remedy = "choose another --name" if len(named) == 1 else "import the others one by one"
+        raise UserError(f"the problem {taken} exists already, and is kept; {remedy}")
+    for problem in named:
+        yield save_problem(problem, home)
 
 
 @contextlib.contextmanager
@@ -102,7 +104,8 @@ def _read_package(package: Package) -> list[Description]:
         return layout.read(
             Package(inner.root, inner.languages, package.name, inner.files, inner.lost)
         )
-    for name, reason in package.lost.items():
+    if package.lost:
+        name, reason = next(iter(package.lost.items()))
         raise UserError(f"{name} {reason}, so nothing was written")
     _refuse_nested_problems(inner)
     return loose.read(package)
@@ -115,7 +118,9 @@ def _is_wrapper(package: Package) -> bool:
 
 def _refuse_nested_problems(package: Package) -> None:
     """Their cases would otherwise be taken for plain ones, without their settings."""
-    inner = {folder for path in package.files for folder in PurePosixPath(path).parents[:-1]}
+    inner: set[PurePosixPath] = set()
+    for file in package.files:
+        inner.update(PurePosixPath(file).parents[:-1])
     nested = {folder for folder in inner if layout_of(package.root / folder, for_import=True)}
     if folders := sorted(str(folder) for folder in nested if nested.isdisjoint(folder.parents)):
         raise UserError(f"it holds problems in folders ({listed(folders)}); import each of those")

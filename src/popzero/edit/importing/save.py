@@ -48,8 +48,12 @@ def name_by(pattern: str, sent: SentProblem, reserved: Collection[str]) -> str:
     """A part that is not known is replaced by another. For example, the title replaces a letter."""
     url, title = sent.problem.settings["url"], sent.problem.settings["title"]
     judge, _, contest = sent.group.partition(" - ")
-    in_url, in_title = _CONTEST_URL.search(url), re.match(r"([A-Z]\d?)(?:\.| -) ", title)
-    letter = in_title[1] if in_title else in_url[2].rpartition("_")[2] if in_url else ""
+    in_url = _CONTEST_URL.search(url)
+    letter = ""
+    if in_title := re.match(r"([A-Z]\d?)(?:\.| -) ", title):
+        letter = in_title[1]
+    elif in_url:
+        letter = in_url[2].rpartition("_")[2]
     parts = {
         "judge": judge,
         "contest": in_url[1] if in_url else contest or judge,
@@ -82,16 +86,15 @@ def _holds(place: Place, sent: SentProblem) -> bool:
 
 
 def _own_cases(folder: Path, prefix: str) -> list[Case]:
-    inputs = sorted(folder.glob(f"{prefix}*.in"))
-    return (
-        [Case(path.stem, CaseFiles(path, None)) for path in inputs]
-        if prefix or not folder.is_dir()
-        else find_cases(folder)
-    )
+    if not prefix and folder.is_dir():
+        return find_cases(folder)
+    return [Case(path.stem, CaseFiles(path, None)) for path in sorted(folder.glob(f"{prefix}*.in"))]
 
 
 def _add_missing_samples(problem_name: str, home: Home, problem: Description) -> KnownProblem:
-    added, conflicting, (_, folder, _, prefix) = [], [], home.place(problem_name)
+    place = home.place(problem_name)
+    folder, prefix = place.cases, place.prefix
+    added, conflicting = [], []
     for pair in problem.cases.values():
         assert isinstance(pair.input, bytes) and isinstance(pair.answer, bytes)
         name, is_new = store_case(

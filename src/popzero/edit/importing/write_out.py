@@ -21,15 +21,11 @@ def for_one_folder(problem: Description) -> Description:
     if not problem.is_package:
         return problem
     folders = sorted({name.partition("/")[0] for name in problem.solutions if "/" in name})
-    names = {
-        name: f"submission_{Path(name).stem}_itself{Path(name).suffix}"
-        if role_in_name(name)
-        else name
-        for name in problem.solutions
-        if "/" not in name
-    }
+    names = {name: _findable_name(name) for name in problem.solutions if "/" not in name}
     settings = dict(problem.settings)
-    expect = {names[name]: one for name, one in settings["expect"].items() if name in names}
+    expect = {
+        names[name]: verdicts for name, verdicts in settings["expect"].items() if name in names
+    }
     accepted = (new for new in names.values() if expect.get(new, ["AC"]) == ["AC"])
     settings |= {
         "expect": expect,
@@ -44,6 +40,13 @@ def for_one_folder(problem: Description) -> Description:
         problem = problem.warned(f"renamed, so that a search finds them: {listed(renamed)}")
     warning = f"solutions of several files are imported only into a workspace: {listed(folders)}"
     return problem.warned(warning) if folders else problem
+
+
+def _findable_name(name: str) -> str:
+    """A search would take a solution with a name such as check.py for one of the programs."""
+    if not role_in_name(name):
+        return name
+    return f"submission_{Path(name).stem}_itself{Path(name).suffix}"
 
 
 def _with_assemblies_as_files(problem: Description) -> Description:
