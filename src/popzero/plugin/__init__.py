@@ -29,7 +29,8 @@ def pytest_collect_file(
     file_path: Path, parent: pytest.Collector
 ) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
     others = yield
-    root, is_asked = _workspace_of(file_path.parent), parent.config.getoption("popzero")
+    root = _workspace_of(file_path.parent)
+    is_asked = parent.config.getoption("popzero")
     if not root and not is_asked:
         return others
     from popzero.plugin.pytest_items import collect
@@ -45,7 +46,7 @@ def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool 
     if collection_path.name in config.getini("norecursedirs") and _is_a_problem(
         collection_path, config
     ):
-        return any(collection_path == Path(one).absolute() for one in config.option.ignore or ())
+        return any(collection_path == Path(path).absolute() for path in config.option.ignore or ())
     return None
 
 
@@ -87,7 +88,7 @@ def pytest_runtest_makereport(
 
 def _workspace_of(folder: Path) -> Path | None:
     """The workspace that has this folder under its solutions/, if there is one."""
-    above = (one.parent for one in folder.parents if one.name == "solutions")
+    above = (ancestor.parent for ancestor in folder.parents if ancestor.name == "solutions")
     return next((root for root in above if (root / "cases").is_dir()), None)
 
 
@@ -102,11 +103,9 @@ def _is_a_problem(folder: Path, config: pytest.Config) -> bool:
 
 
 def _touches_a_workspace(config: pytest.Config) -> bool:
-    starts = [
-        config.invocation_params.dir / path.partition("::")[0] for path in [".", *config.args]
-    ]
-    return any(
-        (folder / "solutions").is_dir() and (folder / "cases").is_dir()
-        for start in starts
-        for folder in (start, *start.parents)
-    )
+    for argument in (".", *config.args):
+        start = config.invocation_params.dir / argument.partition("::")[0]
+        for folder in (start, *start.parents):
+            if (folder / "solutions").is_dir() and (folder / "cases").is_dir():
+                return True
+    return False

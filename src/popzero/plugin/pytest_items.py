@@ -151,7 +151,7 @@ def holds_solutions(folder: Path, config: pytest.Config, workspace: Path | None)
     with contextlib.suppress(UserError, OSError):  # collecting a file reports it
         found = session_of(config, workspace or _top_of(folder, config)).found
         return any(
-            isinstance(one, Solution) and path.parent == folder for path, one in found.items()
+            isinstance(entry, Solution) and path.parent == folder for path, entry in found.items()
         )
     return False
 
@@ -194,11 +194,11 @@ class SolutionFile(pytest.File):
         """Set pytest-timeout above all of the judge's own limits, so that those apply first."""
         if self.config.pluginmanager.hasplugin("timeout") and isinstance(self.found, Solution):
             problem = self.found.problem
-            each_s = problem.limits.wall_s + 3 * problem.checking.checker_limits.wall_s
+            run_s = problem.limits.wall_s + 3 * problem.checking.checker_limits.wall_s
             preparing_s = TOOL_LIMITS.wall_s + 2 * PROGRAM_LIMITS.wall_s
             if rule := problem.time_origin.rule:
                 preparing_s *= len(rule.solutions) + len(rule.cases)
-            item.add_marker(pytest.mark.timeout(preparing_s + runs * each_s))
+            item.add_marker(pytest.mark.timeout(preparing_s + runs * run_s))
         return item
 
 
