@@ -43,7 +43,8 @@ def at_token(
     wanted = expected.token or _read(answer, expected_at, 1)
     got = found.token or _read(output, found_at, 1)
     where = f"line {found.line}, token {_words_before(output, found_at) + 1}"
-    tolerance, gap = comparison.absolute or comparison.relative, distance(got, wanted)
+    tolerance = comparison.absolute or comparison.relative
+    gap = distance(got, wanted)
     if tolerance and gap:
         message = f"{where}: expected {_quote(wanted)}, found {_quote(got)}"
         message += f"; that is off by {gap:.2g}, and the tolerance is {tolerance:g}"

@@ -41,8 +41,10 @@ def _parse_kattis(flags: list[str], tolerance: float | None) -> Comparison:
             value = _number(next(words, "").encode(), hexadecimal=False)
             if value is None or value < 0:
                 raise UserError(f"Kattis flag '{flag}' needs a number after it, such as 1e-6")
-            absolute = absolute if "relative" in flag else value
-            relative = relative if "absolute" in flag else value
+            if "relative" not in flag:
+                absolute = value
+            if "absolute" not in flag:
+                relative = value
         elif flag not in _KATTIS_SWITCHES:
             hint = suggest(flag, _KATTIS_SWITCHES + _KATTIS_TOLERANCES)
             raise UserError(f"unknown Kattis flag '{flag}'; {hint}")
@@ -96,7 +98,8 @@ def are_close(found: bytes, expected: bytes, comparison: Comparison) -> bool:
     got, wanted = _number(found, kattis), _number(expected, kattis)
     if got is None or wanted is None:
         return False
-    error, allowed = abs(got - wanted), max(absolute or 0, (relative or 0) * abs(wanted))
+    error = abs(got - wanted)
+    allowed = max(absolute or 0, (relative or 0) * abs(wanted))
     # Kattis's own validator uses doubles, and so its comparison does too.
     if kattis or abs(error - allowed) > 4 * math.ulp(max(abs(got), abs(wanted))):
         return error <= allowed
