@@ -131,6 +131,7 @@ def test_run_writes_a_page_too(sums):
         assert part in page
 
 
+@pytest.mark.slow
 def test_scale_recovers_known_growth(project):
     def costing(formula):
         # The fixed part swallows start-up, whose noise would bend the curve at small sizes.

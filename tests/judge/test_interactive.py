@@ -92,7 +92,9 @@ def test_a_broken_interactor_is_never_the_solutions_fault(project, interactor):
 
 def test_the_interactors_time_is_not_the_solutions(project):
     slow = "import time\nwhile time.process_time() < 1.8: pass\n" + TESTLIB
-    assert play(project, SEARCH, slow)["verdict"] == "AC"
+    # One that is not named would be run again, to see whether it can reject.
+    case = play(project, SEARCH, slow, "interactor = 'interact.py'")
+    assert case["verdict"] == "AC", case["message"]
 
 
 def test_both_sides_may_write_a_lot_before_they_read(project):
