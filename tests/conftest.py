@@ -14,7 +14,6 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
-collect_ignore = ["format_1"]
 
 
 @pytest.fixture(scope="session", autouse=True)

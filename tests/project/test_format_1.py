@@ -1,6 +1,6 @@
 """What the first release stored still opens, and opening it changes nothing.
 
-format_1/ was written with that release. Never edit it; add a folder for a new format.
+.format_1/ was written with that release. Never edit it; add a folder for a new format.
 """
 
 import shutil
@@ -9,7 +9,7 @@ import pytest
 
 from support import REPOSITORY, snapshot
 
-STORED = REPOSITORY / "tests/format_1"
+STORED = REPOSITORY / "tests/.format_1"
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from popzero.problems.config.settings import read_problem_settings
 from popzero.problems.config.workspace import Workspace
 from popzero.problems.description import Description
-from popzero.problems.search import names
+from popzero.problems.search import words
 from popzero.problems.search.tree import Tree
 from popzero.problems.targets.nearby import expanded
 
@@ -86,7 +86,7 @@ class Home(NamedTuple):
         letter = name.casefold()
         title = read_problem_settings(self.place(found).settings).get("title", "").casefold()
         is_labelled = self.is_flat or title.startswith((f"{letter}.", f"{letter} -"))
-        return found if is_labelled and names.label_of(path.name.casefold()) == letter else name
+        return found if is_labelled and words.label_of(path.name.casefold()) == letter else name
 
     def free_name(self, name: str) -> str:
         candidates = itertools.chain([name], (f"{name}_{number}" for number in itertools.count(2)))
@@ -143,6 +143,6 @@ def _like(problem: Description, home: Home, folder: Path) -> Home:
     return home._replace(
         style="flat" if prefix else "folders",
         subfolder=subfolder,
-        stem=stem if names.is_generic(stem.casefold()) else "main",
+        stem=stem if words.is_generic(stem.casefold()) else "main",
         answer_suffix=".ans" if any(place.glob("*.ans")) else ".out",
     )

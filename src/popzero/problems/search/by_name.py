@@ -13,9 +13,9 @@ from popzero.core.model import group_by
 from popzero.problems import pairing
 from popzero.problems.description import Description, Pair
 from popzero.problems.roles import SOLUTION, Role, role_in_name, stem_of
-from popzero.problems.search import names
+from popzero.problems.search import names, words
 from popzero.problems.search.folder import Folder
-from popzero.problems.search.names import CASE_FOLDER
+from popzero.problems.search.words import CASE_FOLDER
 from popzero.problems.skipped import Ambiguous
 
 _NUMBER = re.compile(r"([-_. ]?(sample|test|case|example|added|stress|slowest))?[-_. ]?\d+[a-z]?$")
@@ -57,7 +57,7 @@ def _paired(paths: list[Path]) -> dict[str, Pair]:
 
 def near(folder: Folder, stem: str) -> list[Description]:
     """The source's cases in its own folder and in its subfolders, from each place that has any."""
-    if names.is_generic(stem):
+    if words.is_generic(stem):
         return []
     found = []
     if stem[0].isdigit() or not is_plain(stem):
@@ -85,7 +85,7 @@ def far(folder: Folder, stem: str) -> Description | None:
     """Find the source's cases in a folder such as testcases/, somewhere above it."""
     if not folder.upward[1:]:
         return None
-    is_generic = names.is_generic(stem)
+    is_generic = words.is_generic(stem)
     name, home = (folder.name.casefold(), folder.upward[1]) if is_generic else (stem, folder)
     for above in folder.upward[1:]:
         found = []
@@ -97,7 +97,7 @@ def far(folder: Folder, stem: str) -> Description | None:
         if not (found or places):
             continue
         # Every contest has a problem `a`, so the name of the parent folder must match too.
-        is_sure = not is_generic and names.label_of(name) != name
+        is_sure = not is_generic and words.label_of(name) != name
         is_sure = is_sure or any(cases.path.parent.name == home.name for cases in found)
         if not is_sure and len(users := _folders_using(above).get(name, ())) > 1:
             both = " and ".join(relative(user.path) for user in users[:2])
@@ -131,7 +131,7 @@ def split_by_source(folder: Folder, place: Folder) -> dict[str, list[str]]:
         if not names.is_named_for(folder, stem) and _claimed_by_tools(folder, place):
             taken = {case for own in _claimed_by_tools(folder, place).values() for case in own}
             others = [case for case in others if case not in taken]
-        labels = [names.label_of(name) for name in (stem, *others)]
+        labels = [words.label_of(name) for name in (stem, *others)]
         # With a.py, b1.in is another problem's case, and 1.in is not.
         is_foreign = labels[0] and any(
             label and label.isdigit() == labels[0].isdigit() for label in labels[1:]
@@ -187,11 +187,11 @@ def _stems_by_name(folder: Folder) -> dict[str, str]:
     for source in folder.sources:
         stem, evidence = stem_of(source), names.role_of(folder, source)
         is_a_tool = evidence.is_certain or (role_in_name(source) and evidence is not SOLUTION)
-        if not (is_a_tool or names.is_generic(stem) or (is_plain(stem) and not stem[0].isdigit())):
+        if not (is_a_tool or words.is_generic(stem) or (is_plain(stem) and not stem[0].isdigit())):
             stems.add(stem)
     by_name = {stem: stem for stem in stems}
-    for first, *others in group_by(sorted(stems), names.label_of):
-        label = names.label_of(first)
+    for first, *others in group_by(sorted(stems), words.label_of):
+        label = words.label_of(first)
         if label.isalpha() and not others:
             by_name.setdefault(label, first)
     return by_name
@@ -210,7 +210,7 @@ def _owners(case: str) -> Iterator[str]:
     """The stems that a case may be named after, longest first."""
     cuts = (cut.start() for cut in re.finditer(r"[-_. ]|(?<=\D)\d+[a-z]?$", case))
     starts = {case[:cut] for cut in cuts if _PLAIN.fullmatch(case, cut)}
-    if (label := names.label_of(case)) and not label.isdigit():  # a_overflow is a.py's
+    if (label := words.label_of(case)) and not label.isdigit():  # a_overflow is a.py's
         starts.add(label)
     yield from sorted({case, _NUMBER.sub("", case), *starts} - {""}, key=len, reverse=True)
 
@@ -280,7 +280,7 @@ def _belongs_to_another(
     groups = set(cases.path.parts[len(store.path.parts) : -1])
     if not groups or not groups.isdisjoint(folder.path.parts):
         return False
-    if names.label_of(name) == name and re.search(r"\d", "".join(groups)):
+    if words.label_of(name) == name and re.search(r"\d", "".join(groups)):
         return True
     users = _folders_using(top).get(name, ())
     return any(not groups.isdisjoint(user.path.parts) for user in users)
@@ -307,7 +307,7 @@ def _folders_using(top: Folder) -> dict[str, list[Folder]]:
     pending = [top]
     for folder in pending:
         stems = set(map(stem_of, folder.sources))
-        for name in {folder.name.casefold() if names.is_generic(stem) else stem for stem in stems}:
+        for name in {folder.name.casefold() if words.is_generic(stem) else stem for stem in stems}:
             found.setdefault(name, []).append(folder)
         pending += names.searched_children(folder)
     return found

@@ -5,42 +5,17 @@ from functools import lru_cache
 
 from popzero.problems.roles import SOLUTION, Evidence, Role, Roles, role_in_name, stem_of
 from popzero.problems.search.folder import Folder
+from popzero.problems.search.words import CASE_FOLDER, is_generic, label_of, without_variant
 
-CASE_FOLDER = re.compile(r"(?i)(test|case|sample|example|test[-_]?(case|data))s?|data|io")
-_GENERIC = re.compile(
-    r"(main|sol|soln|solution|submission)(\d+|[-_.](?![a-h]$).*)?|(__main__|solve|answer|code|program|index)\d*"
-)
-_LABEL = re.compile(
-    r"(?:(?:problem|prob|task|p|q)[-_]?|sol_|solution_)?(\d*[a-z]\d?|\d+)(?![^-_. ])"
-)
-_VARIANT = re.compile(
-    r"(?:^|[-_. ])(?:v?\d|old|new|alt|copy|fast(?:er)?|opt\w*|good|bad|right|wrong|ac|wa|tle"
-    r"|dp|bfs|dfs|deque|greedy|rec\w*|iter\w*|editorial|official|final|fixed)\d?$"
-)
 _BUILD_FILES = {"CMakeLists.txt", "Makefile", "Cargo.toml", "pom.xml", "build.gradle", "setup.py"}
 _BUILD_FILES |= {"package.json"}
 _MOST_VARIANTS = 12
 _NO_GAPS = str.maketrans("", "", "-_ ")
 
 
-def is_generic(stem: str) -> bool:
-    """A name such as `main` does not identify a problem, so the folder name is used."""
-    return bool(_GENERIC.fullmatch(stem))
-
-
 def is_named_for(folder: Folder, stem: str) -> bool:
     """Whether the source is named after its folder, as two_sum.py is in TwoSum/."""
     return stem.casefold().translate(_NO_GAPS) == folder.name.casefold().translate(_NO_GAPS)
-
-
-def label_of(stem: str) -> str:
-    """The `a` of a.py, A_Team.cpp or sol_a.py, or the `1234b` of 1234B.cpp. Empty if none."""
-    return found[1] if (found := _LABEL.match(stem)) else ""
-
-
-def without_variant(stem: str) -> str:
-    """`crypt1` for crypt1_old, and nothing for `fast`."""
-    return _VARIANT.sub("", stem).rstrip("_")
 
 
 @lru_cache(256)

@@ -11,7 +11,7 @@ from popzero.problems import pairing
 from popzero.problems.description import Description, Pair
 from popzero.problems.layouts.loose import USUAL_CASE_FOLDERS
 from popzero.problems.roles import stem_of
-from popzero.problems.search import by_name, names
+from popzero.problems.search import by_name, names, words
 from popzero.problems.search.folder import Folder
 
 _SCRATCH_FILES = {"input.txt", "in.txt", "output.txt", "out.txt"}
@@ -137,7 +137,7 @@ def _is_extra(child: Folder, folder: Folder) -> bool:
     if not any(map(child.has_answer, child.cases)) or "problem.toml" in child.files:
         return False
     name = child.name.casefold()
-    is_a_problem = names.label_of(name) == name or name in folder.sources_by_stem
+    is_a_problem = words.label_of(name) == name or name in folder.sources_by_stem
     return not is_a_problem and is_a_problems_own(folder) and _is_shared(child, folder)
 
 
@@ -145,7 +145,7 @@ def _is_extra(child: Folder, folder: Folder) -> bool:
 def is_a_problems_own(folder: Folder) -> bool:
     """Whether it has a source such as main.py, and no other problem lies below it."""
     stems = map(stem_of, names.solutions_in(folder))
-    has_main = any(names.is_generic(stem) or names.is_named_for(folder, stem) for stem in stems)
+    has_main = any(words.is_generic(stem) or names.is_named_for(folder, stem) for stem in stems)
     return has_main and not _problems_below(folder)
 
 

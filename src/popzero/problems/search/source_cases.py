@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from popzero.problems.description import Description
 from popzero.problems.roles import SOLUTION, Role, role_in_name, stem_of
-from popzero.problems.search import by_name, names, neighbours, shared, tool_files
+from popzero.problems.search import by_name, names, neighbours, shared, tool_files, words
 from popzero.problems.search.folder import Folder
 from popzero.problems.skipped import Ambiguous, LeftOut, Reason
 
@@ -105,7 +105,7 @@ def _with_shared(own: Description, common: Description | None) -> Description:
 def _as_a_variant(folder: Folder, source: str, stated: CasePatterns) -> Description | None:
     """Another version of a neighbour, such as a_old.cpp, a_brute.py, or one that opens a.in."""
     stem = stem_of(source)
-    bases = [names.without_variant(stem), neighbours.case_opened_by(folder, source)]
+    bases = [words.without_variant(stem), neighbours.case_opened_by(folder, source)]
     if role_in_name(source) is Role.BRUTE_FORCE:
         bases.append(re.sub(r"[-_.]+(brute[-_]force|[a-z]+)\d*$|^brute[-_.]", "", stem))
     for base in bases:
@@ -178,7 +178,7 @@ def _named_for_source(found: Description, folder: Folder, source: str) -> Descri
     stem = os.path.splitext(source)[0]
     if f"{stem}.problem.toml" in folder.files:
         found = found._replace(settings_file=folder.path / f"{stem}.problem.toml")
-    if names.is_generic(stem.casefold()) or names.is_named_for(folder, stem):
+    if words.is_generic(stem.casefold()) or names.is_named_for(folder, stem):
         return _named_for_folder(found, folder)
     is_taken = stem in folder.folders and folder.child(stem).sources
     return found._replace(name=folder.label(source if is_taken else stem))

@@ -6,7 +6,7 @@ from pathlib import Path
 from popzero.problems import pairing
 from popzero.problems.description import Description
 from popzero.problems.roles import stem_of
-from popzero.problems.search import by_name, names, shared
+from popzero.problems.search import by_name, names, shared, words
 from popzero.problems.search.folder import Folder
 from popzero.problems.skipped import Reason, Skipped
 
@@ -64,7 +64,7 @@ def _folders_above(paths: Iterable[object]) -> set[Path]:
 
 
 def _problem_folder(cases: Folder) -> Folder:
-    is_a_store = names.CASE_FOLDER.fullmatch(cases.name) and cases.upward[1:]
+    is_a_store = words.CASE_FOLDER.fullmatch(cases.name) and cases.upward[1:]
     return cases.upward[1] if is_a_store else cases
 
 
@@ -92,8 +92,8 @@ def _owner_of(cases: Folder, in_use: set[Path]) -> Folder | None:
         parent = cases.upward[depth + 1]
         if not names.solutions_in(parent):
             continue
-        if not names.CASE_FOLDER.fullmatch(store.name):
-            is_a_problem = names.label_of(store.name.casefold())
+        if not words.CASE_FOLDER.fullmatch(store.name):
+            is_a_problem = words.label_of(store.name.casefold())
             return parent if shared.is_a_problems_own(parent) and not is_a_problem else None
         if depth and _starts_with_a_stem(cases.name, parent):  # tests/a_extra/, beside tests/a/
             return parent

@@ -11,7 +11,7 @@ from popzero.languages.table import language_of
 from popzero.problems.config.workspace import Workspace
 from popzero.problems.pairing import JUNK
 from popzero.problems.roles import role_in_name
-from popzero.problems.search.names import CASE_FOLDER, is_generic, label_of
+from popzero.problems.search.words import CASE_FOLDER, is_generic, label_of
 
 
 def folder_in_use(workspace: Workspace) -> Path:
