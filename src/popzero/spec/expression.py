@@ -1,6 +1,7 @@
 """Bounds and counts: integer expressions of earlier names, such as `n*(n-1)/2`."""
 
 import operator
+import re
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
@@ -44,6 +45,15 @@ def variable(name: str) -> Expression:
 def combined(left: Expression, sign: str, right: Expression) -> Expression:
     text = f"{left.text}{sign}{right.text}"
     return Expression(text, left.names | right.names, _apply(sign, left.value, right.value))
+
+
+def expression_from(text: str) -> Expression:
+    """Any name may be used in it."""
+    return parse_expression(Scanner(text), re.findall(NAME, text))
+
+
+def renamed(expression: Expression, names: Mapping[str, str]) -> Expression:
+    return expression_from(re.sub(NAME, lambda old: names.get(old[0], old[0]), expression.text))
 
 
 def parse_expression(
@@ -105,12 +115,8 @@ class _Parser:
 
     def _number(self) -> int:
         scanner, start = self._scanner, self._scanner.at
-        digits, _, exponent = (
-            scanner.take(r"\d{1,999}(_\d{3}){0,99}(\.\d{1,99})?([eE]\d{1,3})?")
-            .lower()
-            .replace("_", "")
-            .partition("e")
-        )
+        text = scanner.take(r"\d{1,999}(_\d{3}){0,99}(\.\d{1,99})?([eE]\d{1,3})?")
+        digits, _, exponent = text.lower().replace("_", "").partition("e")
         whole, _, fraction = digits.partition(".")
         number: int = int(whole + fraction) * 10 ** int(exponent or 0)
         if number % 10 ** len(fraction):

@@ -123,11 +123,10 @@ class _Generator:
         if field.name not in self._widths:
             size = self._size
             widths = [2, 3, size + 1, size + 2, 2 * size + 3, 4 * size + 6]
-            width = (
-                _WIDENING ** min(size, 700)
-                if self._shape == WIDE_VALUES
-                else self._random.choice(widths)
-            )
+            if self._shape == WIDE_VALUES:
+                width = _WIDENING ** min(size, 700)
+            else:
+                width = self._random.choice(widths)
             self._widths[field.name] = width * 10**field.domain.places << self._attempt // 2
         width = self._widths[field.name] + (count if field.rules.keys() - {"sorted"} else 0)
         start = max(low, min(-(width // 2), high - width + 1))
@@ -139,24 +138,20 @@ class _Generator:
         shape = "random" if self._is_redoing_row else self._shape
         if isinstance(domain, Letters):
             return self._strings(field, domain, count, shape)
-        low, high = (
-            (0, len(domain.words) - 1) if isinstance(domain, Words) else domain.bounds(self._names)
-        )
-        self._spend(count, max(len(str(low)), len(str(high))))
         if isinstance(domain, Words):
+            self._spend(count, len(str(len(domain.words) - 1)))
             words = sorted(set(domain.words))
-            return [
-                words[at]
-                for at in shapes.numbers(count, 0, len(words) - 1, field.rules, shape, random)
-            ]
+            indices = shapes.numbers(count, 0, len(words) - 1, field.rules, shape, random)
+            return [words[index] for index in indices]
+        assert isinstance(domain, Range)
+        low, high = domain.bounds(self._names)
+        self._spend(count, max(len(str(low)), len(str(high))))
         if self._is_varied:
             low, high = self._narrowed(field, low, high, count)
-            usual = (
-                graphs.TREE_SHAPES
-                if "parents" in field.rules
-                else (*shapes.ARRAY_SHAPES, "largest")
-            )
-            shape = random.choice([*usual]) if random.random() < 0.2 else "random"
+            usual = [*shapes.ARRAY_SHAPES, "largest"]
+            if "parents" in field.rules:
+                usual = [*graphs.TREE_SHAPES]
+            shape = random.choice(usual) if random.random() < 0.2 else "random"
         return shapes.numbers(count, low, high, field.rules, shape, random)
 
     def _strings(self, field: Field, domain: Letters, count: int, shape: str) -> list[str]:
@@ -173,12 +168,10 @@ class _Generator:
             alphabet = self._weights[field.name]
 
         def make(shape: str) -> str:
-            longest = min(length, max(self._size, domain.shortest or length))
-            own = (
-                random.randint(domain.shortest, longest)
-                if domain.shortest and self._is_varied
-                else length
-            )
+            own = length
+            if domain.shortest and self._is_varied:
+                longest = min(length, max(self._size, domain.shortest))
+                own = random.randint(domain.shortest, longest)
             made = shapes.string(own, alphabet, shape, random)
             return self._with_once([made], domain)[0] if "once" in field.rules else made
 
@@ -204,9 +197,12 @@ class _Generator:
         ]
         body = repeat.kinds[0]
         is_whole = len(columns) == len(fields_of(body)) and not repeats_of(body) and not repeat.sums
-        rows = given if is_whole and columns else self._rows_one_by_one(repeat, count, given)
-        if not (is_whole and columns) and not self._spec.is_of_tests(repeat):
-            rows = shapes.arranged(repeat, rows, self._shape)
+        if is_whole and columns:
+            rows = given
+        else:
+            rows = self._rows_one_by_one(repeat, count, given)
+            if not self._spec.is_of_tests(repeat):
+                rows = shapes.arranged(repeat, rows, self._shape)
         for field in repeat.columns:
             if isinstance(field.domain, Letters) and "once" not in field.rules:
                 self._finish_grid(repeat, field, field.domain, rows)
@@ -219,15 +215,11 @@ class _Generator:
             shape, first = self._shape, repeat.vertices.low.value(self._names)
             if self._is_varied and self._random.random() < 0.3:
                 shape = self._random.choice([*graphs.TREE_SHAPES])
-            self._spend(2 * count, len(str(repeat.vertex_count(self._names))))
+            vertices = repeat.vertex_count(self._names)
+            self._spend(2 * count, len(str(vertices)))
             is_shuffled = self._shape not in graphs.TREE_SHAPES
             edges = graphs.make_edges(
-                repeat.vertex_count(self._names),
-                count,
-                repeat.rules,
-                shape,
-                self._random,
-                is_shuffled,
+                vertices, count, repeat.rules, shape, self._random, is_shuffled
             )
             for end, field in enumerate(repeat.columns[:2]):
                 columns[field.name] = [first + edge[end] for edge in edges]
@@ -272,7 +264,8 @@ class _Generator:
                     return row
                 lines = tuple(lines_of(repeat.kinds[kind], row))
                 if lines not in seen and lines[:1] != (" ".join(repeat.sentinel),):
-                    seen.update([lines] if "distinct" in repeat.rules else [])
+                    if "distinct" in repeat.rules:
+                        seen.add(lines)
                     return row
             except Impossible as error:
                 reason = error
@@ -318,13 +311,13 @@ def _only_once(field: Field) -> dict[str, bool]:
 def _end_of_range(field: Field, block: Block, low: int, high: int) -> tuple[int, int]:
     """In `l:1..n r:l..n`, l is at its lowest and r at its highest."""
     ranges = {
-        one.name: one.domain
-        for one in fields_of(block)
-        if isinstance(one.domain, Range) and not one.length
+        single.name: single.domain
+        for single in fields_of(block)
+        if isinstance(single.domain, Range) and not single.length
     }
     own, others = ranges[field.name], ranges.values()
-    if own.low.names & ranges.keys() or any(field.name in one.high.names for one in others):
+    if own.low.names & ranges.keys() or any(field.name in other.high.names for other in others):
         return high, high
-    if own.high.names & ranges.keys() or any(field.name in one.low.names for one in others):
+    if own.high.names & ranges.keys() or any(field.name in other.low.names for other in others):
         return low, low
     return low, high

@@ -1,4 +1,8 @@
-"""The parts of a parsed spec, and the values that one input gives to them."""
+"""The tree that says what an input looks like, and the values that one input gives to it.
+
+The parser and the guesser build the tree. The printer, the generator, the reader and the shrinker
+walk it.
+"""
 
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
@@ -31,10 +35,11 @@ class Range(NamedTuple):
         return self.low.value(names), self.high.value(names)
 
     def written(self, number: int) -> str:
+        if not self.places:
+            return str(number)
         whole, fraction = divmod(abs(number), 10**self.places)
-        return (
-            f"{'-' * (number < 0)}{whole}.{fraction:0{self.places}}" if self.places else str(number)
-        )
+        sign = "-" if number < 0 else ""
+        return f"{sign}{whole}.{fraction:0{self.places}}"
 
 
 class Letters(NamedTuple):
@@ -65,7 +70,14 @@ class Words(NamedTuple):
         return frozenset()
 
 
-Domain = Range | Letters | Words
+class Unstated(NamedTuple):
+    """Any token. The parser and the guesser use it until they know better."""
+
+    names: frozenset[str] = frozenset()
+
+
+UNSTATED = Unstated()
+Domain = Range | Letters | Words | Unstated
 
 
 class Field(NamedTuple):
@@ -121,7 +133,8 @@ class Repeat(NamedTuple):
         return self.kinds[kind]
 
 
-Block = tuple[Line | Repeat, ...]
+Part = Line | Repeat
+Block = tuple[Part, ...]
 
 
 class Spec(NamedTuple):
@@ -141,8 +154,11 @@ class Spec(NamedTuple):
         if repeat.sentinel or "distinct" in repeat.rules:
             return []
         inner = all_fields(repeat.kinds[0])
-        own, used = {one.name for one in inner}, self.sizes.union(*(one.names for one in inner))
-        return [one for one in repeat.columns if not one.names & own and one.name not in used]
+        own = {field.name for field in inner}
+        used = self.sizes.union(*(field.names for field in inner))
+        return [
+            field for field in repeat.columns if not field.names & own and field.name not in used
+        ]
 
     def is_of_tests(self, repeat: Repeat) -> bool:
         """Whether each row is a whole test, with a size of its own."""
@@ -151,8 +167,31 @@ class Spec(NamedTuple):
         return bool(repeat.sums) or (repeat in self.block and len(body) > 1 and has_size)
 
 
+def fixed_word(name: str, word: str, is_guess: bool = False) -> Field:
+    return Field(name, Words((word,), is_guess))
+
+
+def with_node(block: Block, new: Field | Repeat) -> Block:
+    """The tree with `new` in place of each field or repeat that has its name."""
+    parts: list[Part] = []
+    for part in block:
+        if isinstance(part, Line) and isinstance(new, Field):
+            parts.append(Line(tuple(new if old.name == new.name else old for old in part.fields)))
+        elif isinstance(part, Line):
+            parts.append(part)
+        elif isinstance(new, Repeat) and part.name == new.name:
+            parts.append(new)
+        else:
+            parts.append(part._replace(kinds=tuple(with_node(kind, new) for kind in part.kinds)))
+    return tuple(parts)
+
+
 def fields_of(block: Block) -> list[Field]:
-    return [field for part in block if isinstance(part, Line) for field in part.fields]
+    fields: list[Field] = []
+    for part in block:
+        if isinstance(part, Line):
+            fields += part.fields
+    return fields
 
 
 def repeats_of(block: Block) -> list[Repeat]:
@@ -184,7 +223,8 @@ def lines_of(block: Block, values: Values) -> Iterator[str]:
             for row in values[part.name]:
                 yield from lines_of(part.kind_of(row), row)
         elif not part.is_hidden:
-            texts = [_written(one, values[one.name]) for one in part.fields if not one.is_hidden]
+            shown = [field for field in part.fields if not field.is_hidden]
+            texts = [_written(field, values[field.name]) for field in shown]
             yield " ".join(filter(None, texts))
 
 

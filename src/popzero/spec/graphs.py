@@ -30,9 +30,10 @@ def edge_counts(n: int, rules: Collection[str]) -> tuple[int, float]:
     if "tree" in rules:
         return n - 1, n - 1
     most = n * (n - 1) // (1 if _has_both_ways(rules) else 2)
-    return max(
-        n - 1, 0
-    ) if "connected" in rules else 0, math.inf if most and "multi" in rules else most
+    fewest = max(n - 1, 0) if "connected" in rules else 0
+    if most and "multi" in rules:
+        return fewest, math.inf
+    return fewest, most
 
 
 def make_edges(
@@ -95,7 +96,9 @@ def fault_in(edges: Sequence[Edge], n: int, rules: Collection[str]) -> tuple[int
     is_simple = "multi" not in rules and ("graph" in rules or "tree" in rules)
     for index, (u, v) in enumerate(edges):
         edge = (u, v) if u < v or "directed" in rules else (v, u)
-        joins += (is_new := groups.join(u, v))
+        is_new = groups.join(u, v)
+        if is_new:
+            joins += 1
         if u == v and ("graph" in rules or "tree" in rules):
             return index, f"the edge joins {u} to itself, which a graph or a tree does not allow"
         if "tree" in rules and not is_new:

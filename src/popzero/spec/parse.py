@@ -14,11 +14,13 @@ from popzero.spec.expression import (
     variable,
 )
 from popzero.spec.grammar import (
+    UNSTATED,
     Block,
     Domain,
     Field,
     Letters,
     Line,
+    Part,
     Range,
     Repeat,
     Spec,
@@ -27,11 +29,11 @@ from popzero.spec.grammar import (
     all_fields,
     all_repeats,
     fields_of,
+    fixed_word,
 )
 from popzero.spec.rules import (
     FIELD_RULES,
     ROW_RULES,
-    UNSTATED,
     TypedRule,
     with_field_rules,
     with_row_rules,
@@ -69,7 +71,7 @@ class _Parser:
 
     def block(self, is_top: bool = False) -> Block:
         scanner, outer = self.scanner, dict(self._fields)
-        parts: list[Line | Repeat] = []
+        parts: list[Part] = []
         while not parts or (scanner.take(";") and not scanner.sees(r"[|)]|$")):
             if scanner.take(rf"sum\b{_NOT_A_NAME}"):
                 self._add_sum(parts)
@@ -92,7 +94,7 @@ class _Parser:
                 break
         return False
 
-    def _repeat(self, is_top: bool) -> list[Line | Repeat]:
+    def _repeat(self, is_top: bool) -> list[Part]:
         scanner, start = self.scanner, self.scanner.skip_spaces()
         hidden: list[Field] = []
         if scanner.sees(r"\*"):
@@ -125,11 +127,11 @@ class _Parser:
             raise self.scanner.error(message, start)
         return tuple(map(_unquoted, line[1].split())) if line else ()
 
-    def _add_sum(self, parts: list[Line | Repeat]) -> None:
+    def _add_sum(self, parts: list[Part]) -> None:
         scanner, repeat = self.scanner, parts[-1] if parts else None
         if not isinstance(repeat, Repeat) or len(repeat.kinds) > 1:
             raise scanner.error("a sum comes straight after its rows, as in t*(n:1..9); sum n<=9")
-        inner = [one.name for one in fields_of(repeat.kinds[0]) if _is_a_number(one)]
+        inner = [field.name for field in fields_of(repeat.kinds[0]) if _is_a_number(field)]
         term = parse_expression(scanner, [*self._numbers(), *inner])
         scanner.expect("<=|≤", "'<=' and a limit")
         total = Sum(term, self._expression(), self._mark())
@@ -142,7 +144,7 @@ class _Parser:
             if fields and self._starts_a_repeat() and scanner.sees(r"\S*\*"):
                 raise scanner.error("rows start on a line of their own; put ';' before them")
             if word := scanner.take(rf"-?\d+(?![\w.:])|{_QUOTED}"):
-                fields.append(Field(self._new_name(), Words((_unquoted(word),), self._mark())))
+                fields.append(fixed_word(self._new_name(), _unquoted(word), self._mark()))
             else:
                 self._add_fields(fields, is_hidden, is_top)
         return Line(tuple(fields))
@@ -152,10 +154,8 @@ class _Parser:
         scanner, start = self.scanner, self.scanner.skip_spaces()
         declared: list[tuple[str, Expression | None]] = []
         while not declared or scanner.take(","):
-            at, name = (
-                scanner.skip_spaces(),
-                scanner.expect(NAME, 'a name as in n:1..10, or a word as in "+"'),
-            )
+            at = scanner.skip_spaces()
+            name = scanner.expect(NAME, 'a name as in n:1..10, or a word as in "+"')
             if name in self._fields or name in dict(declared):
                 raise scanner.error(f"the name '{name}' is already used; choose another", at)
             length = self._count(fields, f"len({name})", r"\]")[0] if scanner.take(r"\[") else None
@@ -282,7 +282,8 @@ class _Parser:
         return self._known(parse_expression(self.scanner, self._numbers()), start)
 
     def _known(self, expression: Expression, start: int) -> Expression:
-        for name in sorted(expression.names & self._unmeasured):
+        if unmeasured := expression.names & self._unmeasured:
+            name = min(unmeasured)
             message = f"'{name}' is not in the input, so it must first be used alone, as a count"
             raise self.scanner.error(message, start)
         return expression
@@ -292,17 +293,25 @@ class _Parser:
         while found := scanner.sees(rf"({'|'.join(allowed)})\b{_NOT_A_NAME}"):
             name, letters, vertices = scanner.take(found[0]), "", None
             if name in ("tree", "graph"):
-                scanner.expect(r"\(", f"the number of vertices, as in {name}(n)")
-                first = self._expression()
-                is_range = scanner.take(r"\.\.")
-                vertices = (
-                    Range(first, self._expression()) if is_range else Range(constant(1), first)
-                )
-                scanner.expect(r"\)", "')'")
-            while name == "once" and (one := scanner.take(rf"""{_QUOTED}|[^\s;|()?"'](?!\w)""")):
-                letters += _unquoted(one).replace(",", "")
+                vertices = self._vertices(name)
+            elif name == "once":
+                letters = self._letters_once()
             rules.append(TypedRule(name, self._mark(), found.start(), letters, vertices))
         return rules
+
+    def _vertices(self, rule: str) -> Range:
+        self.scanner.expect(r"\(", f"the number of vertices, as in {rule}(n)")
+        low, high = constant(1), self._expression()
+        if self.scanner.take(r"\.\."):
+            low, high = high, self._expression()
+        self.scanner.expect(r"\)", "')'")
+        return Range(low, high)
+
+    def _letters_once(self) -> str:
+        letters = ""
+        while word := self.scanner.take(rf"""{_QUOTED}|[^\s;|()?"'](?!\w)"""):
+            letters += _unquoted(word).replace(",", "")
+        return letters
 
     def _mark(self) -> bool:
         is_marked = bool(self.scanner.take(r"\?"))
@@ -310,7 +319,8 @@ class _Parser:
         return is_marked
 
     def _numbers(self) -> list[str]:
-        return [name for name, one in self._fields.items() if _is_a_number(one) and name[0] != "#"]
+        named = (field for field in self._fields.values() if not field.name.startswith("#"))
+        return [field.name for field in named if _is_a_number(field)]
 
     def _new_name(self) -> str:
         self._unnamed += 1
@@ -326,26 +336,30 @@ def _scaled(bound: Expression, places: int) -> Expression:
 
 
 def _is_a_number(field: Field) -> bool:
-    domain = field.domain
-    is_whole = isinstance(domain, Range) and not domain.places and domain is not UNSTATED
-    return is_whole and not field.length
+    return isinstance(field.domain, Range) and not field.domain.places and not field.length
 
 
 def _counts(block: Block) -> Iterator[str]:
     for field in all_fields(block):
-        yield from field.length.names if field.length else ()
-        yield from field.domain.names if isinstance(field.domain, Letters) else ()
+        if field.length:
+            yield from field.length.names
+        if isinstance(field.domain, Letters):
+            yield from field.domain.names
     for repeat in all_repeats(block):
         yield from repeat.rows.names
-        yield from repeat.vertices.names if repeat.vertices else ()
-        yield from (name for total in repeat.sums for name in total.term.names)
+        if repeat.vertices:
+            yield from repeat.vertices.names
+        for total in repeat.sums:
+            yield from total.term.names
 
 
-def _bounding_names(block: Block) -> Iterator[str]:
+def _bounding_names(block: Block) -> list[str]:
     """The top-level numbers that have fixed bounds and are an upper bound of another number."""
-    highs = [one.domain.high for one in all_fields(block) if isinstance(one.domain, Range)]
-    bounding = {name for high in highs for name in high.names}
-    return (one.name for one in fields_of(block) if one.name in bounding and not one.names)
+    bounding: set[str] = set()
+    for field in all_fields(block):
+        if isinstance(field.domain, Range):
+            bounding |= field.domain.high.names
+    return [field.name for field in fields_of(block) if field.name in bounding and not field.names]
 
 
 def _first_number(block: Block) -> frozenset[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from enum import Enum
+from fractions import Fraction
 from typing import Any
 
 from popzero.core.errors import UserError
@@ -18,6 +19,7 @@ from popzero.spec.grammar import (
     Repeat,
     Rules,
     Spec,
+    Unstated,
     Values,
     Words,
     lines_of,
@@ -66,6 +68,13 @@ def split_lines(input: bytes) -> list[list[str]]:
     return [line.decode(errors="replace").split() for line in lines]
 
 
+def as_number(token: str) -> int | None:
+    """For a token of no known domain. Digits with a leading zero are a string."""
+    digits = token.removeprefix("-")
+    is_plain = digits.isascii() and digits.isdigit() and (digits[0] != "0" or token == "0")
+    return int(token) if is_plain and len(digits) <= 19 else None
+
+
 class _Reader:
     def __init__(self, lines: list[list[str]], strictness: Strictness) -> None:
         self._lines, self._strictness = lines, strictness
@@ -100,16 +109,15 @@ class _Reader:
             if field.is_hidden:
                 self._set_to_lowest(field, values)
                 continue
-            later = sum(not one.is_hidden for one in line.fields[index + 1 :])
+            later = sum(not other.is_hidden for other in line.fields[index + 1 :])
             count = self._token_count(field, len(tokens) - at - later, (self.line, at))
             if at + count > len(tokens):
                 wanted = f"{count} values of {field.name}" if field.length else _label(field)
                 end = "line" if tokens else "input"
                 raise Misfit((self.line, len(tokens)), f"expected {wanted}, but the {end} ends")
             found = self._values(field, tokens[at : at + count], (self.line, at))
-            values[field.name] = self._names[field.name] = (
-                found if field.length else (found or [""])[0]
-            )
+            value = found if field.length else next(iter(found), "")
+            values[field.name] = self._names[field.name] = value
             at += count
         if at < len(tokens):
             raise Misfit(
@@ -124,9 +132,9 @@ class _Reader:
     def _may_be_empty(self, line: Line, values: Values, is_blank: bool) -> bool:
         """The line of an empty array or string may be blank, or be left out."""
         for field in line.fields:
-            size = field.length or (
-                field.domain.length if isinstance(field.domain, Letters) else None
-            )
+            size = field.length
+            if not size and isinstance(field.domain, Letters):
+                size = field.domain.length
             if field.is_hidden and not field.names - self._names.keys():
                 self._set_to_lowest(field, values)
             elif (
@@ -169,12 +177,14 @@ class _Reader:
                 values = self._numbers(domain, tokens, refuse)
             case Letters() as domain:
                 self._check_letters(domain, tokens, place, refuse)
-            case Words(words, is_guess) if self._enforces(is_guess) or (words[1:], is_guess) == (
-                (),
-                False,
-            ):
-                for index in (at for at, token in enumerate(tokens) if token not in words):
-                    raise refuse(index, f"be {' or '.join(words)}")
+            case Words(words, is_guess):
+                is_format = len(words) == 1 and not is_guess
+                if is_format or self._enforces(is_guess):
+                    for index, token in enumerate(tokens):
+                        if token not in words:
+                            raise refuse(index, f"be {' or '.join(words)}")
+            case Unstated():
+                values = [token if as_number(token) is None else int(token) for token in tokens]
         if "once" in field.rules and self._enforces(field.rules["once"]):
             _check_once(field, values, [place])
         if field.length and field.rules:
@@ -185,21 +195,23 @@ class _Reader:
         self, domain: Range, tokens: list[str], refuse: Callable[[int, str], Misfit]
     ) -> list[Any]:
         is_enforced = self._enforces(domain.is_guess)
-        pattern = DECIMAL if domain.places else _INTEGER if is_enforced else _ANY_INTEGER
-        for index in (at for at, token in enumerate(tokens) if not pattern.fullmatch(token)):
-            raise refuse(index, "be a number" if domain.places else "be a plain whole number")
+        pattern, wanted = DECIMAL, "be a number"
+        if not domain.places:
+            pattern, wanted = _INTEGER if is_enforced else _ANY_INTEGER, "be a plain whole number"
+        for index, token in enumerate(tokens):
+            if not pattern.fullmatch(token):
+                raise refuse(index, wanted)
         numbers: list[Any]
         if domain.places:
-            from fractions import Fraction
-
             numbers = [Fraction(token) * 10**domain.places for token in tokens]
         else:
             numbers = list(map(int, tokens))
         if is_enforced and numbers:
             low, high = domain.bounds(self._names)
-            for index in (at for at, number in enumerate(numbers) if not low <= number <= high):
-                here = f", here {domain.written(low)}..{domain.written(high)}" * bool(domain.names)
-                raise refuse(index, f"be in {domain.text}{here}")
+            for index, number in enumerate(numbers):
+                if not low <= number <= high:
+                    here = f", here {domain.written(low)}..{domain.written(high)}"
+                    raise refuse(index, f"be in {domain.text}{here if domain.names else ''}")
         return list(map(round, numbers)) if domain.places else numbers
 
     def _check_letters(
@@ -239,9 +251,7 @@ class _Reader:
         is_open = repeat.rows.name in self._unmeasured
         count = 0 if is_open else self._count(repeat.rows, (self.line, 0))
         totals = [0] * len(repeat.sums)
-        while (
-            tuple(self.next_tokens()) not in ((), repeat.sentinel) if is_open else len(rows) < count
-        ):
+        while self._has_open_row(repeat) if is_open else len(rows) < count:
             start = self.line
             rows.append(self._row(repeat))
             if self.line == start and (is_open or len(rows) > len(self._lines) + 10**5):
@@ -255,6 +265,9 @@ class _Reader:
         self._measure(repeat.rows, len(rows), (self.line, 0))
         self._check_rows(repeat, rows, places or [{"": (self.line, 0)}])
         return rows
+
+    def _has_open_row(self, repeat: Repeat) -> bool:
+        return tuple(self.next_tokens()) not in ((), repeat.sentinel)
 
     def _row(self, repeat: Repeat) -> Values:
         """Read the first kind that fits. If none does, report the kind that read the most."""
@@ -290,9 +303,8 @@ class _Reader:
             u, v = (field.name for field in repeat.columns[:2])
             # These two rules allow more inputs, so they apply even when they are guesses.
             rules |= repeat.rules.keys() & {"multi", "directed"}
-            if fault := graphs.fault_in(
-                [(row[u], row[v]) for row in rows], repeat.vertex_count(self._names), rules
-            ):
+            edges = [(row[u], row[v]) for row in rows]
+            if fault := graphs.fault_in(edges, repeat.vertex_count(self._names), rules):
                 raise Misfit(places[fault[0]][""], fault[1])
 
     def _enforces(self, is_guess: bool) -> bool:
@@ -305,8 +317,12 @@ class _Reader:
 
 
 def _check_once(field: Field, strings: Sequence[str], places: Sequence[Place]) -> None:
-    for letter in field.domain.once if isinstance(field.domain, Letters) else "":
-        found = [at for at, string in enumerate(strings) for _ in range(string.count(letter))]
+    if not isinstance(field.domain, Letters):
+        return
+    for letter in field.domain.once:
+        found: list[int] = []
+        for index, string in enumerate(strings):
+            found += [index] * string.count(letter)
         if len(found) != 1:
             rule = f"{letter} must appear once, but appears {len(found)} times"
             raise Misfit(places[found[1] if found else -1], rule)

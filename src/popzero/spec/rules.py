@@ -4,13 +4,22 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from popzero.spec.expression import constant
-from popzero.spec.grammar import Block, Field, Letters, Line, Range, Repeat, Words, fields_of
+from popzero.spec.grammar import (
+    UNSTATED,
+    Block,
+    Field,
+    Letters,
+    Range,
+    Repeat,
+    Words,
+    fields_of,
+    with_node,
+)
 from popzero.spec.scanner import Scanner
 
 FIELD_RULES = ("sorted", "distinct", "perm", "parents", "once")
 GRAPH_RULES = ("tree", "graph", "connected", "directed", "acyclic", "ordered", "multi")
 ROW_RULES = (*FIELD_RULES, *GRAPH_RULES)
-UNSTATED = Range(constant(0), constant(0))  # a placeholder, until a rule gives the name a range
 
 
 class TypedRule(NamedTuple):
@@ -31,7 +40,7 @@ def with_field_rules(
             raise scanner.error(
                 f"{rule.name} is for an array, as in a[n]:1..9 {rule.name}", rule.at
             )
-        elif rule.name in ("perm", "parents") and not isinstance(field.domain, Range):
+        elif rule.name in ("perm", "parents") and isinstance(field.domain, Letters | Words):
             raise scanner.error(f"{rule.name} is for whole numbers", rule.at)
         field = field._replace(rules={**field.rules, rule.name: rule.is_guess})
         if "parents" in field.rules and len(field.rules) > 1:
@@ -87,8 +96,9 @@ def _with_vertices(repeat: Repeat, rule: TypedRule, scanner: Scanner) -> Repeat:
     """`u,v:0..n-1` says where the vertices start, as `tree(0..n-1)` does."""
     ends = repeat.columns[:2]
     typed = [field.domain for field in ends if field.domain is not UNSTATED]
-    ranges = {one.text: one for one in typed if isinstance(one, Range) and not one.places}
-    is_plain = not typed or (len(ranges) == 1 and all(isinstance(one, Range) for one in typed))
+    numeric = [domain for domain in typed if isinstance(domain, Range)]
+    ranges = {domain.text: domain for domain in numeric if not domain.places}
+    is_plain = not typed or (len(ranges) == 1 and numeric == typed)
     if len(ends) < 2 or not is_plain or repeat.vertices or any(end.rules for end in ends):
         message = f"each row must start with two plain vertices, as in (u v) {rule.name}(n)"
         raise scanner.error(message, rule.at)
@@ -104,18 +114,19 @@ def _with_vertices(repeat: Repeat, rule: TypedRule, scanner: Scanner) -> Repeat:
 def _completed(repeat: Repeat, kind: Block, scanner: Scanner, at: int) -> Block:
     """Give a domain to each name that has none yet."""
     fields = fields_of(kind)
+    own = {field.name for field in fields}
     for field in fields:
         is_column = not field.length and field.rules.keys() - {"once"}
-        if is_column and (len(repeat.kinds) > 1 or field.names & {one.name for one in fields}):
+        if is_column and (len(repeat.kinds) > 1 or field.names & own):
             message = f"{field.name} has a rule, so its rows must be of one kind, with fixed bounds"
             raise scanner.error(message, at)
         if field.domain is not UNSTATED:
             continue
         if field.rules.keys() & {"perm", "parents"}:
             domain = Range(constant(1), repeat.rows, is_guess=all(field.rules.values()))
-            kind = _with_field(kind, field._replace(domain=domain))
+            kind = with_node(kind, field._replace(domain=domain))
         elif len(repeat.kinds) > 1 and field is fields[0]:  # as in (push x:1..9 | pop)
-            kind = _with_field(kind, field._replace(domain=Words((field.name,))))
+            kind = with_node(kind, field._replace(domain=Words((field.name,))))
         else:
             message = f"'{field.name}' has no range; give it one, or add a rule such as tree(n)"
             raise scanner.error(message, scanner.text.find(field.name, scanner.text.find("(", at)))
@@ -123,13 +134,4 @@ def _completed(repeat: Repeat, kind: Block, scanner: Scanner, at: int) -> Block:
 
 
 def _replaced(repeat: Repeat, field: Field) -> Repeat:
-    return repeat._replace(kinds=(_with_field(repeat.kinds[0], field),))
-
-
-def _with_field(block: Block, new: Field) -> Block:
-    return tuple(
-        Line(tuple(new if old.name == new.name else old for old in part.fields))
-        if isinstance(part, Line)
-        else part
-        for part in block
-    )
+    return repeat._replace(kinds=(with_node(repeat.kinds[0], field),))

@@ -68,17 +68,21 @@ def _fitting_shapes(spec: Spec) -> Iterator[str]:
         if repeat.vertices:
             ends |= {field.name for field in repeat.columns[:2]}
             yield from graphs.TREE_SHAPES
-            yield from () if "tree" in repeat.rules else ("sparse", "dense")
+            if "tree" not in repeat.rules:
+                yield from ("sparse", "dense")
         if spec.is_of_tests(repeat):
             yield "many_tests"
             continue
         columns |= {field.name for field in spec.free_columns(repeat)}
         if _may_be_arranged(repeat):
-            yield from ("sorted", "reversed", *(() if "distinct" in repeat.rules else ("equal",)))
+            yield from ("sorted", "reversed")
+            if "distinct" not in repeat.rules:
+                yield "equal"
         for fields in map(fields_of, repeat.kinds):
             own = {field.name for field in fields}
             grids |= {field.name for field in repeat.columns if not field.names & own}
-            if any(isinstance(one.domain, Range) and one.domain.names & own for one in fields):
+            ranges = (field.domain for field in fields if isinstance(field.domain, Range))
+            if any(domain.names & own for domain in ranges):
                 yield "full_ranges"
     for field in all_fields(spec.block):
         if isinstance(field.domain, Letters):
@@ -91,7 +95,9 @@ def _fitting_shapes(spec: Spec) -> Iterator[str]:
         elif isinstance(field.domain, Range) and field.name not in ends | spec.sizes:
             yield from ("largest", "smallest")
             if field.length or field.name in columns:
-                yield from (*ARRAY_SHAPES, *(() if field.domain.places else _COLLISIONS))
+                yield from ARRAY_SHAPES
+                if not field.domain.places:
+                    yield from _COLLISIONS
 
 
 def numbers(

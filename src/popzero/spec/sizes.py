@@ -76,22 +76,24 @@ class SizeChoice:
                 return graph.vertex_count(self._names) - 1
             return size if shape in SHAPES else 2 * size
         if self._name in vertices.names and shape == "dense":
-            for edges in (one.domain for one in self._unchosen if one.name == graph.rows.name):
+            for field in self._unchosen:
+                edges = field.domain if field.name == graph.rows.name else None
                 if isinstance(edges, Range) and self._knows(edges.high.names):
                     return math.isqrt(2 * max(min(size, edges.high.value(self._names)), 0)) + 2
         return size
 
     def _room(self) -> Iterator[tuple[int, float]]:
         """The limits that graphs and `distinct` rules put on this size, each as (low, high)."""
-        counted = [one for one in self._unchosen if one.length and one.length.name == self._name]
+        counted = [
+            field for field in self._unchosen if field.length and field.length.name == self._name
+        ]
         for repeat in repeats_of(self._block):
             if repeat.rows.name == self._name:
                 counted += repeat.columns
                 if repeat.vertices and self._knows(repeat.vertices.names):
                     yield graphs.edge_counts(repeat.vertex_count(self._names), repeat.rules)
-        for one in counted:
-            domain = one.domain
-            if "distinct" in one.rules and isinstance(domain, Range) and self._knows(domain.names):
+        for domain in (field.domain for field in counted if "distinct" in field.rules):
+            if isinstance(domain, Range) and self._knows(domain.names):
                 low, high = domain.bounds(self._names)
                 yield 0, high - low + 1
 
@@ -100,15 +102,17 @@ class SizeChoice:
 
         def term(value: int) -> int:
             names = dict(self._names)
-            for one in (one for one in self._unchosen if one.name in self._spec.counts):
-                names[one.name] = value
-                if isinstance(one.domain, Range) and one.domain.names <= names.keys():
-                    low, high = one.domain.bounds(names)
-                    names[one.name] = max(low, min(high, value))
+            for field in self._unchosen:
+                if field.name not in self._spec.counts:
+                    continue
+                names[field.name] = value
+                if isinstance(field.domain, Range) and field.domain.names <= names.keys():
+                    low, high = field.domain.bounds(names)
+                    names[field.name] = max(low, min(high, value))
             return share.term.value(names)
 
         return values[max(bisect.bisect_right(values, share.most, key=term) - 1, 0)]
 
     def _knows(self, names: frozenset[str]) -> bool:
         """Whether all these names have values. Values left from an earlier row do not count."""
-        return names <= self._names.keys() - {one.name for one in self._unchosen}
+        return names <= self._names.keys() - {field.name for field in self._unchosen}

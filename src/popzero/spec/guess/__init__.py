@@ -1,20 +1,23 @@
 """Guessing a spec from sample inputs: first the format, and then its ranges and rules."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from popzero.core.errors import UserError
 from popzero.spec.generate import generate
-from popzero.spec.guess.columns import Piece
-from popzero.spec.guess.describe import describe
-from popzero.spec.guess.formats import Sample
-from popzero.spec.guess.search import find_formats
+from popzero.spec.grammar import Block, Spec, all_fields, with_node
+from popzero.spec.guess.describe import Doubt, describe
+from popzero.spec.guess.fit import sample_of
+from popzero.spec.guess.search import MOST_STEPS, find_formats
+from popzero.spec.notation import notation_of
 from popzero.spec.parse import parse_spec
-from popzero.spec.read import misfit_of, split_lines
+from popzero.spec.read import misfit_of
 
-_MOST_GUESSES = 4
+_MOST_GUESSES, _MOST_FORMATS = 4, 8
 _CLOSE = 0.6  # another guess within this cost of the best is shown to the user
 _MOST_SAMPLES, _MOST_LINES, _MOST_TOKENS = 12, 600, 6000  # but the smallest input is always used
+_STEPS_PER_LINE = 10
+_MOST_FIELDS = 1000  # describing a format takes time that grows with the square of this
 
 
 class Loosened(NamedTuple):
@@ -32,7 +35,7 @@ class Guess(NamedTuple):
     @property
     def fixed_rules(self) -> list[str]:
         """Those that the samples show so clearly that no looser spec drops them."""
-        specs = self.spec, *(one.spec for one in self.loosened)
+        specs = self.spec, *(looser.spec for looser in self.loosened)
         rules = "sorted", "distinct", "perm"
         return [rule for rule in rules if all(f" {rule}?" in spec for spec in specs)]
 
@@ -40,21 +43,38 @@ class Guess(NamedTuple):
 def guess_specs(inputs: Iterable[bytes]) -> list[Guess]:
     """The guesses, best first. Empty if none fits."""
     used = _smallest(inputs)
-    samples = [sample for sample in map(_sample, used) if sample.lines]
+    samples = [sample for sample in map(sample_of, used) if sample.lines]
     formats = find_formats(samples) if samples else []
     guesses: dict[str, Guess] = {}
-    for cost, parts in formats[: 2 * _MOST_GUESSES]:
-        pieces = describe(parts, samples)
-        spec = "".join(piece.text for piece in pieces)
-        if _works(spec) and not any(
-            misfit_of(parse_spec(spec), one) for one in used if one.strip()
-        ):
-            guesses.setdefault(
-                spec, Guess(spec, _loosened(pieces), cost < formats[0].cost + _CLOSE)
-            )
+    for cost, format in formats[:_MOST_FORMATS]:
+        try:
+            tree, doubts = describe(format, samples)
+            spec = _working_spec(tree)
+        except UserError:
+            continue
+        if spec.text in guesses or any(misfit_of(spec, input) for input in used if input.strip()):
+            continue
+        is_close = cost < formats[0].cost + _CLOSE
+        guesses[spec.text] = Guess(spec.text, tuple(_loosened(tree, doubts)), is_close)
         if len(guesses) == _MOST_GUESSES:
             break
     return list(guesses.values())
+
+
+def readings_of(input: bytes) -> Iterator[Spec]:
+    """The likely specs of one input of any size, best first. They need not generate anything."""
+    sample = sample_of(input)
+    if not sample.lines:
+        return
+    formats = find_formats([sample], MOST_STEPS + _STEPS_PER_LINE * len(sample.lines))
+    for _, format in formats[:_MOST_FORMATS]:
+        if len(all_fields(format)) > _MOST_FIELDS:
+            continue
+        try:
+            tree, _ = describe(format, [sample])
+            yield parse_spec(notation_of(tree))
+        except UserError:
+            continue
 
 
 def _smallest(inputs: Iterable[bytes]) -> list[bytes]:
@@ -67,29 +87,16 @@ def _smallest(inputs: Iterable[bytes]) -> list[bytes]:
     return used
 
 
-def _sample(input: bytes) -> Sample:
-    lines, after_blank = [], set()
-    for tokens in split_lines(input):
-        if tokens:
-            lines.append(tokens)
-        else:
-            after_blank.add(len(lines))
-    return Sample(lines, frozenset(after_blank))
+def _loosened(tree: Block, doubts: Sequence[Doubt]) -> Iterator[Loosened]:
+    for doubt in doubts:
+        try:
+            yield Loosened(_working_spec(with_node(tree, doubt.looser)).text, doubt.needs)
+        except UserError:
+            continue
 
 
-def _loosened(pieces: Sequence[Piece]) -> tuple[Loosened, ...]:
-    texts = [piece.text for piece in pieces]
-    found = (
-        Loosened("".join([*texts[:at], piece.loose, *texts[at + 1 :]]), piece.needs)
-        for at, piece in enumerate(pieces)
-        if piece.loose is not None
-    )
-    return tuple(one for one in found if _works(one.spec))
-
-
-def _works(spec: str) -> bool:
-    try:
-        generate(parse_spec(spec), 1, 3)
-    except UserError:
-        return False
-    return True
+def _working_spec(tree: Block) -> Spec:
+    """Raises a UserError unless the user could type this spec, and get an input from it."""
+    spec = parse_spec(notation_of(tree))
+    generate(spec, 1, 3)
+    return spec

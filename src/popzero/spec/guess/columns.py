@@ -1,4 +1,4 @@
-"""What the samples show about the tokens of one field: their kind, range, letters and order."""
+"""What the samples show about the tokens of one field: their kind, letters and order."""
 
 import itertools
 import math
@@ -7,42 +7,61 @@ import string
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from popzero.spec.guess.formats import Numbers, as_number
-from popzero.spec.read import DECIMAL
+from popzero.spec.expression import Expression, constant
+from popzero.spec.grammar import Domain, Letters, Range, Words
+from popzero.spec.guess.counts import Numbers
+from popzero.spec.guess.fit import Seen
+from popzero.spec.read import DECIMAL, as_number
 
 Column = Sequence[tuple[str, Numbers]]  # each token, with the numbers that came before it
 _SURE_BITS = 6  # a pattern is doubtful if it appears by chance more than 1 time in 2**6
-_FEW_WORDS = 6
+_FEW_WORDS, _MOST_WORDS = 6, 20
+# If this many letters of a run are seen, the whole run is allowed.
+_RUNS = {string.ascii_lowercase: 5, string.ascii_uppercase: 8, string.digits: 5}
 
 
-class Piece(NamedTuple):
-    """A part of a guessed spec. If the samples may show it by chance, it has a looser form."""
+class GuessedDomain(NamedTuple):
+    domain: Domain
+    # For each pattern that the samples may show by chance: the domain without it, and what
+    # only that domain allows.
+    looser: tuple[tuple[Domain, str], ...] = ()
 
-    text: str
-    loose: str | None = None
-    needs: str = ""  # what only the looser form allows
+
+class GuessedRule(NamedTuple):
+    name: str
+    needs: str = ""  # what it forbids, if the samples may follow it by chance
+
+
+def column_of(lines: Sequence[Seen], index: int, position: int) -> Column:
+    """The token at `index` of each line. `position` is its place among the numbers."""
+    return [(line.tokens[index], line.numbers[:position]) for line in lines]
+
+
+def tokens_of(column: Column) -> list[str]:
+    return [token for token, _ in column]
 
 
 def length_position(column: Column) -> int | None:
     """Which earlier number is the length of each string, if one is."""
-    lengths = {len(token) for token, _ in column}
-    are_numbers = all(DECIMAL.fullmatch(token) for token, _ in column)
-    are_bits = all(not token.strip("01") for token, _ in column)
-    if not column or max(lengths) < 2:
+    tokens = tokens_of(column)
+    lengths = set(map(len, tokens))
+    if max(lengths, default=0) < 2:
         return None
-    if are_numbers and not (len(lengths) > 2 or max(lengths) >= (3 if are_bits else 5)):
+    long_enough = 3 if _are_bits(tokens) else 5
+    are_numbers = all(map(DECIMAL.fullmatch, tokens))
+    if are_numbers and len(lengths) <= 2 and max(lengths) < long_enough:
         return None
-    positions = range(len(column[0][1]))
-    fitting = [at for at in positions if all(len(token) == own[at] for token, own in column)]
-    return fitting[-1] if fitting else None  # in `h w`, it is w
+    for position in reversed(range(len(column[0][1]))):  # in `h w`, it is w
+        if all(len(token) == numbers[position] for token, numbers in column):
+            return position
+    return None
 
 
 def kind_of(column: Column) -> type:
-    tokens = [token for token, _ in column]
-    is_long_binary = all(not one.strip("01") for one in tokens) and any(
-        len(one) > 3 and one.count("1") > 1 for one in tokens
-    )
-    if length_position(column) is not None or is_long_binary:
+    tokens = tokens_of(column)
+    if _are_bits(tokens) and any(len(token) > 3 and token.count("1") > 1 for token in tokens):
+        return str
+    if length_position(column) is not None:
         return str
     if all(as_number(token) is not None for token in tokens):
         return int
@@ -50,89 +69,116 @@ def kind_of(column: Column) -> type:
     return float if is_decimal and any("." in token for token in tokens) else str
 
 
-def decimals(tokens: Sequence[str]) -> Piece:
+def _are_bits(tokens: Sequence[str]) -> bool:
+    return not any(token.strip("01") for token in tokens)
+
+
+def decimals(tokens: Sequence[str]) -> Range:
     places = max(len(token.partition(".")[2]) for token in tokens)
-    values = [*map(float, tokens)]
+    values = [float(token) for token in tokens]
     high = math.ceil(max(map(abs, values)))
-    low = -high if min(values) < 0 else 10**-places if min(values) else 0
-    return Piece(f"{low:.{places}f}..{high:.{places}f}?")
+    low: float = 0
+    if min(values) < 0:
+        low = -high
+    elif min(values) > 0:
+        low = 10**-places
+    return Range(_decimal(low, places), _decimal(high, places), places, is_guess=True)
 
 
-def words_or_none(tokens: Sequence[str]) -> Piece | None:
+def _decimal(number: float, places: int) -> Expression:
+    text = f"{number:.{places}f}"
+    return constant(int(text.replace(".", "")), text)
+
+
+def words_or_none(tokens: Sequence[str]) -> Words | None:
     """A list of allowed words, if a few words repeat or all have a pattern such as 12:30."""
     words = sorted(set(tokens))
-    is_few = (
-        len(words) <= _FEW_WORDS and 2 * len(words) <= len(tokens) and all(map(str.isalpha, words))
-    )
-    has_pattern = all(re.search(r"\d[^\w?]+\d", word) for word in words)
-    if not ((is_few and max(map(len, words)) > 1) or has_pattern) or re.search(
-        r"[\"']", "".join(words)
-    ):
+    if re.search(r"[\"']", "".join(words)):
         return None
-    shown = (word if re.fullmatch(r"[^,|{}]+", word) else f'"{word}"' for word in words[:20])
-    return Piece(f"{{{','.join(shown)}}}?")
+    are_few = len(words) <= _FEW_WORDS and 2 * len(words) <= len(tokens)
+    are_names = all(map(str.isalpha, words)) and max(map(len, words)) > 1
+    if (are_few and are_names) or all(re.search(r"\d[^\w?]+\d", word) for word in words):
+        return Words(tuple(words[:_MOST_WORDS]), is_guess=True)
+    return None
 
 
-def alphabet(tokens: Sequence[str]) -> Piece:
-    """If few letters are seen, allow only those. If many are seen, allow the whole alphabet."""
-    letters = {letter for token in tokens for letter in token if letter.isprintable()} or {"a"}
-    shown = ""
-    for run, fewest in (
-        (string.ascii_lowercase, 5),
-        (string.ascii_uppercase, 8),
-        (string.digits, 5),
-    ):
+def alphabet_of(tokens: Sequence[str]) -> str:
+    letters = set(filter(str.isprintable, "".join(tokens))) or {"a"}
+    alphabet = ""
+    for run, fewest in _RUNS.items():
         if len(letters.intersection(run)) >= fewest:
-            shown += f"{run[0]}-{run[-1]}"
+            alphabet += run
             letters -= set(run)
-    shown += "".join(re.sub(r"[\\\]\-^]", r"\\\g<0>", letter) for letter in sorted(letters))
-    if shown in ("a", "ab", "abc") and sum(map(len, tokens)) < 12:
-        return Piece(f"[{shown}]?", "[a-z]?", "other letters")
-    return Piece(f"[{shown}]?")
+    return alphabet + "".join(sorted(letters))
+
+
+def strings(tokens: Sequence[str], length: Expression, once: str = "") -> GuessedDomain:
+    """A length that is a constant is a guess. One that an earlier number gives is format."""
+    domain = Letters(alphabet_of(tokens), length, True, not length.names, once)
+    return with_other_letters(domain, tokens)
+
+
+def with_other_letters(domain: Letters, tokens: Sequence[str]) -> GuessedDomain:
+    """People write short examples with a, b and c, whichever letters are allowed."""
+    if domain.alphabet in ("a", "ab", "abc") and sum(map(len, tokens)) < 12:
+        looser = domain._replace(alphabet=string.ascii_lowercase)
+        return GuessedDomain(domain, ((looser, "other letters"),))
+    return GuessedDomain(domain)
 
 
 def letters_once(grids: Sequence[Sequence[str]]) -> str:
     """The marks of a grid, such as its start and its goal."""
     texts = ["".join(grid) for grid in grids]
+    if alphabet_of(texts).startswith(string.ascii_lowercase):
+        return ""
     letters = sorted(set("".join(texts)))
-    once = [one for one in letters if all(text.count(one) == 1 for text in texts)]
+    once = [letter for letter in letters if all(text.count(letter) == 1 for text in texts)]
     is_plain = len(once) < len(letters) <= 7 and max(map(len, texts)) >= 6
-    marks = [one for one in once if one.isalnum() or one in "@*$"]
-    return " ".join(marks) if is_plain and len(marks) <= 4 else ""
+    marks = [letter for letter in once if letter.isalnum() or letter in "@*$"]
+    return "".join(marks) if is_plain and len(marks) <= 4 else ""
 
 
-def order_rules(name: str, groups: Sequence[Sequence[int]]) -> Iterator[Piece]:
+def order_rules(name: str, groups: Sequence[list[int]]) -> Iterator[GuessedRule]:
     """`sorted` and `distinct`, where every group has them."""
+    groups = [group for group in groups if group]
     if max(map(len, groups), default=0) < 3:
         return
-    if all(a <= b for group in groups for a, b in itertools.pairwise(group)):
+    if all(group == sorted(group) for group in groups):
         # People write 1 2 3 4 whether or not the order is promised.
-        telling = [
-            one for one in groups if one and list(one) != [*range(one[0], one[0] + len(one))]
-        ]
-        bits = sum(math.log2(math.factorial(min(len(set(one)), 20))) for one in telling)
+        telling = [group for group in groups if not _counts_up(group)]
+        bits = sum(math.log2(math.factorial(min(len(set(group)), 20))) for group in telling)
         yield _rule("sorted", bits, f"values of {name} that are not sorted")
     if all(len(set(group)) == len(group) for group in groups):
-        bits = sum(_bits_of_distinct(len(one), max(one) - min(one) + 1) for one in groups if one)
+        bits = sum(_bits_of_distinct(len(group), max(group) - min(group) + 1) for group in groups)
         yield _rule("distinct", bits / 2, f"equal values in {name}")
 
 
-def permutation_start(groups: Sequence[Sequence[int]]) -> int | None:
-    for start in (1, 0) if max(map(len, groups), default=0) >= 3 else ():
+def permutation_start(groups: Sequence[list[int]]) -> int | None:
+    if max(map(len, groups), default=0) < 3:
+        return None
+    for start in (1, 0):
         if all(sorted(group) == [*range(start, start + len(group))] for group in groups):
             return start
     return None
 
 
-def permutation_rule(name: str, groups: Sequence[Sequence[int]]) -> Piece:
-    shuffled = [group for group in groups if list(group) != sorted(group)]
+def permutation_rule(name: str, groups: Sequence[list[int]]) -> GuessedRule:
+    shuffled = [group for group in groups if group != sorted(group)]
     bits = sum(_bits_of_distinct(len(group), len(group)) for group in shuffled)
     return _rule("perm", 2 * bits, f"equal values in {name}")
+
+
+def are_parents(group: Sequence[int]) -> bool:
+    return all(1 <= parent < child for child, parent in enumerate(group, 2))
+
+
+def _counts_up(group: Sequence[int]) -> bool:
+    return all(second == first + 1 for first, second in itertools.pairwise(group))
 
 
 def _bits_of_distinct(count: int, choices: int) -> float:
     return -sum(math.log2(1 - taken / choices) for taken in range(min(count, 200)))
 
 
-def _rule(rule: str, bits: float, needs: str) -> Piece:
-    return Piece(f" {rule}?") if bits >= _SURE_BITS else Piece(f" {rule}?", "", needs)
+def _rule(name: str, bits: float, needs: str) -> GuessedRule:
+    return GuessedRule(name, "" if bits >= _SURE_BITS else needs)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from popzero.spec.graphs import Edge, fault_in
-from popzero.spec.guess.columns import Piece
+from popzero.spec.guess.columns import GuessedRule
 
 _SURE_EDGES = 6
 
@@ -16,10 +16,10 @@ class Graph(NamedTuple):
 
 def first_vertex(graphs: Sequence[Graph]) -> int | None:
     """0 or 1, or None if these are not graphs."""
-    first = min((end for graph in graphs for edge in graph.edges for end in edge), default=None)
-    first = None if first is None else min(first, 1)
-    if first is None or first < 0 or sum(len(graph.edges) for graph in graphs) < 2:
+    ends = [min(edge) for graph in graphs for edge in graph.edges]
+    if len(ends) < 2 or min(ends) < 0:
         return None
+    first = min(*ends, 1)
     are_edges = all(u != v and max(u, v) < n + first for n, edges in graphs for u, v in edges)
     reaches_the_last = any(2 * max(edge) > n for n, edges in graphs for edge in edges)
     return first if are_edges and reaches_the_last else None
@@ -29,16 +29,18 @@ def have(graphs: Sequence[Graph], *rules: str) -> bool:
     return not any(fault_in(edges, n, rules) for n, edges in graphs)
 
 
-def graph_rules(graphs: Sequence[Graph], vertices: str, has_tree_count: bool) -> Iterator[Piece]:
+def graph_rules(graphs: Sequence[Graph], has_tree_count: bool) -> Iterator[GuessedRule]:
     is_tree = has_tree_count and have(graphs, "tree")
-    yield Piece(f" {'tree' if is_tree else 'graph'}({vertices})?")
+    yield GuessedRule("tree" if is_tree else "graph")
     if not have(graphs, "graph"):
-        yield Piece(" directed?" if have(graphs, "graph", "directed") else " directed? multi?")
+        yield GuessedRule("directed")
+        if not have(graphs, "graph", "directed"):
+            yield GuessedRule("multi")
     if not is_tree and have(graphs, "connected"):
         is_sure = sum(n > 3 for n, _ in graphs) >= 4
-        yield Piece(" connected?", None if is_sure else "", "a graph that is not connected")
-    is_sure = sum(len(edges) for _, edges in graphs) >= _SURE_EDGES
+        yield GuessedRule("connected", "" if is_sure else "a graph that is not connected")
     if have(graphs, "ordered"):
-        yield Piece(" ordered?", None if is_sure else "", "an edge whose larger vertex is first")
+        is_sure = sum(len(edges) for _, edges in graphs) >= _SURE_EDGES
+        yield GuessedRule("ordered", "" if is_sure else "an edge whose larger vertex is first")
     elif not is_tree and have(graphs, "acyclic") and any(len(edges) >= n for n, edges in graphs):
-        yield Piece(" acyclic?", "", "a directed cycle")
+        yield GuessedRule("acyclic", "a directed cycle")

@@ -11,67 +11,74 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from popzero.spec.expression import Expression, constant
+from popzero.spec.grammar import Block, Line, Part, Repeat
 from popzero.spec.guess.costs import MOST_SAVED, cost_of, cost_of_evidence
-from popzero.spec.guess.formats import (
-    Address,
-    Count,
+from popzero.spec.guess.counts import OPEN, cost_of_count, counts_from, value_of
+from popzero.spec.guess.fit import (
     Cursor,
-    Kinds,
-    LineFormat,
-    Part,
-    RowsFormat,
+    Evidence,
     Sample,
-    Seen,
     advance,
-    as_number,
-    counts_from,
-    fixed_count,
+    evidence_for,
     has_open_array,
-    read_all,
+    line_of,
+    tagged_line,
 )
+from popzero.spec.read import as_number
 
-RIVAL_MARGIN = 2.0  # a format that costs this much more than the best is dropped
+MOST_STEPS = 50_000  # about half a second; a deadline would make guesses differ between runs
+_RIVAL_MARGIN = 2.0  # a format that costs this much more than the best is dropped
 _MOST_COST = 36.0
-_MOST_STEPS = 50_000  # about half a second; a deadline would make guesses differ between runs
 _MOST_WAYS, _MOST_WAYS_IN_ROWS = 6, 200
 _AROUND_ARRAY = ((1, 0), (2, 0), (3, 0), (1, 1), (0, 1), (2, 1))  # single tokens before and after
 _MOST_KINDS = 6
 _RARE_COUNT = 3.5  # a count that costs this or more is tried only where all samples can check it
 
+Counts = Sequence[Expression]
+
 
 class Format(NamedTuple):
     cost: float
-    parts: tuple[Part, ...]
+    block: Block
 
 
 class _State(NamedTuple):
-    parts: tuple[Part, ...]
+    block: Block
     cursors: tuple[Cursor, ...]
-    rows: RowsFormat | None = None  # unfinished rows of several lines; `inner` reads the first row
+    cost_of_block: float = 0.0
+    rows: Repeat | None = None  # unfinished rows of several lines; `inner` reads the first row
     inner: tuple[Cursor, ...] = ()
 
     @property
     def cost(self) -> float:
-        return sum(map(cost_of, self.parts)) + (cost_of(self.rows) if self.rows else 0)
+        return self.cost_of_block + (cost_of(self.rows) if self.rows else 0)
+
+    def followed_by(self, part: Part, cursors: tuple[Cursor, ...]) -> "_State":
+        return _State((*self.block, part), cursors, self.cost_of_block + cost_of(part))
 
 
-def find_formats(samples: Sequence[Sample]) -> list[Format]:
+def find_formats(samples: Sequence[Sample], most_steps: int = MOST_STEPS) -> list[Format]:
     """The best format, and then those that are almost as good."""
-    search, order, found = _Search(samples), itertools.count(), list[Format]()
+    search, order = _Search(samples), itertools.count()
     queue = [(0.0, 0, _State((), tuple(map(Cursor, samples))))]
+    found: list[Format] = []
     limit = _MOST_COST
-    while queue and queue[0][0] - MOST_SAVED < limit and search.steps < _MOST_STEPS:
-        if not search.is_worth_it(before := heapq.heappop(queue)[2]):
+    while queue and queue[0][0] - MOST_SAVED < limit and search.steps < most_steps:
+        _, _, before = heapq.heappop(queue)
+        if not search.is_worth_it(before):
             continue
         for state in search.after(before):
             if state.rows or any(cursor.left for cursor in state.cursors):
                 heapq.heappush(queue, (state.cost + _least_to_finish(state), next(order), state))
             elif state.cost - MOST_SAVED < limit:
                 search.steps += sum(len(sample.lines) for sample in samples)
-                cost = state.cost + cost_of_evidence(state.parts, read_all(state.parts, samples))
-                found.append(Format(cost, state.parts))
-                limit = min(limit, cost + RIVAL_MARGIN)
-    return sorted((one for one in found if one.cost <= limit), key=lambda one: one.cost)
+                evidence = evidence_for(state.block, samples)
+                cost = state.cost + cost_of_evidence(state.block, evidence)
+                found.append(Format(cost, state.block))
+                limit = min(limit, cost + _RIVAL_MARGIN)
+    found.sort(key=lambda format: format.cost)
+    return [format for format in found if format.cost <= limit]
 
 
 class _Search:
@@ -87,122 +94,116 @@ class _Search:
         return self._visits[lines] <= (_MOST_WAYS_IN_ROWS if state.rows else _MOST_WAYS)
 
     def after(self, state: _State) -> Iterator[_State]:
-        if not state.rows:
-            counts = self._counts(state.cursors)
-            for part in (
-                *self._parts(state.cursors, counts),
-                *self._open_rows(state.cursors, counts),
-            ):
-                if cursors := self._advance(part, state.cursors):
-                    yield _State((*state.parts, part), cursors)
-            yield from self._start_rows(state, counts)
+        if state.rows:
+            yield from self._extend_rows(state, state.rows)
             return
+        counts = self._counts(state.cursors)
+        for part in (*self._parts(state.cursors, counts), *self._open_rows(state.cursors, counts)):
+            if cursors := self._advance(part, state.cursors):
+                yield state.followed_by(part, cursors)
+        yield from _start_rows(state, counts)
+
+    def _extend_rows(self, state: _State, rows: Repeat) -> Iterator[_State]:
         # The first row alone cannot rule out much, so only the usual counts are tried in it.
-        own = set(state.rows.length.uses if state.rows.length else ())
-        counts = [one for one in self._counts(state.inner) if one.cost < _RARE_COUNT]
-        for part in self._parts(state.inner, [one for one in counts if own.isdisjoint(one.uses)]):
-            if not has_open_array(part) and (inner := self._advance(part, state.inner)):
-                rows = state.rows._replace(body=(*state.rows.body, part))
-                yield state._replace(rows=rows, inner=inner)
-                is_several = len(rows.body) > 1 or isinstance(part, RowsFormat)
-                if is_several and (cursors := self._advance(rows, state.cursors)):
-                    yield _State((*state.parts, rows), cursors)
+        counts = [
+            count
+            for count in self._counts(state.inner)
+            if cost_of_count(count) < _RARE_COUNT and count.names.isdisjoint(rows.rows.names)
+        ]
+        for part in self._parts(state.inner, counts):
+            if has_open_array(part) or not (inner := self._advance(part, state.inner)):
+                continue
+            body = (*rows.kinds[0], part)
+            longer = rows._replace(kinds=(body,))
+            yield state._replace(rows=longer, inner=inner)
+            has_several_lines = len(body) > 1 or isinstance(part, Repeat)
+            if has_several_lines and (cursors := self._advance(longer, state.cursors)):
+                yield state.followed_by(longer, cursors)
 
-    def _start_rows(self, state: _State, counts: Sequence[Count]) -> Iterator[_State]:
-        for count in counts:
-            values = [count.value(cursor.numbers) for cursor in state.cursors]
-            pairs = list(zip(values, state.cursors, strict=True))
-            fits = all(0 <= 2 * value <= cursor.left for value, cursor in pairs)
-            if fits and max(values) and not count.cost:
-                inner = tuple(cursor for value, cursor in pairs if value)
-                yield state._replace(rows=RowsFormat(count, ()), inner=inner)
-        if not state.parts:
-            for sentinel in {(), _sentinel(state.cursors)}:
-                yield state._replace(rows=RowsFormat(None, (), sentinel), inner=state.cursors)
-
-    def _parts(self, cursors: Sequence[Cursor], counts: Sequence[Count]) -> Iterator[Part]:
+    def _parts(self, cursors: Sequence[Cursor], counts: Counts) -> Iterator[Part]:
         """One line, or rows of one line each."""
         yield from self._lines(cursors, counts)
         run = min(map(_run_length, cursors))
-        for count in (*counts, *([fixed_count(run)] if run >= 3 else [])):
-            values = [count.value(cursor.numbers) for cursor in cursors]
-            if max(values) > (count.cost > 2) and all(
-                0 <= n <= one.left for n, one in zip(values, cursors, strict=True)
-            ):
-                lines = self._rows(cursors, values, counts)
+        fixed = [constant(run)] if run >= 3 else []
+        for count in (*counts, *fixed):
+            heights = _heights(count, cursors)
+            if not heights:
+                continue
+            cost = cost_of_count(count)
+            fewest = 2 if cost > 2 else 1
+            if max(heights) < fewest:
+                continue
+            for kinds in self._rows(cursors, heights, counts):
+                rows = Repeat("rows", count, kinds)
                 # A rare count of lines of any length would fit too much.
-                yield from (
-                    RowsFormat(count, (one,))
-                    for one in lines
-                    if not (count.cost and has_open_array(one))
-                )
+                if not (cost and has_open_array(rows)):
+                    yield rows
 
-    def _open_rows(self, cursors: Sequence[Cursor], counts: Sequence[Count]) -> Iterator[Part]:
-        for sentinel in {(), _sentinel(cursors)}:
-            values = [cursor.left - bool(sentinel) for cursor in cursors]
-            for line in self._rows(cursors, values, counts) if max(values) > 1 else ():
-                if not has_open_array(line):  # that would fit any text
-                    yield RowsFormat(None, (line,), sentinel)
+    def _open_rows(self, cursors: Sequence[Cursor], counts: Counts) -> Iterator[Repeat]:
+        for sentinel in _sentinels(cursors):
+            heights = [cursor.left - bool(sentinel) for cursor in cursors]
+            if max(heights) < 2:
+                continue
+            for kinds in self._rows(cursors, heights, counts):
+                rows = Repeat("rows", OPEN, kinds, sentinel=sentinel)
+                if not has_open_array(rows):  # that would fit any text
+                    yield rows
 
     def _rows(
-        self, cursors: Sequence[Cursor], values: Sequence[int], counts: Sequence[Count]
-    ) -> Iterator[LineFormat | Kinds]:
-        rows = [
-            Cursor(cursor.sample, cursor.line + step, cursor.numbers)
-            for cursor, value in zip(cursors, values, strict=True)
-            for step in range(value)
-        ]
+        self, cursors: Sequence[Cursor], heights: Sequence[int], counts: Counts
+    ) -> Iterator[tuple[Block, ...]]:
+        """Each choice of the kinds of row that could fit so many lines after each cursor."""
+        rows: list[Cursor] = []
+        for (sample, line, numbers), height in zip(cursors, heights, strict=True):
+            rows += (Cursor(sample, line + step, numbers) for step in range(height))
         self.steps += len(rows) // 4
-        yield from self._lines(rows, counts)
-        widths = dict.fromkeys((row.tokens[0], len(row.tokens)) for row in rows)
-        tags = {tag for tag, _ in widths}
-        is_tagged = len(tags) == len(widths) <= _MOST_KINDS and len(rows) > len(widths)
-        are_usual = all(re.fullmatch(r"[0-6]|.*\D", tag) for tag in tags)
-        if is_tagged and are_usual and len({width for _, width in widths}) > 1:
-            yield Kinds(tuple(sorted(widths)))
+        for only_line in self._lines(rows, counts):
+            yield ((only_line,),)
+        if kinds := _tagged_kinds(rows):
+            yield kinds
 
-    def _lines(self, cursors: Sequence[Cursor], counts: Sequence[Count]) -> Iterator[LineFormat]:
+    def _lines(self, cursors: Sequence[Cursor], counts: Counts) -> Iterator[Line]:
         self.steps += 1 + len(counts) // 8
         widths = [len(cursor.tokens) for cursor in cursors]
         if not max(widths):
             return
-        pairs = list(zip(widths, cursors, strict=True))
+        first = len(cursors[0].numbers)
         for count in counts:
-            if all(count.value(one.numbers) in (width, 0) for width, one in pairs):
-                yield LineFormat(0, count)
-        if min(widths) == max(widths):
-            yield LineFormat(widths[0])
-        if min(widths) == max(widths) and (len(widths) > 1 or widths[0] < 2):
+            if _gives_widths(count, cursors, widths):
+                yield line_of(first, 0, count)
+        is_even = min(widths) == max(widths)
+        if is_even:
+            yield line_of(first, widths[0])
+        if is_even and (len(widths) > 1 or widths[0] < 2):
             return
         for before, after in _AROUND_ARRAY if len(widths) > 1 else _AROUND_ARRAY[:1]:
             if before + after <= min(widths):
-                yield from self._with_array(cursors, before, after)
-        if min(widths) and min(widths) != max(widths):
-            yield LineFormat(0, is_open=True)
+                yield from self._with_array(cursors[:8], before, after)
+        if min(widths) and not is_even:
+            yield line_of(first, 0, OPEN)
 
-    def _with_array(
-        self, cursors: Sequence[Cursor], before: int, after: int
-    ) -> Iterator[LineFormat]:
+    def _with_array(self, cursors: Sequence[Cursor], before: int, after: int) -> Iterator[Line]:
         """Lines with single tokens and an array, such as `k a[k]`."""
-        numbers = [(*one.numbers, *map(as_number, one.tokens[:before])) for one in cursors[:8]]
-        lengths = [len(one.tokens) - before - after for one in cursors[:8]]
+        numbers = [(*row.numbers, *map(as_number, row.tokens[:before])) for row in cursors]
+        lengths = [len(row.tokens) - before - after for row in cursors]
         self.steps += 4
-        for count in counts_from(numbers, self._largest) if max(lengths) else ():
-            if count.cost >= _RARE_COUNT:
+        if not max(lengths):
+            return
+        for count in counts_from(numbers, self._largest):
+            if cost_of_count(count) >= _RARE_COUNT:
                 break
-            if all(
-                count.value(own) == length for own, length in zip(numbers, lengths, strict=True)
-            ):
-                yield LineFormat(before, count, after)
+            pairs = zip(numbers, lengths, strict=True)
+            if all(value_of(count, known) == length for known, length in pairs):
+                yield line_of(len(cursors[0].numbers), before, count, after)
 
-    def _counts(self, cursors: Sequence[Cursor]) -> list[Count]:
+    def _counts(self, cursors: Sequence[Cursor]) -> Counts:
         return counts_from([cursor.numbers for cursor in cursors], self._largest)
 
     def _advance(self, part: Part, cursors: Sequence[Cursor]) -> tuple[Cursor, ...]:
         """The cursors after the part. Empty if it does not fit every sample, or reads no line."""
         moved = []
         for cursor in cursors:
-            seen: dict[Address, list[Seen]] = {}
+            seen: Evidence = {}
             after = advance(part, cursor, seen, (), None)
             self.steps += 1 + sum(map(len, seen.values()))
             if not after:
@@ -210,6 +211,51 @@ class _Search:
             moved.append(after)
         has_moved = any(new.line > old.line for new, old in zip(moved, cursors, strict=True))
         return tuple(moved) if has_moved else ()
+
+
+def _start_rows(state: _State, counts: Counts) -> Iterator[_State]:
+    for count in counts:
+        if cost_of_count(count):
+            break
+        pairs = [(value_of(count, cursor.numbers), cursor) for cursor in state.cursors]
+        inner = tuple(cursor for rows, cursor in pairs if rows)
+        if inner and all(0 <= 2 * rows <= cursor.left for rows, cursor in pairs):
+            yield state._replace(rows=Repeat("rows", count, ((),)), inner=inner)
+    if not state.block:
+        for sentinel in _sentinels(state.cursors):
+            rows = Repeat("rows", OPEN, ((),), sentinel=sentinel)
+            yield state._replace(rows=rows, inner=state.cursors)
+
+
+def _heights(count: Expression, cursors: Sequence[Cursor]) -> list[int]:
+    """The count's value in each sample. Empty if some sample has too few lines left."""
+    heights = []
+    for cursor in cursors:
+        height = value_of(count, cursor.numbers)
+        if not 0 <= height <= cursor.left:
+            return []
+        heights.append(height)
+    return heights
+
+
+def _gives_widths(count: Expression, cursors: Sequence[Cursor], widths: Sequence[int]) -> bool:
+    """An empty array has no line, so a count of 0 goes with any width."""
+    for cursor, width in zip(cursors, widths, strict=True):
+        if value_of(count, cursor.numbers) not in (width, 0):
+            return False
+    return True
+
+
+def _tagged_kinds(rows: Sequence[Cursor]) -> tuple[Block, ...]:
+    """Empty unless the first word of each line says how many tokens follow it."""
+    widths = {(row.tokens[0], len(row.tokens)) for row in rows}
+    tags = {tag for tag, _ in widths}
+    is_tagged = len(tags) == len(widths) <= _MOST_KINDS and len(rows) > len(widths)
+    if not is_tagged or len({width for _, width in widths}) < 2:
+        return ()
+    if not all(re.fullmatch(r"[0-6]|.*\D", tag) for tag in tags):
+        return ()
+    return tuple((tagged_line(tag, width),) for tag, width in sorted(widths))
 
 
 def _least_to_finish(state: _State) -> float:
@@ -223,12 +269,15 @@ def _least_to_finish(state: _State) -> float:
 
 def _run_length(cursor: Cursor) -> int:
     """How many lines from here have as many tokens as this one."""
+    width = len(cursor.tokens)
     lines = itertools.islice(cursor.sample.lines, cursor.line, None)
-    return sum(1 for _ in itertools.takewhile(lambda line: len(line) == len(cursor.tokens), lines))
+    return sum(1 for _ in itertools.takewhile(lambda line: len(line) == width, lines))
 
 
-def _sentinel(cursors: Sequence[Cursor]) -> tuple[str, ...]:
-    last = {tuple(cursor.sample.lines[-1]) for cursor in cursors}
-    words = {word.lower() for line in last for word in line}
-    is_usual = words in ({"0"}, {"-1"}, {"end"}, {"#"}, {"*"})
-    return last.pop() if is_usual and len(last) == 1 and all(one.left for one in cursors) else ()
+def _sentinels(cursors: Sequence[Cursor]) -> list[tuple[str, ...]]:
+    """No sentinel, and then the last line if every sample ends with the same usual one."""
+    last, *others = {tuple(cursor.sample.lines[-1]) for cursor in cursors}
+    is_usual = {word.lower() for word in last} in ({"0"}, {"-1"}, {"end"}, {"#"}, {"*"})
+    if is_usual and not others and all(cursor.left for cursor in cursors):
+        return [(), last]
+    return [()]
