@@ -8,6 +8,7 @@ import pytest
 
 from popzero.core.errors import UserError
 from popzero.spec.generate import generate
+from popzero.spec.notation import notation_of
 from popzero.spec.parse import parse_spec
 from popzero.spec.read import Strictness, misfit_of
 from popzero.spec.shapes import SHAPES
@@ -210,7 +211,7 @@ def test_every_shrunk_input_fits(text):
             tried.append(input)
             return chance.random() < 0.2
 
-        shrink(spec, generate(spec, seed, 4 + seed), fails, lambda: None)
+        shrink(spec, generate(spec, seed, 4 + seed), fails)
     assert len(tried) > 10
     for input in tried:
         check(text, input)
@@ -229,6 +230,21 @@ def test_the_reader_accepts_no_damaged_input_that_the_check_refuses(text):
     assert refused
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        *CHECKS,
+        r"""n:1..9?; blank; a[1..n]:{x,"y|z"}? w[n]:[\-a-c]{2..3?}; s:[.(]{4} once "("; 'a"'""",
+    ],
+)
+def test_a_printed_tree_means_what_was_typed(text):
+    typed = parse_spec(text)
+    printed = parse_spec(notation_of(typed.block))
+    assert notation_of(printed.block) == printed.text
+    assert printed.has_guesses == typed.has_guesses
+    assert all(generate(printed, size, size) == generate(typed, size, size) for size in range(20))
+
+
 def test_a_damaged_spec_is_refused_or_works():
     chance, worked = random.Random(1), 0
     for _ in range(1500):
@@ -238,7 +254,7 @@ def test_a_damaged_spec_is_refused_or_works():
         words[at : at + chance.randrange(3)] = chance.sample(others, chance.randrange(3))
         try:
             spec = parse_spec("".join(words))
-            if re.search(r"\d{4}|e\d+\.\.|\d\*\(|[\[{:]\d+e", spec.text):
+            if re.search(r"\d{4}|e\d+\.\.|\d\*\(|[\[{:(] ?\d+e", spec.text):
                 continue  # its smallest input may be large
             input = generate(spec, 1, 3)
         except UserError:

@@ -1,293 +1,270 @@
-"""Making a failing input smaller by editing its values. Only inputs that fit the spec are tried."""
+"""Making a failing input smaller: it is read into a tree's values, and those are edited.
 
+With a spec, only inputs that fit it are tried. With none, the trees are guessed from the input
+itself and only their format is kept to, so the caller's test must refuse invalid inputs.
+"""
+
+import itertools
+import math
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
+from popzero.spec import loose
+from popzero.spec.edits import Path, Removal, all_tokens, changed, repair, value_at
 from popzero.spec.expression import Impossible
 from popzero.spec.grammar import (
     Block,
-    Field,
     Letters,
-    Range,
-    Repeat,
     Spec,
+    Unstated,
     Values,
+    all_fields,
     as_input,
     fields_of,
     repeats_of,
 )
-from popzero.spec.graphs import DisjointSets
+from popzero.spec.guess import readings_of
 from popzero.spec.read import Misfit, Strictness, read_input
 
-Path = tuple[str | int, ...]  # the keys that lead from an input's values to one part of them
 _MOST_POSITIONS = 64  # above this, a size that is not a count is lowered like any other number
 
 
 def shrink(
-    spec: Spec, input: bytes, still_fails: Callable[[bytes], bool], on_step: Callable[[], None]
+    spec: Spec | None,
+    input: bytes,
+    still_fails: Callable[[bytes], bool],
+    on_step: Callable[[], None] = lambda: None,
 ) -> bytes:
     """Edit until no edit helps. `on_step` may raise, to end it early."""
-    shrinker, before = _Shrinker(spec, input, still_fails, on_step), None
-    while shrinker.input != before:
-        before = shrinker.input
-        shrinker.lower_counts(spec.block, ())
-        shrinker.lower_numbers()
-        shrinker.lower_letters()
-    return shrinker.input
+    smallest, before = _Smallest(input, still_fails, on_step), None
+    while smallest.input != before:
+        before = smallest.input
+        if spec:
+            editor = _Editor(spec, smallest, Strictness.ALL)
+            editor.lower_sizes()
+            editor.lower_tokens()
+        else:
+            _edit_by_guesses(smallest)
+    return smallest.input
 
 
-class _Shrinker:
+class _Smallest:
+    """The smallest failing input so far."""
+
     def __init__(
-        self,
-        spec: Spec,
-        input: bytes,
-        still_fails: Callable[[bytes], bool],
-        on_step: Callable[[], None],
+        self, input: bytes, still_fails: Callable[[bytes], bool], on_step: Callable[[], None]
     ) -> None:
-        self._spec, self._still_fails, self._on_step = spec, still_fails, on_step
-        self.input, self._values = input, read_input(spec, input, Strictness.ALL)
-        self._tried = {hash(input)}
+        self.input, self.still_fails, self.on_step = input, still_fails, on_step
+        self.tried = {hash(input)}
 
-    def lower_counts(self, block: Block, path: Path) -> None:
-        """For each count, try to remove half of its items, then a quarter, and so on."""
-        for name in (field.name for field in fields_of(block) if field.name in self._spec.sizes):
-            width = self._at((*path, name))
-            while width > 0 and (name in self._spec.counts or width <= _MOST_POSITIONS):
-                start = 0
-                while start < (count := self._at((*path, name))):
-                    span = range(start, min(start + width, count))
-                    if not any(
-                        self._try_without(block, path, _Removal(name, span, merges))
-                        for merges in (True, False)
-                    ):
-                        start += width
-                width = (width + 1) // 2 if width > 1 else 0
+
+def _edit_by_guesses(smallest: _Smallest) -> None:
+    """Stop at the first tree that helps, because a smaller input deserves a new guess.
+
+    Sizes come first in every tree: once the tokens are lowered, they no longer show the format.
+    """
+    before, editors = smallest.input, []
+    for spec in itertools.chain(readings_of(before), [loose.SPEC]):
+        try:
+            editors.append(_Editor(spec, smallest, Strictness.FORMAT))
+        except Misfit:
+            continue
+        editors[-1].lower_sizes()
+        if smallest.input != before:
+            return
+    for editor in editors:
+        editor.lower_tokens()
+        if smallest.input != before:
+            return
+
+
+class _Editor:
+    """The smallest input, as one spec reads it."""
+
+    def __init__(self, spec: Spec, smallest: _Smallest, strictness: Strictness) -> None:
+        self._spec, self._smallest, self._strictness = spec, smallest, strictness
+        self._values = read_input(spec, smallest.input, strictness)
+        self._clamped: set[str] = set()
+        if strictness is Strictness.ALL:
+            self._clamped = {field.name for field in all_fields(spec.block)}
+
+    def lower_sizes(self) -> None:
+        if self._spec is loose.SPEC:
+            self._drop_loose_tests()
+        self._lower_sizes(self._spec.block, ())
+
+    def lower_tokens(self) -> None:
+        self._lower_numbers()
+        for path, field in all_tokens(self._spec.block, self._values):
+            if isinstance(field.domain, Letters):
+                self._lower_letters(path, field.domain)
+            elif isinstance(field.domain, Unstated) and isinstance(self._at(path), str):
+                self._shorten(path)
+
+    def _lower_sizes(self, block: Block, path: Path) -> None:
+        sizes = [field.name for field in fields_of(block) if field.name in self._spec.sizes]
+        for name in sizes:
+            if name in self._spec.counts or self._at((*path, name)) <= _MOST_POSITIONS:
+                self._lower_size(block, path, name, sizes)
         for repeat in repeats_of(block):
             index = 0
             while index < len(rows := self._at((*path, repeat.name))):
-                self.lower_counts(repeat.kind_of(rows[index]), (*path, repeat.name, index))
+                self._lower_sizes(repeat.kind_of(rows[index]), (*path, repeat.name, index))
                 index += 1
 
-    def lower_numbers(self) -> None:
-        """Lower all numbers together, then each group of equal numbers, then each one alone."""
-        paths = [path for path, field in self._tokens(Range) if field.name not in self._spec.counts]
-        free = [
-            path
-            for path, field in self._tokens(Range)
-            if not field.domain.names and field.name not in self._spec.sizes
-        ]
-        ranks = sorted({0, *(abs(self._at(path)) for path in free)})
-        rank = {number: index for index, number in enumerate(ranks)}
-        self._try(
-            {path: rank[abs(one := self._at(path))] * (1 if one > 0 else -1) for path in free}
-        )
-        for group in (free, paths):
-            while self._try(
-                {path: int(self._at(path) / 2) for path in group if abs(self._at(path)) < 2**53}
-            ):
-                pass
-            self._try({path: self._at(path) - 1 for path in group if self._at(path) > 0})
-        equal = defaultdict(list)
-        for path in paths:
-            equal[self._at(path)].append(path)
-        for group in (
-            *(same for same in equal.values() if len(same) > 1),
-            *([one] for one in paths),
-        ):
-            self._lower(group)
+    def _lower_size(self, block: Block, path: Path, name: str, sizes: Sequence[str]) -> None:
+        def try_without(span: range) -> bool:
+            edits = self._removals(block, path, name, sizes, span)
+            return any(self._keep_if_it_fails(values, self._clamped) for values in edits)
 
-    def lower_letters(self) -> None:
-        for path, field in self._tokens(Letters):
-            assert isinstance(field.domain, Letters)
-            first, kept = field.domain.usual[0], field.domain.usual[0] + field.domain.once
-            for at in reversed(range(len(self._at(path)) if field.domain.shortest else 0)):
-                self._try({path: self._at(path)[:at] + self._at(path)[at + 1 :]})
-            for letter in sorted(set(self._at(path)) - set(kept)):
-                for lower in field.domain.usual[:3].partition(letter)[0]:
-                    self._try({path: self._at(path).replace(letter, lower)})
-            for at in range(len(self._at(path))):
-                if (string := self._at(path))[at] not in kept:
-                    self._try({path: string[:at] + first + string[at + 1 :]})
+        _cut(lambda: self._at((*path, name)), try_without)
+
+    def _removals(
+        self, block: Block, path: Path, name: str, sizes: Sequence[str], span: range
+    ) -> Iterator[Values]:
+        """The ways to remove these positions from what a size counts or bounds."""
+        removal = Removal(self._spec, name, span)
+        if self._spec is loose.SPEC:
+            for counter in loose.likely_counters(self._values, path, span):
+                yield self._without(block, path, [removal], counter, by=len(span))
+        else:
+            yield self._without(block, path, [removal._replace(merges=True)])
+        yield self._without(block, path, [removal])
+        # Sizes that are equal may have to stay so, as the sides of a square do.
+        equal = [size for size in sizes if self._at((*path, size)) == self._at((*path, name))]
+        if len(equal) > 1 and self._strictness is Strictness.FORMAT:
+            removals = [Removal(self._spec, size, span, merges=True) for size in equal]
+            yield self._without(block, path, removals)
+
+    def _without(
+        self, block: Block, path: Path, removals: Sequence[Removal], lowered: Path = (), by: int = 0
+    ) -> Values:
+        values = changed(self._values, {lowered: self._at(lowered) - by} if lowered else {})
+        for removal in removals:
+            removal.apply(block, value_at(values, path))
+        return values
+
+    def _drop_loose_tests(self) -> None:
+        row = 1
+        while row < self._values[loose.HEIGHT]:
+            for span in loose.likely_tests(self._values, row):
+                removal = Removal(self._spec, loose.HEIGHT, span)
+                values = self._without(self._spec.block, (), [removal], loose.FIRST_TOKEN, by=1)
+                if self._keep_if_it_fails(values, self._clamped):
+                    break
+            else:
+                row += 1
+
+    def _lower_numbers(self) -> None:
+        """Lower all numbers together, then each group of equal numbers, then each one alone."""
+        numbers, free = [], []
+        for path, field in all_tokens(self._spec.block, self._values):
+            if isinstance(self._at(path), int) and field.name not in self._spec.counts:
+                numbers.append(path)
+                if not field.domain.names and field.name not in self._spec.sizes:
+                    free.append(path)
+        self._try(self._ranked(free))
+        for paths in (free, numbers):
+            while self._try({path: _halved(self._at(path)) for path in paths}):
+                pass
+            self._try({path: self._at(path) - 1 for path in paths if self._at(path) > 0})
+        equal = defaultdict(list)
+        for path in numbers:
+            equal[self._at(path)].append(path)
+        for paths in equal.values():
+            if len(paths) > 1:
+                self._lower(paths)
+        for path in numbers:
+            self._lower([path])
+
+    def _ranked(self, paths: Sequence[Path]) -> dict[Path, int]:
+        """The smallest numbers that compare as these do."""
+        ranks = {}
+        for rank, number in enumerate(sorted({0, *(abs(self._at(path)) for path in paths)})):
+            ranks[number], ranks[-number] = rank, -rank
+        return {path: ranks[self._at(path)] for path in paths}
 
     def _lower(self, paths: Sequence[Path]) -> None:
         """Try 0, 1, 2 and 3, and then move towards zero by bisection."""
-        if self._try(dict.fromkeys(paths, 0)):
-            return
-        sign, passes = (1 if self._at(paths[0]) > 0 else -1), 0
-        for small in (1, 2, 3):
-            if small < abs(self._at(paths[0])) + (sign < 0) and self._try(
-                dict.fromkeys(paths, small)
-            ):
+        number = self._at(paths[0])
+        for small in (0, 1, 2, 3):
+            if (small < number or small <= -number) and self._try(dict.fromkeys(paths, small)):
                 return
+        sign, passes = (1 if number > 0 else -1), 0
         while (fails := abs(self._at(paths[0]))) - passes > 1:
-            middle = (passes + fails) // 2
+            # The threshold is usually small, so bounds that are far apart get their geometric mean.
+            middle = math.isqrt(passes * fails) if fails > 4 * passes else (passes + fails) // 2
+            middle = max(middle, passes + 1)
             if not self._try(dict.fromkeys(paths, sign * middle)):
                 passes = middle
 
-    def _tokens(self, domain: type) -> list[tuple[Path, Field]]:
-        found = _tokens(self._spec.block, self._values, ())
-        return [(path, field) for path, field in found if isinstance(field.domain, domain)]
+    def _lower_letters(self, path: Path, domain: Letters) -> None:
+        if domain.shortest:
+            self._shorten(path)
+        first, kept = domain.usual[0], domain.usual[0] + domain.once
+        for letter in sorted(set(self._at(path)) - set(kept)):
+            for lower in domain.usual[:3].partition(letter)[0]:
+                self._try({path: self._at(path).replace(letter, lower)})
+        for at in range(len(self._at(path))):
+            string = self._at(path)
+            if string[at : at + 1] not in kept:
+                self._try({path: string[:at] + first + string[at + 1 :]})
+
+    def _shorten(self, path: Path) -> None:
+        """A word with no domain may turn into a number as it loses letters."""
+
+        def try_without(span: range) -> bool:
+            word = str(self._at(path))
+            shorter = word[: span.start] + word[span.stop :]
+            return bool(shorter) and self._try({path: shorter})
+
+        _cut(lambda: len(str(self._at(path))), try_without)
 
     def _at(self, path: Path) -> Any:
-        return _at(self._values, path)
+        return value_at(self._values, path)
 
     def _try(self, changes: dict[Path, Any]) -> bool:
-        values = _copy(self._values)
-        for path, value in changes.items():
-            _at(values, path[:-1])[path[-1]] = value
-        return self._keep_if_it_fails(values, may_cut=False)
+        """The counts stay as they are, so that every path stays valid."""
+        values = changed(self._values, changes)
+        return self._keep_if_it_fails(values, self._clamped - self._spec.counts)
 
-    def _try_without(self, block: Block, path: Path, removal: "_Removal") -> bool:
-        values = _copy(self._values)
-        scope = _at(values, path)
-        scope[removal.name] -= len(removal.span)
-        removal.apply(block, scope, self._spec)
-        return self._keep_if_it_fails(values, may_cut=True)
-
-    def _keep_if_it_fails(self, values: Values, may_cut: bool) -> bool:
-        self._on_step()
+    def _keep_if_it_fails(self, values: Values, clamped: set[str]) -> bool:
+        smallest, block = self._smallest, self._spec.block
+        smallest.on_step()
         try:
-            _repair(self._spec.block, values, {}, frozenset() if may_cut else self._spec.counts)
-            input = as_input(self._spec.block, values)
-            if hash(input) in self._tried or len(input) > len(self.input):
+            repair(block, values, {}, clamped)
+            input = as_input(block, values)
+            if hash(input) in smallest.tried or _size(input) > _size(smallest.input):
                 return False
-            self._tried.add(hash(input))
-            values = read_input(self._spec, input, Strictness.ALL)
+            values = read_input(self._spec, input, self._strictness)
         except (Impossible, Misfit):
             return False
-        if not self._still_fails(input):
+        if as_input(block, values) != input:  # a row became a blank line, and is no longer read
             return False
-        self.input, self._values = input, values
+        smallest.tried.add(hash(input))
+        if not smallest.still_fails(input):
+            return False
+        smallest.input, self._values = input, values
         return True
 
 
-class _Removal(NamedTuple):
-    """Removes some positions from everything that one name counts or bounds."""
-
-    name: str
-    span: range  # counted from 0
-    merges: bool  # indices move down and edges are contracted; otherwise edges are deleted
-
-    def apply(self, block: Block, values: Values, spec: Spec) -> None:
-        for field in fields_of(block):
-            items = values[field.name] if field.length else [values[field.name]]
-            if field.length and self.name in field.length.names:
-                items = self._without(items)
-            if self.name in field.domain.names and isinstance(field.domain, Letters):
-                items = [self._without(item) for item in items]
-            elif (
-                self.name in field.domain.names
-                and self.merges
-                and field.name not in spec.counts
-                and "perm" not in field.rules
-            ):
-                assert isinstance(field.domain, Range)
-                first = 1 if field.domain.low.names else field.domain.low.value({})
-                items = [first + self._moved(item - first) for item in items]
-            values[field.name] = items if field.length else items[0]
-        for repeat in repeats_of(block):
-            if (
-                repeat.vertices
-                and self.name in repeat.vertices.names
-                and not repeat.vertices.low.names
-            ):
-                values[repeat.name] = self._without_vertices(repeat, values[repeat.name])
-                if repeat.rows.name in values and repeat.rows.name != self.name:
-                    values[repeat.rows.name] = len(values[repeat.name])
-                continue
-            if self.name in repeat.rows.names:
-                values[repeat.name] = self._without(values[repeat.name])
-            for row in values[repeat.name]:
-                self.apply(repeat.kind_of(row), row, spec)
-
-    def _without(self, items: Any) -> Any:
-        """A list of n-1 items loses as many items as a list of n."""
-        start = max(min(self.span.start, len(items) - len(self.span)), 0)
-        return items[:start] + items[start + len(self.span) :]
-
-    def _moved(self, index: int) -> int:
-        return (
-            index
-            if index < self.span.start
-            else max(index - len(self.span), self.span.start - 1, 0)
-        )
-
-    def _without_vertices(self, repeat: Repeat, rows: list[Values]) -> list[Values]:
-        assert repeat.vertices
-        first = repeat.vertices.low.value({})
-        u, v = (field.name for field in repeat.columns[:2])
-        merged, kept = DisjointSets(), {}
-        for row in rows if self.merges else ():
-            ends = sorted(
-                (merged.find(row[end] - first) for end in (u, v)), key=self.span.__contains__
-            )
-            if ends[1] in self.span:
-                merged.join(*ends)
-        for index, row in enumerate(rows):
-            ends = [merged.find(row[end] - first) for end in (u, v)]
-            if ends[0] != ends[1] and not any(end in self.span for end in ends):
-                ends = [first + self._moved(end) for end in ends]
-                row[u], row[v] = sorted(ends) if "ordered" in repeat.rules else ends
-                edge = (row[u], row[v]) if "directed" in repeat.rules else frozenset(ends)
-                kept[index if "multi" in repeat.rules else edge] = row
-        return list(kept.values())
+def _cut(length: Callable[[], int], try_without: Callable[[range], bool]) -> None:
+    """Try to remove all of a sequence, then each half, then each quarter, and so on."""
+    width = length()
+    while width > 0:
+        start = 0
+        while start < (end := length()):
+            if not try_without(range(start, min(start + width, end))):
+                start += width
+        width = (width + 1) // 2 if width > 1 else 0
 
 
-def _repair(block: Block, values: Values, names: Values, fixed: frozenset[str]) -> None:
-    """Bring each value into its range, cut what is too long, and re-rank permutations."""
-    for part in block:
-        if isinstance(part, Repeat):
-            rows = values[part.name] = values[part.name][: max(part.rows.value(names), 0)]
-            for field in part.columns:
-                if "perm" in field.rules:
-                    for row, rank in zip(
-                        rows, _ranks([row[field.name] for row in rows], field, names), strict=True
-                    ):
-                        row[field.name] = rank
-            for row in rows:
-                _repair(part.kind_of(row), row, names, fixed)
-            continue
-        for field in part.fields:
-            value = values[field.name]
-            items = value[: max(field.length.value(names), 0)] if field.length else [value]
-            if field.length and "perm" in field.rules:
-                items = _ranks(items, field, names)
-            elif isinstance(field.domain, Range) and field.name not in fixed:
-                low, high = field.domain.bounds(names)
-                items = [max(low, min(high, item)) for item in items]
-            elif isinstance(field.domain, Letters):
-                items = [item[: field.domain.length.value(names)] for item in items]
-            values[field.name] = names[field.name] = items if field.length else items[0]
+def _size(input: bytes) -> tuple[int, bytes]:
+    """The digits break ties, so that shrinking cannot wander among permutations."""
+    return len(input), re.sub(rb"\D+", b"", input)
 
 
-def _ranks(items: list[int], field: Field, names: Values) -> list[int]:
-    assert isinstance(field.domain, Range)
-    order = sorted(range(len(items)), key=items.__getitem__)
-    rank = {index: rank for rank, index in enumerate(order, field.domain.low.value(names))}
-    return [rank[index] for index in range(len(items))]
-
-
-def _tokens(block: Block, values: Values, path: Path) -> Iterator[tuple[Path, Field]]:
-    for field in fields_of(block):
-        if field.length:
-            yield from (((*path, field.name, at), field) for at in range(len(values[field.name])))
-        else:
-            yield (*path, field.name), field
-    for repeat in repeats_of(block):
-        for index, row in enumerate(values[repeat.name]):
-            yield from _tokens(repeat.kind_of(row), row, (*path, repeat.name, index))
-
-
-def _at(values: Any, path: Path) -> Any:
-    for key in path:
-        values = values[key]
-    return values
-
-
-def _copy(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {name: _copy(item) for name, item in value.items()}
-    if isinstance(value, list):
-        return [_copy(row) for row in value] if value and isinstance(value[0], dict) else value[:]
-    return value
+def _halved(number: int) -> int:
+    return number // 2 if number > 0 else -(-number // 2)

@@ -1,4 +1,4 @@
-"""Shrinking a failure: first by smaller sizes, and then by editing its values or its text."""
+"""Shrinking a failure: first by smaller sizes, and then by editing its values."""
 
 import itertools
 import time
@@ -7,9 +7,8 @@ from popzero.core.errors import JudgeError
 from popzero.core.model import GeneratorArgs, Verdict
 from popzero.judge.worker import Worker
 from popzero.spec.read import Strictness, misfit_of
-from popzero.spec.shrink import shrink as shrink_by_spec
+from popzero.spec.shrink import shrink
 from popzero.stress import sizes
-from popzero.stress.shrink_text import is_smaller, shrink
 from popzero.stress.state import StressState, TestedInput
 from popzero.stress.tester import Tester, failure_kind
 
@@ -40,9 +39,9 @@ class Shrinker:
         self._search_sizes(args, until=2 / 3 if has_validator or spec else 1)
         try:
             if spec and not misfit_of(spec, self._smallest, Strictness.ALL):
-                shrink_by_spec(spec, self._smallest, self._still_fails, self._check_time)
+                shrink(spec, self._smallest, self._still_fails, self._check_time)
             elif has_validator:
-                shrink(self._smallest, self._still_fails)
+                shrink(None, self._smallest, self._still_fails, self._check_time)
         except _OutOfTime:
             return False
         return self._share() < 1
@@ -55,8 +54,9 @@ class Shrinker:
                 input = self._tester.generate(smaller, worker)
             except JudgeError:
                 return None
+            is_earlier = len(input) == len(self._smallest) and input < self._smallest
             is_better = len(input) < len(self._smallest) or (
-                smaller.size < args.size and is_smaller(input, self._smallest)
+                smaller.size < args.size and is_earlier
             )
             if not is_better or hash(input) in seen:
                 return None

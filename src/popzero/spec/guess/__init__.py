@@ -8,7 +8,7 @@ from popzero.spec.generate import generate
 from popzero.spec.grammar import Block, Spec, all_fields, with_node
 from popzero.spec.guess.describe import Doubt, describe
 from popzero.spec.guess.fit import sample_of
-from popzero.spec.guess.search import MOST_STEPS, find_formats
+from popzero.spec.guess.search import find_formats
 from popzero.spec.notation import notation_of
 from popzero.spec.parse import parse_spec
 from popzero.spec.read import misfit_of
@@ -16,7 +16,7 @@ from popzero.spec.read import misfit_of
 _MOST_GUESSES, _MOST_FORMATS = 4, 8
 _CLOSE = 0.6  # another guess within this cost of the best is shown to the user
 _MOST_SAMPLES, _MOST_LINES, _MOST_TOKENS = 12, 600, 6000  # but the smallest input is always used
-_STEPS_PER_LINE = 10
+_QUICK_STEPS, _STEPS_PER_LINE = 3000, 10  # the shrinker asks again whenever its input changes
 _MOST_FIELDS = 1000  # describing a format takes time that grows with the square of this
 
 
@@ -66,7 +66,7 @@ def readings_of(input: bytes) -> Iterator[Spec]:
     sample = sample_of(input)
     if not sample.lines:
         return
-    formats = find_formats([sample], MOST_STEPS + _STEPS_PER_LINE * len(sample.lines))
+    formats = find_formats([sample], _QUICK_STEPS + _STEPS_PER_LINE * len(sample.lines))
     for _, format in formats[:_MOST_FORMATS]:
         if len(all_fields(format)) > _MOST_FIELDS:
             continue

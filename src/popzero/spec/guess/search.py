@@ -27,7 +27,7 @@ from popzero.spec.guess.fit import (
 )
 from popzero.spec.read import as_number
 
-MOST_STEPS = 50_000  # about half a second; a deadline would make guesses differ between runs
+_MOST_STEPS = 50_000  # about half a second; a deadline would make guesses differ between runs
 _RIVAL_MARGIN = 2.0  # a format that costs this much more than the best is dropped
 _MOST_COST = 36.0
 _MOST_WAYS, _MOST_WAYS_IN_ROWS = 6, 200
@@ -58,7 +58,7 @@ class _State(NamedTuple):
         return _State((*self.block, part), cursors, self.cost_of_block + cost_of(part))
 
 
-def find_formats(samples: Sequence[Sample], most_steps: int = MOST_STEPS) -> list[Format]:
+def find_formats(samples: Sequence[Sample], most_steps: int = _MOST_STEPS) -> list[Format]:
     """The best format, and then those that are almost as good."""
     search, order = _Search(samples), itertools.count()
     queue = [(0.0, 0, _State((), tuple(map(Cursor, samples))))]

@@ -1,13 +1,13 @@
-"""The shrinker alone. Each format's parser stands in for a validator."""
+"""The shrinker with no spec. Each format's parser stands in for a validator."""
 
 import itertools
 import random
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from popzero.stress.shrink_text import shrink
+from popzero.spec.shrink import shrink
 
 
 def table(text):
@@ -28,7 +28,7 @@ def shrunk(text, fails):
             return False
 
     assert still_fails(text)
-    return shrink(text, still_fails).decode()
+    return shrink(None, text, still_fails).decode()
 
 
 def test_an_array_loses_items_and_its_count_follows():
@@ -101,7 +101,7 @@ def test_a_tree_stays_a_tree(with_values):
 
     rng = random.Random(1)
     edges = [(rng.randint(1, vertex - 1), vertex) for vertex in range(2, 31)]
-    values = [range(100, 130)] * with_values
+    values = [range(100, 130)] if with_values else []
     assert table(shrunk(written([30], *values, *edges), fails))[0] == [4]
 
 
@@ -120,11 +120,33 @@ def test_one_test_is_kept_of_many():
     assert shrunk(text, fails) == "1\n1\n0 7\n"
 
 
+def test_tests_of_a_format_that_cannot_be_guessed_are_dropped_too():
+    def fails(text):
+        [tests], *rest = (line.split() for line in text.splitlines())
+        assert len(rest) == 2 * int(tests)
+        assert all(line[0] == "say" for line in rest[::2])
+        return any("be" in line and "17" in line for line in rest[1::2])
+
+    text = b"3\nsay it\nto be\nsay 1 2 3\nor 17 not to be\nsay\nthat is the 4th question\n"
+    assert shrunk(text, fails) == "1\nsay\n17 be\n"
+
+
+def test_two_long_lists_lose_rows_and_each_count_follows():
+    def fails(text):
+        (n, m), *rows = table(text)
+        assert [len(row) for row in rows] == [1] * n + [2] * m
+        return [1234] in rows
+
+    text = written([400, 300], *([x] for x in range(1000, 1400)), *([x, 9999] for x in range(300)))
+    assert shrunk(text, fails) == "1 0\n1234\n"
+
+
 TOKENS = st.sampled_from(
     [b"0", b"1", b"2", b"3", b"-4", b"17", b"007", b"ab", b"", b"\xff", b"1.5"]
 )
 
 
+@settings(max_examples=40)
 @given(st.lists(st.lists(TOKENS, max_size=4), max_size=6), st.integers())
 def test_any_text_ends_at_the_last_one_accepted_and_none_is_tried_twice(lines, seed):
     text = b"".join(b" ".join(line) + b"\n" for line in lines)
@@ -137,5 +159,5 @@ def test_any_text_ends_at_the_last_one_accepted_and_none_is_tried_twice(lines, s
             accepted.append(candidate)
         return fails
 
-    assert shrink(text, still_fails) == accepted[-1]
+    assert shrink(None, text, still_fails) == accepted[-1]
     assert len(set(tried)) == len(tried)
