@@ -153,7 +153,14 @@ def test_a_seed_and_a_size_give_one_input(project):
 
 @pytest.mark.parametrize("name", ["brute", "slow", "naive", "a_brute", "brute_a"])
 def test_a_neighbour_is_the_reference(project, name):
-    folder(project, "print(max(a[:4]))", b_brute="print(0)", **{name: "print(max(a))"})
+    """The spec allows one input, so that there is nothing to search or to shrink."""
+    folder(project, "print(0)", b_brute="print(0)", **{name: "print(max(a))"})
+    found = stress(project, "--spec", "n:1..1; a[n]:2..2", "--json").json
+    assert (found["input"], found["expected"]) == ("1\n2\n", "2\n")
+
+
+def test_a_finding_from_the_samples_is_the_smallest(project):
+    folder(project, "print(max(a[:4]))", brute="print(max(a))")
     found = stress(project, "--json").json
     assert (found["input"], found["expected"]) == ("5\n1 1 1 1 2\n", "2\n")
 
@@ -260,12 +267,12 @@ def test_slowest_names_the_shape_that_hurt(project, name, source, spec, shape):
 
 def test_a_generator_gets_its_own_arguments(project):
     generator = "import sys; assert sys.argv[1] == '-n'; print(sys.argv[2]); print(sys.argv[3][2:])"
-    folder(project, "print(max(a) + (n > 3))", brute="print(max(a))").write({"m ake.py": generator})
+    folder(project, "print(max(a) + (n > 1))", brute="print(max(a))").write({"m ake.py": generator})
     finished = stress(project, "--generator", "'m ake.py' -n {size} --{seed}")
     assert (finished.status, "`m ake.py -n " in finished.words) == (1, True)
     stress(project, "--generator", "a.py {sise}").refused("{sise}", "{size}")
     project.write({"problem.toml": """generator = "'m ake.py' -n {size} --{seed}" """})
-    assert stress(project, "--json").json["input"].startswith("4\n")
+    assert stress(project, "--json").json["input"].startswith("2\n")
 
 
 def test_generate_entries_and_scale_take_the_spec(project):

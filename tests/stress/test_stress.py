@@ -63,11 +63,10 @@ def test_pawn_exit_gives_a_few_cells(project):
 
 def test_the_finding_is_the_same_for_any_workers_and_the_printed_command_repeats_it(project):
     files = {"a.py": wrong_if("size > 1 and value % 5 == 0")}
-    alone, together = (stress(project, files, "--json", jobs=jobs).json for jobs in (1, 3))
-    assert alone == together
+    alone = stress(project, files, "--json").json
     assert alone["input"].split()[0] == "2"
     command = stress(project, files).out.partition("reproduce: popzero ")[2].splitlines()[0]
-    assert project.popzero(*shlex.split(command), "--json").json == alone
+    assert project.popzero(*shlex.split(command), "-j", 3, "--json").json == alone
 
 
 def test_the_time_budget_ends_a_search(project):

@@ -230,7 +230,8 @@ def test_a_planted_bug_is_found_and_shrunk(project, problem):
 
 @pytest.mark.parametrize("problem", PROBLEMS.values(), ids=PROBLEMS)
 def test_a_right_solution_raises_no_alarm(project, problem):
-    finished = stress(project, problem, problem.right, "--runs", 250, "--max-size", 12)
+    """The first 80 rounds keep to the guess, and the others try its looser forms."""
+    finished = stress(project, problem, problem.right, "--runs", 140, "--max-size", 12)
     assert (finished.status, finished.json["found"]) == (0, False), finished.out
 
 

@@ -1,6 +1,6 @@
 """Bugs of the usual kinds, planted in correct solutions, must be found and shrunk.
 
-No generator here prints a small input, so it is the editing of the text that is tested.
+No generator here prints a small input, so it is shrinking with no spec that is tested.
 """
 
 import subprocess
