@@ -138,9 +138,7 @@ class Engine:
 
     def _prepared(self, solutions: Sequence[Solution]) -> list[Solution]:
         options = self._options
-        is_local = options.local or (
-            options.debug and self._workspace.settings.get("debug_is_local", False)
-        )
+        is_local = options.local or self._workspace.implies_local(options.debug)
         only_records = bool(options.save_baseline and not options.baseline)
         return [
             solution._replace(

@@ -1,5 +1,8 @@
 """A problem's spec: the one that is given, checked against its inputs, or a guess from them."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from popzero.core.errors import UserError
 from popzero.core.model import Problem
 from popzero.judge.testdata import stored_inputs
@@ -12,6 +15,23 @@ from popzero.spec.read import Strictness, misfit_of
 EXAMPLE = "n:1..2e5; a[n]:1..1e9"
 _MOST_BYTES = 200_000  # a larger input would take long to read, and add little
 _MOST_CHECKED = 30
+
+
+class ChosenSpec(NamedTuple):
+    text: str  # empty if there is none, and none can be guessed
+    is_guessed: bool = False
+    rivals: Sequence[str] = ()  # other guesses that fit the inputs about as well
+
+
+def spec_for(problem: Problem) -> ChosenSpec:
+    if problem.generation.spec:
+        return ChosenSpec(problem.generation.spec)
+    guesses = guesses_for(problem)
+    if not guesses:
+        return ChosenSpec("")
+    return ChosenSpec(
+        guesses[0].spec, True, [guess.spec for guess in guesses[1:] if guess.is_close]
+    )
 
 
 def checked_spec(problem: Problem) -> tuple[Spec, str]:

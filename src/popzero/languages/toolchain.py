@@ -31,7 +31,7 @@ class Toolchain(NamedTuple):
     local_macros: tuple[str, ...] = ()  # `--local` defines these
     headers: Cache | None = None  # for precompiled headers, which all the user's projects share
     precompiles_in_background: bool = True
-    open_project: "Callable[[Path], Toolchain] | None" = None
+    open_project: Callable[[Path], "Toolchain"] | None = None
 
     def of(self, problem: Problem) -> "Toolchain":
         """A problem in another project is built with that project's libraries and languages."""

@@ -7,6 +7,10 @@ from popzero.core.cache import Cache
 from popzero.core.errors import UserError
 from popzero.core.hashing import short_hash
 from popzero.core.model import FileIO, Problem, Solution, Verdict
+from popzero.judge.engine import Engine, RunOptions
+from popzero.judge.events import Listener
+from popzero.judge.outcome import Outcome
+from popzero.judge.scheduler import core_count
 from popzero.languages.bundling import Bundle, BundlePlan, JudgeDemands, NamedBundle
 from popzero.languages.bundling.make import make_bundle
 from popzero.languages.family import bundler_of
@@ -18,6 +22,9 @@ from popzero.online.model import Upload
 from popzero.online.profile import Profile, as_on
 from popzero.online.table import OnlineJudge, configured
 from popzero.problems.config.settings import Settings
+from popzero.problems.config.workspace import Workspace
+from popzero.problems.targets.cases import require_cases
+from popzero.problems.targets.found import Found
 
 
 class Submission(NamedTuple):
@@ -29,6 +36,20 @@ class Submission(NamedTuple):
     warnings: tuple[str, ...]
     errors: tuple[str, ...]  # why the judge would refuse it, even if it passes here
     named_files: str = ""  # those that its source names, and that this judge does not give it
+
+    def judged_here(self, workspace: Workspace, listener: Listener) -> Outcome:
+        """Judge the very file that would be sent, built as its judge would build it."""
+        require_cases([self.bundled])
+        workspace = workspace._replace(toolchain=self.toolchain)
+        with Engine(workspace, RunOptions(jobs=core_count()), listener) as engine:
+            return engine.judge(Found([self.bundled], []))
+
+    def objections(self, has_passed: bool) -> list[str]:
+        """Why it is not ready to send, apart from the verdicts that it got here."""
+        if has_passed or not self.named_files:
+            return list(self.errors)
+        files = f"it opens {self.named_files}, but {self.destination.title} uses stdin and stdout"
+        return [files, *self.errors]
 
 
 def prepare_submission(

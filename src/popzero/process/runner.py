@@ -48,7 +48,7 @@ class RunResult(NamedTuple):
     cpu_s: float
     wall_s: float
     memory_mib: float
-    exceeded: "protocol.LimitExceeded | None"
+    exceeded: str | None  # the limit that stopped it, as `protocol` names it
     memory_is_bound: bool = False
     bytes_read: int = 0  # of its stdin
 

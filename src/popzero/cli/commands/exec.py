@@ -42,7 +42,7 @@ def execute(options: Options, context: Context) -> int:
     resolver = context.resolver(cases=options.cases, python=options.python)
     solution, case = resolver.one_with_case(options.target, options.case)
     debug = options.debug or bool(re.search(r"gdb|lldb", options.debugger or ""))
-    local = options.local or (debug and resolver.workspace.settings.get("debug_is_local", False))
+    local = options.local or resolver.workspace.implies_local(debug)
     with Scheduler(resolver.workspace.toolchain) as scheduler:
         try:
             program = scheduler.worker.build_solution(solution._replace(debug=debug, local=local))

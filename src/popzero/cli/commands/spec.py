@@ -23,7 +23,7 @@ from popzero.core.errors import UserError
 from popzero.core.files import relative, shown
 from popzero.core.model import Problem
 from popzero.edit.save_spec import save_spec
-from popzero.judge.problem_spec import checked_spec, guesses_for, why_no_guess
+from popzero.judge.problem_spec import ChosenSpec, checked_spec, spec_for, why_no_guess
 from popzero.report.run_json import FORMAT, Document
 from popzero.spec.generate import generate
 from popzero.spec.grammar import Spec
@@ -63,15 +63,12 @@ class Options(NamedTuple):
 def execute(options: Options, context: Context) -> int:
     require_modes(options, seed="generate", size="generate", shape="generate")
     problem = _problem(options, context)
-    text = problem.generation.spec if problem else options.spec
-    guesses = guesses_for(problem) if problem and not text else []
-    rivals = [guess.spec for guess in guesses[1:] if guess.is_close]
-    text = text or next((guess.spec for guess in guesses), None)
+    text, is_guessed, rivals = spec_for(problem) if problem else ChosenSpec(options.spec or "")
     document: Document = {
         "format": FORMAT,
-        "spec": text,
-        "guessed": bool(guesses),
-        "rivals": rivals,
+        "spec": text or None,
+        "guessed": is_guessed,
+        "rivals": list(rivals),
     }
     if not text:
         assert problem
@@ -82,16 +79,16 @@ def execute(options: Options, context: Context) -> int:
     spec = parse_spec(text)
     if options.check:
         return _check(spec, options, document)
-    if guesses and options.generate:
+    if is_guessed and options.generate:
         console.warn(f"guessed spec: {text}")
     if options.generate:
         return _generate(spec, options, document)
-    if problem and not guesses and (outside := checked_spec(problem)[1]):
+    if problem and not is_guessed and (outside := checked_spec(problem)[1]):
         raise UserError(outside)
     generate(spec, 1, 1)  # it raises if no input can fit
     if not options.json:
         console.say(text)
-    if guesses and not options.json:
+    if is_guessed and not options.json:
         console.warn("this is a guess from the inputs; check each part that is marked with ?")
         for rival in rivals:
             console.warn(f"this fits them too: {rival}")

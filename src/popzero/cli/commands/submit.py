@@ -20,8 +20,6 @@ from popzero.cli.options import Judging, Shared, flag, option, port_number
 from popzero.cli.views import Detail, RunView, tell_of_errors
 from popzero.core.errors import UserError
 from popzero.core.files import shown
-from popzero.judge.engine import Engine, RunOptions
-from popzero.judge.scheduler import core_count
 from popzero.online import desktop
 from popzero.online.account import account_for, how_to_log_in
 from popzero.online.destination import Destination, find_destination
@@ -31,8 +29,6 @@ from popzero.online.prepare import Submission, prepare_submission
 from popzero.online.send import submit
 from popzero.problems.config import values
 from popzero.problems.config.workspace import Workspace
-from popzero.problems.targets.cases import require_cases
-from popzero.problems.targets.found import Found
 from popzero.report import submission as report
 from popzero.report.text import clip
 
@@ -67,12 +63,8 @@ def execute(options: Options, context: Context) -> int:
     submission = prepare_submission(solution, destination, workspace.toolchain, options.small)
     status = _judge_here(submission, workspace, options, context)
     path = submission.bundled.path
-    if status and submission.named_files:
-        console.warn(
-            f"it opens {submission.named_files}, but {destination.title} uses stdin and stdout"
-        )
-    for error in submission.errors:
-        console.warn(error)
+    for objection in submission.objections(has_passed=not status):
+        console.warn(objection)
         status = max(status, 1)
     for warning in submission.warnings:
         console.warn(f"warning: {warning}")
@@ -102,12 +94,9 @@ def execute(options: Options, context: Context) -> int:
 def _judge_here(
     submission: Submission, workspace: Workspace, options: Options, context: Context
 ) -> int:
-    workspace = workspace._replace(toolchain=submission.toolchain)
     try:
-        require_cases([submission.bundled])
-        view = RunView(Hints(context, options.judging), Detail())
-        with view, Engine(workspace, RunOptions(jobs=core_count()), view) as engine:
-            outcome = engine.judge(Found([submission.bundled], []))
+        with RunView(Hints(context, options.judging), Detail()) as view:
+            outcome = submission.judged_here(workspace, view)
             view.finish(outcome)
         tell_of_errors(outcome)
         return outcome.status

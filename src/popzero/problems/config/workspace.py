@@ -36,6 +36,9 @@ class Workspace(NamedTuple):
     def settings_file(self) -> Path:
         return self.settings_folder / "pyproject.toml"
 
+    def implies_local(self, is_debug: bool) -> bool:
+        return is_debug and bool(self.settings.get("debug_is_local"))
+
     def path_of(self, word: str) -> Path:
         """The file that the user means by a path that they typed."""
         return Path(os.path.abspath(self.start / word))
