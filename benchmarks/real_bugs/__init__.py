@@ -1,0 +1,1 @@
+"""How often `stress` finds a real bug, and how often it accuses a right solution."""
