@@ -1,6 +1,7 @@
 """A baseline forgives only the failures that it recorded."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -28,7 +29,7 @@ def old(project, recorded):
 
 def test_the_file_is_small_sorted_and_the_same_every_time(old):
     text = (old.root / "base.json").read_text()
-    assert text.splitlines()[1] == '  "bad/sol.py": {"1": "AC", "2": "WA"},'
+    assert re.fullmatch(r'  "bad/sol.py": {"1": "AC", "2": "WA \w{12}"},', text.splitlines()[1])
     assert (json.loads(text)["format"], len(text.splitlines())) == (1, 4)
     for words in ([], ["good"], ["--case", "1"]):
         assert old.popzero("run", *words, "--save-baseline", "base.json").status == 0
