@@ -53,10 +53,14 @@ def checked_spec(problem: Problem) -> tuple[Spec, str]:
 
 
 def guesses_for(problem: Problem) -> list[Guess]:
-    """The best first. Saved findings are left out, because a wrong guess may have made them."""
+    """The best first."""
+    return guess_specs(sample_inputs(problem, _MOST_BYTES))
+
+
+def sample_inputs(problem: Problem, most_bytes: int) -> list[bytes]:
+    """Saved findings are left out, because a wrong guess may have made them."""
     cases = [case for case in problem.cases if "stress_" not in case.name] or problem.cases
-    inputs = stored_inputs(problem._replace(cases=tuple(cases)), _MOST_BYTES)
-    return guess_specs(inputs.values())
+    return list(stored_inputs(problem._replace(cases=tuple(cases)), most_bytes).values())
 
 
 def why_no_guess(problem: Problem) -> str:

@@ -31,6 +31,7 @@ from popzero.languages.program import (
 from popzero.languages.reach import reach_of
 from popzero.languages.table import (
     EXECUTABLE,
+    GRAMMAR_SUFFIX,
     LAUNCHER,
     Language,
     Values,
@@ -64,6 +65,7 @@ class Recipe(NamedTuple):
     debug: bool = False
     local: bool = False
     commands: Commands | None = None
+    coverage: bool = False
 
 
 _PLAIN = Recipe()
@@ -99,7 +101,10 @@ class Builder:
         def build() -> Program:
             earlier = self._latest.get(key)
             try:
-                program = self._build(self._assembled(path, assembly), runner, recipe)
+                source = self._assembled(path, assembly)
+                if path.suffix == GRAMMAR_SUFFIX:
+                    source = self._translated(source, path)
+                program = self._build(source, runner, recipe)
             except JudgeError:
                 if earlier:
                     raise self._changed_in_use(earlier) from None
@@ -162,6 +167,12 @@ class Builder:
         folder = self.toolchain.cache.get(key, "", make, (), self.fingerprinter).path
         return folder / path.name if texts.keys() == {path.name} and path.suffix else folder
 
+    def _translated(self, grammar: Path, name: Path) -> Path:
+        from popzero.languages.checktestdata import as_python
+
+        file = grammar / name.name if grammar.is_dir() else grammar
+        return self._assembled(Path("validator.py"), {"validator.py": as_python(file, name)})
+
     def _build(self, path: Path, runner: Runner, recipe: Recipe) -> Program:
         if (path / "run").is_file() or (path / "build").is_file():
             return self._build_by_script(path, runner)
@@ -170,6 +181,8 @@ class Builder:
             language = with_commands(language, recipe.commands)
         if recipe.debug:
             language = language._replace(compile=language.compile + language.debug)
+        if recipe.coverage:
+            language = language._replace(compile=language.compile + language.coverage)
         if recipe.local:
             language = with_macros(language, self.toolchain.local_macros)
         try:

@@ -8,10 +8,11 @@ from popzero.core.words import count
 from popzero.report.failure import explain_case
 from popzero.report.run_json import FORMAT, Document
 from popzero.report.text import Cell, Screen, Tone, duration, peak_memory
-from popzero.stress.sources import SpecSource
-from popzero.stress.state import StressState, TestedInput
+from popzero.stress.sources import SampleSource, SpecSource
+from popzero.stress.state import StressState, TestedInput, Weakness
 
 _INPUT_LINES = 30
+_MAY_BE_ILLEGAL = "this input may be illegal, since only the samples speak for it; check that"
 
 
 def status(state: StressState) -> str:
@@ -36,6 +37,10 @@ def introduction(state: StressState, screen: Screen) -> list[str]:
         for rival in source.guesses[1:]:
             if rival.is_close:
                 lines.append(screen.labelled("this fits the samples too", rival.spec))
+    elif isinstance(source, SampleSource):
+        lines.append(screen.labelled("inputs", "mutants of the samples, since no spec fits them"))
+    if problem.programs.validator and source.may_be_wrong:
+        lines.append(screen.labelled("validator", shown(problem.programs.validator)))
     if source.warning:
         lines += screen.wrap(source.warning, "warn", indent=2)
     if problem.programs.generator:
@@ -56,8 +61,10 @@ def explain_finding(state: StressState, command: str, is_saved: bool, screen: Sc
     lines = _timings(state, screen)
     if state.finding:
         lines += (_failure if state.found else _slowest)(state, state.finding, screen)
-    if state.found and state.source.may_be_wrong:
-        lines.append(screen.labelled("spec", _spec(state) or ""))
+    if state.found and not state.is_confirmed:
+        lines += screen.wrap(_MAY_BE_ILLEGAL, "warn", indent=2)
+        for check in _things_to_check(state):
+            lines += screen.wrap(f"- {check}", "warn", indent=4)
     for text in (*_doubts(state), *_warnings(state)):
         lines += screen.wrap(text, "warn", indent=2)
     if state.found and state.reproducible:
@@ -104,43 +111,45 @@ def _has_no_reference(state: StressState) -> bool:
     return state.solution.problem.uses_answers and not state.solution.problem.programs.reference
 
 
-def _needed(state: StressState) -> str:
-    """The pattern of the samples that the finding breaks, if any."""
-    if state.args and state.finding:
-        return state.source.needed_for(state.args, state.finding.input)
+def _spec(state: StressState) -> str | None:
+    if state.found and state.departure.looser:
+        return state.departure.looser.spec
+    return (state.source.spec and state.source.spec.text) or None
+
+
+def _things_to_check(state: StressState) -> Iterator[str]:
+    for needs in state.departure.needs:
+        yield f"the statement allows {needs}, which no sample has"
+    if spec := _spec(state):
+        yield f"it allows each part marked ? here; if not, correct this for --spec: {spec}"
+    yield "it makes no promise that this input breaks, such as that an answer exists"
+
+
+def _weakness(state: StressState) -> str:
+    judged = count(len(state.inputs), "different input")
+    match state.weakness:
+        case Weakness.MOSTLY_REJECTED:
+            return f"most inputs were rejected, and only {judged} could be judged"
+        case Weakness.REPEATS:
+            return f"the generator repeats {judged}; seed it from its first argument"
+        case Weakness.TOO_SLOW:
+            return f"the problem's programs are so slow that only {judged} could be judged"
+        case Weakness.LIKELY_A_RULE:
+            needs = state.departure.needs[0]
+            return f"it fails only with {needs}, which the samples suggest is not allowed"
     return ""
 
 
-def _spec(state: StressState) -> str | None:
-    spec = state.source.spec_of(state.args) if state.args and _needed(state) else state.source.spec
-    return spec.text if spec else None
-
-
 def _doubts(state: StressState) -> Iterator[str]:
-    """Why the inputs may not be ones that the problem allows."""
-    if state.found and state.source.may_be_wrong:
+    """Why the inputs may not be all those, or only those, that the problem allows."""
+    if not (state.found or state.compile_error or state.source.is_vouched_for):
         yield (
-            "the parts marked ? are a guess; if the statement does not allow this input, "
-            "correct them and give the line to --spec"
+            "only small inputs like the samples were tried; "
+            "to try the problem's real limits, give them with --spec"
         )
-    elif state.source.guesses and not state.compile_error:
-        yield (
-            "only small inputs with values like the samples' were tried; to find an overflow, "
-            "type the real limits with --spec"
-        )
-        if rules := " and ".join(state.source.guesses[0].fixed_rules):
-            yield (
-                f"every input followed the guessed rule {rules}, as the samples do; "
-                "if the statement does not promise that, give the spec to --spec without it"
-            )
-    if needed := _needed(state):
-        yield f"it needs {needed}, which no sample has; check that the statement allows that"
     yield from state.doubts
-    if state.invalid:
-        yield (
-            f"{count(state.invalid, 'input')} left out, because the guessed spec probably "
-            f"allows too much: {state.last_invalid}"
-        )
+    if state.invalid and (state.weakness or not state.source.is_vouched_for):
+        yield f"{count(state.invalid, 'input')} left out, such as this one: {state.last_invalid}"
 
 
 def _warnings(state: StressState) -> Iterator[str]:
@@ -176,7 +185,12 @@ def _warnings(state: StressState) -> Iterator[str]:
 
 
 def closing_line(state: StressState, screen: Screen) -> list[str]:
-    work = f"{count(state.runs, 'run')} in {duration(state.elapsed_s)}, seed {state.plan.seed}"
+    runs = count(state.runs, "run")
+    if not (state.found or state.plan.slowest):
+        runs += f" of {count(len(state.inputs), 'different input')}"
+    work = f"{runs} in {duration(state.elapsed_s)}, seed {state.plan.seed}"
+    if state.weakness:
+        return screen.wrap(f"INCONCLUSIVE: {_weakness(state)}; {work}", "warn")
     if not state.found:
         sizes = "size" if state.timings else "sizes up to"
         source, largest = state.source, state.largest
@@ -196,15 +210,25 @@ def closing_line(state: StressState, screen: Screen) -> list[str]:
     origin = f"found with {state.generator_call}"
     if state.original and state.original.input != state.finding.input:
         origin += f" and shrunk from {_extent(state.original.input)}"
-    return screen.wrap(f"{'FLAKY' if state.flaky else 'FAILED'}: {origin}; {work}", "bad")
+    word = "FLAKY" if state.flaky else "FAILED"
+    if not state.is_confirmed:
+        word += " on an input that may be illegal"
+    return screen.wrap(f"{word}: {origin}; {work}", "bad")
 
 
 def stress_document(state: StressState, saved: str | None) -> Document:
     tested = state.finding
+    warnings = [*filter(None, [state.source.warning]), *_doubts(state), *_warnings(state)]
+    if state.found and not state.is_confirmed:
+        warnings.insert(0, f"{_MAY_BE_ILLEGAL} {'; '.join(_things_to_check(state))}")
     document: Document = {
         "format": FORMAT,
         "found": state.found,
+        "confirmed": state.is_confirmed,
+        "inconclusive": _weakness(state) or None,
         "runs": state.runs,
+        "different_inputs": len(state.inputs),
+        "rejected": state.invalid,
         "verdict": None,
         "input": None,
         "expected": None,
@@ -216,8 +240,8 @@ def stress_document(state: StressState, saved: str | None) -> Document:
         "input_grows": not state.ignores_size,
         "spec": _spec(state),
         "guessed": bool(state.source.guesses) and not state.solution.problem.generation.spec,
-        "needs": _needed(state) or None,
-        "warnings": [*filter(None, [state.source.warning]), *_doubts(state), *_warnings(state)],
+        "needs": " and ".join(state.departure.needs if state.found else ()) or None,
+        "warnings": warnings,
     }
     if tested:
         document["verdict"] = tested.result.verdict

@@ -17,8 +17,9 @@ from popzero.core.model import (
 from popzero.judge import testdata
 from popzero.judge.execute import judge_case
 from popzero.judge.worker import Worker, request_with_input
+from popzero.spec import loose
 from popzero.spec.shapes import SMALL_VALUES
-from popzero.stress.sources import GuessSource
+from popzero.stress.sources import SampleSource
 from popzero.stress.state import StressState
 from popzero.stress.tester import Tester, cpu_limits
 
@@ -35,12 +36,9 @@ class _Faults(NamedTuple):
 
 def check_programs(tester: Tester, state: StressState) -> None:
     """Before the search: the reference must pass the samples, and read the guessed inputs."""
-    source, worker, reference = (
-        state.source,
-        state.pool.confirmer,
-        tester.problem.programs.reference,
-    )
-    if not source.spec or state.plan.slowest:
+    source, worker = state.source, state.pool.confirmer
+    reference = tester.problem.programs.reference
+    if not source.spec:
         return
     probe = tester.solution._replace(path=reference, python=None) if reference else tester.solution
     if reference and (failed := _failed_sample(probe, worker)):
@@ -51,7 +49,7 @@ def check_programs(tester: Tester, state: StressState) -> None:
             f"{fault}; it may be wrong or for another problem, "
             "or there may be several valid answers"
         )
-    if isinstance(source, GuessSource):
+    if isinstance(source, SampleSource) and source.guesses:
         _choose_guess(source, tester, probe, state)
     state.is_source_chosen = True
     state.notify()
@@ -68,6 +66,8 @@ def check_finding(tester: Tester, state: StressState) -> None:
         )
         return
     assert state.finding
+    if state.is_confirmed or not state.source.spec or state.source.spec is loose.SPEC:
+        return
     if state.finding.result.verdict not in (Verdict.WA, Verdict.RE):
         return  # each further failure would take as long as the limit
     failures = []
@@ -87,9 +87,11 @@ def check_finding(tester: Tester, state: StressState) -> None:
         )
 
 
-def _choose_guess(source: GuessSource, tester: Tester, probe: Solution, state: StressState) -> None:
+def _choose_guess(
+    source: SampleSource, tester: Tester, probe: Solution, state: StressState
+) -> None:
     """Use the first guess whose inputs cause no fault, or else the one with the fewest faults."""
-    worker, best = state.pool.confirmer, source.guesses[0]
+    worker, best = state.pool.searchers.worker, source.guesses[0]
     samples = sorted(testdata.stored_inputs(tester.problem, _MOST_SAMPLE_BYTES).values(), key=len)
     reads_all = not _faults(samples[:2], probe, worker, reads_all=True).inputs
     faults = {}
@@ -108,10 +110,11 @@ def _choose_guess(source: GuessSource, tester: Tester, probe: Solution, state: S
     if source.guesses[0] != best:
         state.doubts.append(f"the first guess was `{best.spec}`, but {faults[best].last}")
     if tester.problem.programs.reference and faults[source.guesses[0]].inputs == _PROBES:
-        raise UserError(
-            f"the guessed spec is probably wrong: {faults[source.guesses[0]].last}; correct it:\n"
-            f"  --spec '{source.spec.text}'"
-        )
+        if not tester.problem.programs.validator:
+            fault = faults[source.guesses[0]].last
+            state.doubts.append(f"the guess `{source.spec.text}` was dropped, because {fault}")
+            source.forget_guesses()
+        return
     if faults[source.guesses[0]].last.endswith("inputs unread"):
         state.doubts.append(f"the spec is probably wrong: {faults[source.guesses[0]].last}")
 

@@ -1,10 +1,18 @@
 """Choosing the solution that a stress test trusts."""
 
+import re
+
 from popzero.core.errors import UserError
 from popzero.core.files import shown
-from popzero.core.model import Solution
+from popzero.core.model import Convention, Problem, Solution
+from popzero.languages.sources import source_text
 from popzero.problems.config.template import Templates
 from popzero.problems.targets.resolver import Resolver
+
+_READS_THE_OUTPUT = re.compile(r"arg[vs]\s*\[\s*2\s*\]|\bouf\b")
+_MAY_READ_THE_ANSWER = re.compile(
+    r"arg[vs]\s*\[\s*(?![012]\s*\]|\])|\bans\s*[.,)]|sys\.argv(?!\s*\[)"
+)
 
 
 def with_reference(
@@ -30,4 +38,15 @@ def with_reference(
         raise UserError(
             f"{target} is itself the reference; name another solution with --against TARGET"
         )
+    if not reference and _ignores_the_answer(problem):
+        problem = problem._replace(checking=problem.checking._replace(needs_answer=False))
     return solution._replace(problem=problem.with_reference(reference))
+
+
+def _ignores_the_answer(problem: Problem) -> bool:
+    """Whether its checker reads the input and the output, and plainly nothing else."""
+    checker = problem.programs.checker
+    if not checker or problem.checking.convention is not Convention.TESTLIB:
+        return False
+    text = source_text(checker)
+    return bool(_READS_THE_OUTPUT.search(text)) and not _MAY_READ_THE_ANSWER.search(text)

@@ -1,6 +1,5 @@
 """`stress` from start to end: choose the reference, build every program, search, and save."""
 
-import contextlib
 import time
 from pathlib import Path
 
@@ -10,53 +9,56 @@ from popzero.core.files import shown
 from popzero.core.hashing import short_hash
 from popzero.core.model import CaseResult, Solution
 from popzero.edit.add_case import add_answer, store_in
-from popzero.judge.events import Listener
+from popzero.judge.events import Listener, Note
 from popzero.judge.execute import compile_failure
 from popzero.judge.scheduler import Scheduler
 from popzero.judge.time_limit import with_time_limits
 from popzero.judge.worker import Worker
 from popzero.languages.program import CompileError
+from popzero.languages.table import language_of
+from popzero.languages.toolchain import Toolchain
 from popzero.problems.targets.resolver import Resolver
+from popzero.process.runner import Stopped
 from popzero.spec.generate import TooLarge
-from popzero.stress import guards, sizes
+from popzero.stress import sizes
+from popzero.stress.budget import Budget
+from popzero.stress.findings import stress_test
 from popzero.stress.reference import with_reference
-from popzero.stress.search import stress_test
 from popzero.stress.slowest import find_slowest
 from popzero.stress.sources import InputSource, input_source
 from popzero.stress.state import ProgramFailure, StressPlan, StressPool, StressState
 from popzero.stress.tester import CASE_NAME, Tester
+
+_NOT_TIMED = (
+    "the package's time limit could not be measured within the budget, so the default is used; "
+    "`popzero run` on the package measures it"
+)
 
 
 def stress(
     resolver: Resolver, solution: Solution, plan: StressPlan, listener: Listener
 ) -> StressState:
     toolchain, target = resolver.workspace.toolchain, solution.target
-    with Scheduler(toolchain, plan.jobs) as scheduler:
-        [solution] = with_time_limits([solution], scheduler, listener)
+    solution = _with_time_limit(solution, toolchain, plan, listener)._replace(debug=plan.debug)
     problem = solution.problem
     if problem.missing_program:
         raise UserError(
             f"{target} is {problem.checking.task.name}; add {shown(problem.missing_program)}"
         )
-    source = input_source(problem, plan.slowest)
+    language = language_of(solution.path, toolchain.of(problem).languages)
+    source = input_source(problem, plan.slowest, may_overflow=bool(language and language.debug))
     solution = with_reference(resolver, solution, plan.against, plan.slowest)
     started = time.perf_counter()
     pool = StressPool(toolchain, plan.jobs, plan.fork and not plan.slowest)
-    state = StressState(solution, plan, pool, source, listener)
-    with contextlib.closing(pool):
-        tester = _build(solution, source, pool.searchers.worker)
-        if isinstance(tester, CaseResult):
-            state.compile_error = tester
-            return state
-        try:
-            state.notify()
-            guards.check_programs(tester, state)
-            (find_slowest if plan.slowest else stress_test)(tester, state)
-            guards.check_finding(tester, state)
-        except KeyboardInterrupt:
-            state.interrupted = True
-        except JudgeError as error:
-            raise _located(error, state, toolchain.cache) from None
+    state = StressState(solution, plan, pool, source, listener, Budget(plan.budget_s, plan.runs))
+    try:
+        _search(state)
+    except KeyboardInterrupt:
+        state.interrupted = True
+    except JudgeError as error:
+        raise _located(error, state, toolchain.cache) from None
+    finally:
+        state.pool.close()
     state.elapsed_s = time.perf_counter() - started
     state.kept = _keep(state.finding.input, toolchain.cache) if state.finding else None
     return state
@@ -76,6 +78,29 @@ def save_finding(state: StressState) -> tuple[str, bool]:
     return name, is_new
 
 
+def _search(state: StressState) -> None:
+    with state.budget.paused():
+        tester = _build(state.solution, state.source, state.pool.searchers.worker)
+    if isinstance(tester, CaseResult):
+        state.compile_error = tester
+        return
+    state.notify()
+    (find_slowest if state.plan.slowest else stress_test)(tester, state)
+
+
+def _with_time_limit(
+    solution: Solution, toolchain: Toolchain, plan: StressPlan, listener: Listener
+) -> Solution:
+    """Timing a package's accepted solutions can take minutes, so it gets one budget at most."""
+    with Scheduler(toolchain, plan.jobs) as scheduler:
+        try:
+            with Budget(plan.budget_s, None).enforced(0, scheduler.cancel):
+                return with_time_limits([solution], scheduler, listener)[0]
+        except Stopped:
+            listener(Note(_NOT_TIMED))
+            return solution
+
+
 def _build(solution: Solution, source: InputSource, worker: Worker) -> Tester | CaseResult:
     """The tester, or the solution's compile error. Other compile errors raise JudgeError."""
     problem = solution.problem
@@ -83,6 +108,8 @@ def _build(solution: Solution, source: InputSource, worker: Worker) -> Tester | 
         worker.build_solution(solution)
     except CompileError as error:
         return compile_failure(CASE_NAME, error)
+    for validator in problem.programs.other_validators:
+        worker.build(problem, validator)
     for role in ("generator", "validator", "reference", "checker", "interactor"):
         try:
             if path := getattr(problem.programs, role):

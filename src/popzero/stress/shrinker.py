@@ -2,13 +2,19 @@
 
 import itertools
 import time
+from collections.abc import Callable
 
 from popzero.core.errors import JudgeError
 from popzero.core.model import GeneratorArgs, Verdict
 from popzero.judge.worker import Worker
+from popzero.spec import loose
+from popzero.spec.grammar import Spec
+from popzero.spec.parse import parse_spec
 from popzero.spec.read import Strictness, misfit_of
 from popzero.spec.shrink import shrink
 from popzero.stress import sizes
+from popzero.stress.patterns import Departure
+from popzero.stress.sources import MUTANT, SampleSource
 from popzero.stress.state import StressState, TestedInput
 from popzero.stress.tester import Tester, failure_kind
 
@@ -23,7 +29,11 @@ class _OutOfTime(Exception):
 class Shrinker:
     """`failures` lists inputs that failed in the same way, largest first. None is confirmed."""
 
-    def __init__(self, tester: Tester, failure: TestedInput, state: StressState) -> None:
+    def __init__(
+        self, tester: Tester, state: StressState, objection: Callable[[TestedInput, Departure], str]
+    ) -> None:
+        failure, self._objection = state.finding, objection
+        assert failure
         self._tester = _with_margin(tester) if failure.result.verdict is Verdict.TLE else tester
         self._kind, self._smallest = failure_kind(failure.result), failure.input
         self._pool, self._state = state.pool, state
@@ -32,11 +42,13 @@ class Shrinker:
 
     def run(self, args: GeneratorArgs, budget_s: float) -> bool:
         """Returns whether it finished in time."""
-        has_validator = self._tester.problem.programs.validator is not None
         source, self._budget_s = self._tester.source, budget_s
-        # Inputs from a spec are shrunk by that spec. For a generator's, prefer the validator.
-        spec = source.spec_of(args) if source.spec or not has_validator else None
-        self._search_sizes(args, until=2 / 3 if has_validator or spec else 1)
+        has_validator = self._tester.problem.programs.validator is not None
+        # A validator knows more than a guess does. A typed spec is kept to in any case.
+        is_by_validator = has_validator and (source.may_be_wrong or not source.spec)
+        spec = None if is_by_validator else self._spec_of(args)
+        if args.family != MUTANT and not self._state.departure.looser:
+            self._search_sizes(args, until=2 / 3 if has_validator or spec else 1)
         try:
             if spec and not misfit_of(spec, self._smallest, Strictness.ALL):
                 shrink(spec, self._smallest, self._still_fails, self._check_time)
@@ -45,6 +57,22 @@ class Shrinker:
         except _OutOfTime:
             return False
         return self._share() < 1
+
+    def departure_of(self, input: bytes) -> Departure | None:
+        """None if the input is less like the samples than the first failure was."""
+        source, first = self._tester.source, self._state.departure
+        if source.is_vouched_for or not (isinstance(source, SampleSource) and source.patterns):
+            return first
+        departure = source.patterns.departure_of(input, first.looser)
+        if departure is None or not set(departure.needs) <= set(first.needs):
+            return None
+        return departure
+
+    def _spec_of(self, args: GeneratorArgs) -> Spec | None:
+        if looser := self._state.departure.looser:
+            return parse_spec(looser.spec)
+        spec = self._tester.source.spec_of(args)
+        return None if spec is loose.SPEC else spec
 
     def _search_sizes(self, args: GeneratorArgs, until: float) -> None:
         seen: set[int] = set()
@@ -74,7 +102,7 @@ class Shrinker:
             most = _TRIES_FROM_A_SPEC if self._tester.source.spec else None
             tries = itertools.islice(sizes.smaller_args(args), most)
             last = self._pool.searchers.run_until(attempt, tries, should_stop)
-            if last is None or last[1] is None:
+            if last is None or last[1] is None or self._is_objected_to(last[1]):
                 return
             args = last[0]
             self._keep(last[1])
@@ -85,13 +113,21 @@ class Shrinker:
 
     def _still_fails(self, input: bytes) -> bool:
         self._check_time()
-        if failure := self._failure_on(input, self._pool.searchers.worker):
-            self._keep(failure)
-        return failure is not None
+        failure = self._failure_on(input, self._pool.searchers.worker)
+        if not failure or self._is_objected_to(failure):
+            return False
+        self._keep(failure)
+        return True
+
+    def _is_objected_to(self, failure: TestedInput) -> bool:
+        departure = self.departure_of(failure.input)
+        return departure is None or bool(self._objection(failure, departure))
 
     def _failure_on(
         self, input: bytes, worker: Worker, validate: bool = True
     ) -> TestedInput | None:
+        if self.departure_of(input) is None:
+            return None
         try:
             tested = self._tester.test(input, worker, validate)
         except JudgeError:  # usually the validator has rejected an edit

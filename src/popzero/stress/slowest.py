@@ -2,14 +2,13 @@
 
 import contextlib
 import itertools
-import time
 from collections.abc import Iterator
 
 from popzero.core.errors import JudgeError, ProgramOverLimit
 from popzero.core.model import GeneratorArgs
 from popzero.judge.worker import Worker
 from popzero.stress import sizes
-from popzero.stress.search import used_share, with_long_limits
+from popzero.stress.search import with_long_limits
 from popzero.stress.state import SlowestInput, StressState, TestedInput
 from popzero.stress.tester import Tester, repeat
 
@@ -39,7 +38,7 @@ def find_slowest(tester: Tester, state: StressState) -> None:
 def _try_families(tester: Tester, state: StressState) -> dict[str, TestedInput]:
     """Each family's slowest input. The search stops at the first failure."""
     plan = state.plan
-    families, started = state.source.families(), time.monotonic()
+    families = state.source.families()
     size = state.source.largest_size(plan.max_size, is_slowest=True)
     slowest: dict[str, TestedInput] = {}
     judged: set[tuple[str, int]] = set()
@@ -59,7 +58,7 @@ def _try_families(tester: Tester, state: StressState) -> dict[str, TestedInput]:
 
     def should_stop(args: GeneratorArgs, tested: TestedInput | JudgeError | None) -> bool:
         state.runs = state.rounds = state.rounds + 1
-        state.largest, state.share = size, used_share(plan, state.runs, started)
+        state.largest, state.share = size, state.budget.share(state.runs)
         if isinstance(tested, Exception):
             state.args = args
             return True

@@ -1,4 +1,4 @@
-"""Where the inputs of a stress test come from: a generator, a spec, or a guessed spec."""
+"""Where the inputs of a stress test come from: a generator, a spec, or the samples."""
 
 from collections.abc import Sequence
 
@@ -6,18 +6,19 @@ from popzero.core import files
 from popzero.core.errors import UserError
 from popzero.core.model import GeneratorArgs, Limits, Problem
 from popzero.judge import testdata
-from popzero.judge.problem_spec import checked_spec, guesses_for, why_no_guess
+from popzero.judge.problem_spec import checked_spec, guesses_for, sample_inputs, why_no_guess
 from popzero.judge.worker import Worker
-from popzero.spec import shapes
+from popzero.spec import loose, shapes
 from popzero.spec.generate import generate
 from popzero.spec.grammar import Spec
 from popzero.spec.guess import Guess
 from popzero.spec.parse import parse_spec
-from popzero.spec.read import Strictness, misfit_of
 from popzero.spec.sizes import full_size
 from popzero.stress import sizes
+from popzero.stress.patterns import Patterns
 
-_STRICT_ROUNDS = 80  # before a guess is first loosened
+MUTANT = "mutant"  # the family of an input that was made from another
+_MOST_SAMPLES, _MOST_SAMPLE_BYTES = 30, 20_000
 _WIDE_ONE_IN = 4
 
 
@@ -38,15 +39,16 @@ class InputSource:
 
     @property
     def may_be_wrong(self) -> bool:
-        """Whether an input may be one that the problem does not allow."""
+        """Whether it may make inputs that the problem does not allow."""
         return bool(self.spec and self.spec.has_guesses)
+
+    @property
+    def is_vouched_for(self) -> bool:
+        """Whether an input that was judged is known to be allowed."""
+        return bool(self._problem.programs.validator) or not self.may_be_wrong
 
     def generate(self, args: GeneratorArgs, worker: Worker, limits: Limits) -> bytes:
         return testdata.generate(self._problem, args, worker, limits)
-
-    def needed_for(self, args: GeneratorArgs, input: bytes) -> str:
-        """What the input has and no sample does, if anything."""
-        return ""
 
     def call(self, args: GeneratorArgs) -> str:
         """How a message names the input of these arguments."""
@@ -113,19 +115,19 @@ class SpecSource(InputSource):
         return self.spec
 
 
-class GuessSource(SpecSource):
-    """Inputs from a guessed spec. Later rounds may ignore one uncertain pattern of the samples.
+class SampleSource(SpecSource):
+    """Inputs like the samples. `explorer` chooses them, by the first guess if there is any."""
 
-    The family of such a round is `shape/N`, where N is the index of the loosened spec.
-    """
-
-    def __init__(self, problem: Problem, guesses: Sequence[Guess]) -> None:
-        super().__init__(problem, parse_spec(guesses[0].spec))
-        self.guesses = guesses
+    def __init__(self, problem: Problem, guesses: Sequence[Guess], may_overflow: bool) -> None:
+        super().__init__(problem, loose.SPEC)
+        self.samples, self.guesses, self._may_overflow = _samples_of(problem), guesses, may_overflow
+        self.patterns: Patterns | None = None
+        if guesses:
+            self.use(guesses[0])
 
     @property
     def name(self) -> str:
-        return "the guessed spec"
+        return "the guessed spec" if self.guesses else "the samples"
 
     @property
     def may_be_wrong(self) -> bool:
@@ -133,34 +135,30 @@ class GuessSource(SpecSource):
 
     @property
     def size_limit(self) -> int:
-        specs = (self.spec, *(parse_spec(one.spec) for one in self.guesses[0].loosened))
-        return max(map(full_size, specs))
+        if not self.patterns:
+            return 1
+        looser = [parse_spec(loosened.spec) for loosened in self.guesses[0].loosened]
+        return max(map(full_size, (self.spec, *looser)))
 
     def use(self, guess: Guess) -> None:
         self.guesses = [guess, *(other for other in self.guesses if other != guess)]
-        self.spec = parse_spec(guess.spec)
+        self.patterns = Patterns(guess, self.samples, self._may_overflow)
+        self.spec = self.patterns.spec
         self._shapes = shapes.shapes_of(self.spec)
 
-    def generate(self, args: GeneratorArgs, worker: Worker, limits: Limits) -> bytes:
-        return generate(self.spec_of(args), args.seed, args.size, args.family.partition("/")[0])
+    def forget_guesses(self) -> None:
+        self.guesses, self.patterns, self.spec = (), None, loose.SPEC
 
-    def family_of_round(self, index: int, args: GeneratorArgs) -> str:
-        shape, loosened = super().family_of_round(index, args), self.guesses[0].loosened
-        if index < _STRICT_ROUNDS or not loosened or not index % 3:
-            return shape
-        return f"{shape}/{sizes.seeded_number('loosened', args.seed) % len(loosened)}"
-
-    def spec_of(self, args: GeneratorArgs) -> Spec:
-        index = args.family.partition("/")[2]
-        return parse_spec(self.guesses[0].loosened[int(index)].spec) if index else self.spec
-
-    def needed_for(self, args: GeneratorArgs, input: bytes) -> str:
-        index = args.family.partition("/")[2]
-        is_loose = index and misfit_of(self.spec, input, Strictness.ALL)
-        return self.guesses[0].loosened[int(index)].needs if is_loose else ""
+    def call(self, args: GeneratorArgs) -> str:
+        return "a mutant of the samples" if args.family == MUTANT else super().call(args)
 
 
-def input_source(problem: Problem, is_slowest: bool) -> InputSource:
+def _samples_of(problem: Problem) -> list[bytes]:
+    inputs = {input for input in sample_inputs(problem, _MOST_SAMPLE_BYTES) if input.strip()}
+    return sorted(inputs, key=lambda input: (len(input), input))[:_MOST_SAMPLES]
+
+
+def input_source(problem: Problem, is_slowest: bool, may_overflow: bool) -> InputSource:
     if problem.programs.generator:
         return InputSource(problem)
     if problem.generation.spec:
@@ -168,9 +166,9 @@ def input_source(problem: Problem, is_slowest: bool) -> InputSource:
         # A guess that was saved without changes is still treated as a guess.
         guesses = guesses_for(problem) if source.spec.has_guesses else []
         if same := [guess for guess in guesses if guess.spec == problem.generation.spec]:
-            source = GuessSource(problem, same)
-    elif guesses := guesses_for(problem):
-        source = GuessSource(problem, guesses)
+            source = SampleSource(problem, same, may_overflow)
+    elif (guesses := guesses_for(problem)) or (_samples_of(problem) and not is_slowest):
+        source = SampleSource(problem, guesses, may_overflow)
     else:
         raise UserError(f"{why_no_guess(problem)}, or name a generator with --generator FILE")
     if is_slowest and (source.guesses or source.spec.has_guessed_limits):

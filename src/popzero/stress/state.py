@@ -1,6 +1,8 @@
 """The settings of a search, its workers, and what it has found so far."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -11,11 +13,21 @@ from popzero.judge.scheduler import Scheduler
 from popzero.judge.worker import Worker
 from popzero.languages.toolchain import Toolchain
 from popzero.process.start_supervisor import uses_linux_backend
+from popzero.stress.budget import Budget
+from popzero.stress.patterns import Departure
 from popzero.stress.sizes import Extent
 from popzero.stress.sources import InputSource
 
 FAILURES = frozenset({Verdict.WA, Verdict.RE, *OVER_A_LIMIT})
 Phase = Literal["searching", "confirming", "shrinking"]
+_HANDFUL, _ENOUGH = 12, 100  # of different inputs
+
+
+class Weakness(Enum):
+    MOSTLY_REJECTED = auto()
+    REPEATS = auto()
+    TOO_SLOW = auto()
+    LIKELY_A_RULE = auto()  # the failing input breaks a pattern that the samples show clearly
 
 
 class StressPlan(NamedTuple):
@@ -27,6 +39,7 @@ class StressPlan(NamedTuple):
     slowest: bool
     jobs: int
     fork: bool
+    debug: bool = False
 
 
 class TestedInput(NamedTuple):
@@ -35,6 +48,7 @@ class TestedInput(NamedTuple):
     input: bytes
     answer: bytes | None
     result: CaseResult
+    reached: frozenset[Hashable] = frozenset()  # the steps that the programs took
 
     @property
     def failed(self) -> bool:
@@ -64,6 +78,7 @@ class StressPool:
     """The workers of one search. A cold worker has no fork server, and starts new processes."""
 
     def __init__(self, toolchain: Toolchain, jobs: int, fork: bool) -> None:
+        self._toolchain, self._jobs = toolchain, jobs
         self._confirmers, self._cold = Scheduler(toolchain), Scheduler(toolchain, jobs)
         self._forking = Scheduler(toolchain, jobs, fork=True)
         self.searchers = self._forking if fork and uses_linux_backend() else self._cold
@@ -80,6 +95,15 @@ class StressPool:
     def stop_forking(self) -> None:
         self.searchers = self._cold
 
+    def renewed(self) -> "StressPool":
+        """A pool like this one, after this one was cancelled."""
+        self.close()
+        return StressPool(self._toolchain, self._jobs, self.is_forking)
+
+    def cancel(self) -> None:
+        for scheduler in (self._forking, self._cold, self._confirmers):
+            scheduler.cancel()
+
     def close(self) -> None:
         for scheduler in (self._forking, self._cold, self._confirmers):
             scheduler.close()
@@ -94,6 +118,7 @@ class StressState:
     pool: StressPool
     source: InputSource
     listener: Listener
+    budget: Budget
     elapsed_s: float = 0.0
     compile_error: CaseResult | None = None
     kept: Path | None = None  # a file that holds the finding's input
@@ -101,6 +126,7 @@ class StressState:
     share: float = 0.0  # how much of this phase's time or runs is used
     runs: int = 0
     rounds: int = 0  # the runs, plus the rounds that were too large or invalid
+    inputs: set[int] = field(default_factory=set)  # the hash of each input that was judged
     largest: int = 0  # the largest size that was judged
     is_source_chosen: bool = False  # the choice between guessed specs has been made
     invalid: int = 0  # inputs from a guess that the reference or the validator refused
@@ -111,11 +137,13 @@ class StressState:
     args: GeneratorArgs | None = None  # of the first failure, or of the slowest input
     original: TestedInput | None = None  # what those arguments gave
     finding: TestedInput | None = None  # the smallest that has been confirmed
+    departure: Departure = field(default_factory=Departure)  # of the finding, from the samples
     smallest_bytes: int = 0  # confirmed or not
     reproducible: bool = True  # the generator prints the same input for the same seed
     flaky: bool = False
     cut_short: bool = False  # shrinking had not finished
     interrupted: bool = False
+    was_stopped: bool = False  # a program was still running well after the budget
     small: Extent = field(default_factory=Extent)  # of the inputs of the smallest sizes
     large: Extent = field(default_factory=Extent)  # of all other inputs
     timings: dict[str, SlowestInput] = field(default_factory=dict)  # each family's slowest
@@ -137,3 +165,31 @@ class StressState:
     @property
     def found(self) -> bool:
         return self.finding is not None and self.finding.failed
+
+    @property
+    def is_confirmed(self) -> bool:
+        return self.found and self.source.is_vouched_for
+
+    @property
+    def weakness(self) -> Weakness | None:
+        """Why the search shows neither that the solution is wrong, nor that it is right."""
+        if self.found:
+            looser = self.departure.looser
+            return Weakness.LIKELY_A_RULE if looser and looser.is_likely_real else None
+        if self.interrupted or self.compile_error or self.plan.slowest:
+            return None
+        different = len(self.inputs)
+        if self.invalid > self.runs and different < _ENOUGH:
+            return Weakness.MOSTLY_REJECTED
+        if not self.runs or (self.was_stopped and different <= _HANDFUL):
+            return Weakness.TOO_SLOW
+        # A spec with few inputs has been tried in full, but a generator may only be stuck.
+        if not self.source.spec and different <= _HANDFUL and self.runs >= 4 * different + 4:
+            return Weakness.REPEATS
+        return None
+
+    @property
+    def status(self) -> int:
+        if self.weakness:
+            return 2
+        return int(self.found or bool(self.compile_error))

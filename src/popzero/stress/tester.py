@@ -6,6 +6,7 @@ from typing import NamedTuple
 from popzero.core import files
 from popzero.core.errors import JudgeError, ProgramOverLimit
 from popzero.core.model import (
+    OVER_A_LIMIT,
     Case,
     CaseResult,
     GeneratorArgs,
@@ -61,6 +62,9 @@ class Tester(NamedTuple):
         expected = ready.answer.read_bytes() if ready.answer else None
         kept = len(expected or b"") + _KEPT_OUTPUT
         result = judge_prepared(self.problem, program, CASE_NAME, ready, worker, kept)
+        if self.solution.debug and result.verdict in OVER_A_LIMIT:  # the checks may be the cause
+            program = worker.build_solution(self.solution._replace(debug=False))
+            result = judge_prepared(self.problem, program, CASE_NAME, ready, worker, kept)
         if result.verdict is Verdict.JE:
             raise ProgramFailure(result.message + self._answer_origin(), input)
         return TestedInput(input, expected, result)

@@ -1,8 +1,8 @@
 """Find an input that a solution fails, and make it small.
 
-Inputs come from a generator such as gen.py, or from a spec. With neither, a spec is guessed from
-the samples. A reference such as brute.py answers each input. With none, only crashes and broken
-limits are found.
+Inputs come from a generator such as gen.py, or from a spec. With neither, they are guessed and
+mutated from the samples. A reference such as brute.py answers each input. With none, only crashes,
+broken limits and what a checker rejects are found.
 
 examples:
   popzero stress a.py
@@ -34,13 +34,14 @@ class Options(NamedTuple):
     target: str | None = Shared.target
     save: bool = flag("store the failing input and its answer as a case")
     slowest: bool = flag("look for the slowest input at full size, and not for a wrong answer")
+    debug: bool = flag("search with the debug build, which finds bad indices and overflows")
     spec: str | None = Shared.spec
     against: str | None = option(
         "TARGET", "a solution that is right (default: the problem's reference, or brute.py)"
     )
     generator: str | None = Shared.generator
     validator: str | None = option(
-        "FILE", "a program that reads an input, and exits with 0 if it is valid", existing
+        "FILE", "a program that exits with 0 for a valid input, or a .ctd grammar", existing
     )
     runs: int | None = option("N", "stop after this many inputs (default: no limit)", at_least(1))
     budget: float | None = option(
@@ -67,6 +68,8 @@ def execute(options: Options, context: Context) -> int:
     resolver = context.resolver((), **flags)
     screen = console.screen()
     solution = resolver.one(options.target)
+    if options.debug and options.slowest:
+        raise UserError("a debug build's times mean nothing; use --slowest without --debug")
     plan = StressPlan(
         seed=int.from_bytes(os.urandom(3)) % 10**6 if options.seed is None else options.seed,
         runs=options.runs,
@@ -76,6 +79,7 @@ def execute(options: Options, context: Context) -> int:
         slowest=options.slowest,
         jobs=options.jobs,
         fork=not options.no_fork,
+        debug=options.debug,
     )
     is_introduced = options.json
 
@@ -98,6 +102,7 @@ def execute(options: Options, context: Context) -> int:
     elif not options.json:
         repeated = {"against": plan.against, "max_size": plan.max_size, "seed": plan.seed}
         modes = {"runs": state.rounds, "slowest": plan.slowest, "no_fork": options.no_fork}
+        modes["debug"] = plan.debug
         command = context.command("stress", solution.target, **repeated, **modes, **flags)
         console.show(report.explain_finding(state, command, options.save, screen))
         console.show(report.closing_line(state, screen))
@@ -109,7 +114,7 @@ def execute(options: Options, context: Context) -> int:
         raise KeyboardInterrupt
     if must_save and not saved:
         return 2
-    return int(state.found or bool(state.compile_error))
+    return state.status
 
 
 def _save(state: StressState, options: Options) -> str | None:

@@ -12,6 +12,7 @@ from typing import Any
 
 from popzero.core.errors import UserError, suggest
 from popzero.core.words import listed
+from popzero.languages.table import GRAMMAR_SUFFIX
 from popzero.problems.config import values
 from popzero.problems.description import Assembly, Content, Description, one_line
 from popzero.problems.layouts.kattis.scores import subtasks
@@ -198,7 +199,7 @@ def _with_input_validators(problem: Description, package: Package, fill: Fill) -
         for program in _programs(folder):
             name = program.entries()[0] if program is folder else program.name
             if built := _input_validator(program, folder, fill):
-                usable[Path(name).stem] = built
+                usable[name if Path(name).stem in usable else Path(name).stem] = built
             else:
                 left_out.append(name)
     keys = [problem.settings, *problem.settings["groups"].values()]
@@ -216,6 +217,8 @@ def _with_input_validators(problem: Description, package: Package, fill: Fill) -
 def _input_validator(program: Package, folder: Package, fill: Fill) -> Assembly | None:
     """Validators that are single files may share the headers beside them."""
     built = whole(program, fill)
+    if [Path(name).suffix for name in program.files] == [GRAMMAR_SUFFIX]:
+        return built._replace(path=program.root / next(iter(program.files)))
     if program.name in folder.files:
         headers = {
             name: fill(path) for name, path in folder.files.items() if name.endswith(_HEADERS)

@@ -1,0 +1,180 @@
+"""Choosing inputs when only the samples say what an input looks like.
+
+Some inputs come from the guessed spec, and the others are mutants of a corpus. The corpus starts
+with the samples, and gains each valid input that shows something new: code that it reaches, a
+kind of answer, or a size of number. Inputs are chosen in batches, so that a seed repeats a search
+whatever the number of workers.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from random import Random
+from typing import NamedTuple
+
+from popzero.core.errors import JudgeError
+from popzero.core.model import GeneratorArgs
+from popzero.spec import loose
+from popzero.spec.generate import generate
+from popzero.spec.guess import Loosened
+from popzero.spec.mutate import Hints, extremes_of, mutated
+from popzero.spec.parse import parse_spec
+from popzero.stress import sizes
+from popzero.stress.patterns import LARGE_VALUES, Departure, Patterns
+from popzero.stress.sources import MUTANT, SampleSource
+
+_GUESSED, _LOOSENED, _MUTANT, _LOOSE_MUTANT = range(4)
+_STRICT_ROUNDS = 48  # before a guess is first loosened
+_MOST_TRIES = 20
+_LEAST_WEIGHT = 0.05
+_LONGEST_PARENT = 4000
+
+
+class Candidate(NamedTuple):
+    args: GeneratorArgs
+    input: bytes
+    strategy: int
+    departure: Departure = Departure()
+
+
+class Explorer:
+    def __init__(self, source: SampleSource, hints: Hints, seed: int, max_size: int) -> None:
+        self._source, self._hints, self._seed, self._max_size = source, hints, seed, max_size
+        self._patterns: Patterns | None = source.patterns
+        self._spec = source.spec or loose.SPEC
+        self._corpus = sorted(source.samples, key=len)
+        self._corpus[1:] = [input for input in self._corpus[1:] if len(input) <= _LONGEST_PARENT]
+        self._features: set[Hashable] = set()
+        self._seen = set(map(hash, source.samples))
+        self._tried: Counter[int] = Counter()
+        self._judged: Counter[int] = Counter()
+        self._avoided: set[str] = set()
+        # For each field, the most bits that the reference has managed, and has failed to.
+        self._managed: Counter[str] = Counter()
+        self._too_slow: dict[str, int] = {}
+
+    def candidate(self, index: int) -> Candidate | None:
+        """None if no new input was found for this round."""
+        for attempt in range(_MOST_TRIES):
+            args = sizes.args_of_round(self._seed + attempt * 10**6, index, self._max_size)
+            found = self._attempt(index, args, Random(args.seed))
+            if found and hash(found.input) not in self._seen and self._is_worth_trying(found):
+                self._seen.add(hash(found.input))
+                return found
+        return None
+
+    def note_passed(self, candidate: Candidate, answer: bytes, reached: Iterable[Hashable]) -> None:
+        self.note_rejected(candidate)
+        self._judged[candidate.strategy] += 1
+        magnitudes = dict(self._magnitudes(candidate.input))
+        self._managed |= Counter(magnitudes)
+        features = {*reached, *magnitudes.items(), _kind_of_answer(answer)}
+        is_a_parent = len(candidate.input) <= _LONGEST_PARENT and not candidate.departure.looser
+        if is_a_parent and not features <= self._features:
+            self._features |= features
+            self._corpus.append(candidate.input)
+
+    def note_rejected(self, candidate: Candidate) -> None:
+        self._tried[candidate.strategy] += 1
+
+    def note_too_slow(self, candidate: Candidate) -> None:
+        """Spend the rest of the budget where the reference is still fast."""
+        self.note_rejected(candidate)
+        magnitudes = dict(self._magnitudes(candidate.input))
+        new = {name: bits for name, bits in magnitudes.items() if bits > self._managed[name]}
+        for name, bits in (new or {"": magnitudes[""]}).items():
+            ceiling = (bits + min(self._managed[name], bits) + 1) // 2
+            self._too_slow[name] = min(ceiling, self._too_slow.get(name, ceiling))
+
+    def avoid(self, departure: Departure) -> None:
+        """A failure with this departure is known, so look for one without it."""
+        self._avoided.update(departure.needs[:1] if departure.looser else departure.needs)
+
+    def _attempt(self, index: int, args: GeneratorArgs, random: Random) -> Candidate | None:
+        strategy = self._strategy(index, random)
+        looser = self._looser(random) if strategy == _LOOSENED else None
+        try:
+            if strategy == _GUESSED or (looser and random.random() < 0.7):
+                args = args._replace(family=self._shape(index, args, looser))
+                spec = parse_spec(looser.spec) if looser else self._spec
+                input = generate(spec, args.seed, args.size, args.family)
+            else:
+                args, input = (
+                    args._replace(family=MUTANT, size=1),
+                    self._mutant(strategy, looser, random),
+                )
+        except JudgeError:
+            return None
+        if not input:
+            return None
+        if self._hints.is_bold or not self._patterns:
+            return Candidate(args, input, strategy)
+        departure = self._patterns.departure_of(input, looser)
+        return None if departure is None else Candidate(args, input, strategy, departure)
+
+    def _strategy(self, index: int, random: Random) -> int:
+        """Each is tried about as often as its inputs have been valid."""
+        if not self._patterns:
+            return _LOOSE_MUTANT
+        weights = {_GUESSED: 2.0, _MUTANT: 2.0}
+        if index >= _STRICT_ROUNDS and self._patterns.loosened:
+            weights[_LOOSENED] = 1.0 if self._hints.is_bold else 3.0
+        if self._hints.is_bold:
+            weights |= {_MUTANT: 6.0, _LOOSE_MUTANT: 2.0}
+        for strategy in weights:
+            valid_share = (self._judged[strategy] + 1) / (self._tried[strategy] + 1)
+            weights[strategy] *= max(valid_share, _LEAST_WEIGHT)
+        return random.choices(list(weights), list(weights.values()))[0]
+
+    def _looser(self, random: Random) -> Loosened:
+        assert self._patterns
+        return random.choice(self._patterns.loosened)
+
+    def _shape(self, index: int, args: GeneratorArgs, looser: Loosened | None) -> str:
+        if looser and looser.needs == LARGE_VALUES:
+            return "largest" if args.seed % 4 == 0 else "random"
+        return self._source.family_of_round(index, args)
+
+    def _mutant(self, strategy: int, looser: Loosened | None, random: Random) -> bytes:
+        spec = parse_spec(looser.spec) if looser else self._spec
+        # Of two parents, the later one is more likely to be on the way to something new.
+        pair = [random.randrange(len(self._corpus)) for _ in range(2)]
+        parent = self._corpus[
+            random.choice([max(pair), pair[0], pair[0] % len(self._source.samples)])
+        ]
+        spec = loose.SPEC if strategy == _LOOSE_MUTANT else spec
+        return mutated(parent, spec, self._hints, random) or b""
+
+    def _is_worth_trying(self, candidate: Candidate) -> bool:
+        if self._avoided.intersection(candidate.departure.needs):
+            return False
+        magnitudes = self._magnitudes(candidate.input) if self._too_slow else ()
+        return all(bits < self._too_slow.get(name, bits + 1) for name, bits in magnitudes)
+
+    def _magnitudes(self, input: bytes) -> Iterator[tuple[str, int]]:
+        """The bits of the input's length, and of the largest number in each field."""
+        yield "", len(input).bit_length()
+        extremes = extremes_of(input, self._spec) or extremes_of(input, loose.SPEC)
+        for name, (least, greatest) in extremes.items():
+            yield name, max(greatest, 0).bit_length()
+            if least < 0:
+                yield f"-{name}", least.bit_length()
+
+
+def _kind_of_answer(answer: bytes) -> frozenset[object]:
+    """Random inputs often all get one answer, such as -1, and then the others are valuable."""
+    kinds: set[object] = set()
+    for token in answer.split(maxsplit=3)[:3]:
+        is_number = re.fullmatch(rb"-?[\d.]+", token)
+        kinds.add(len(token) if is_number and len(token) > 2 else token[:2])
+    return frozenset(kinds)
+
+
+def hints_from(sources: Sequence[str], is_bold: bool) -> Hints:
+    """The constants in the programs are where their behaviour is likely to change."""
+    text = "\n".join(sources)
+    numbers = {int(digits) for digits in re.findall(r"(?<![\w.])\d{1,18}(?![\d.e])", text)}
+    for first, zeros in re.findall(r"\b(?:([1-9])e|10\s*\*\*\s*)(1?\d)\b", text):
+        numbers.add(int(first or 1) * 10 ** int(zeros))
+    words = set(re.findall(r"""["'](\w{1,12})["']""", text)) - {"__main__"}
+    return Hints(sorted(numbers - {0, 1}), sorted(words), is_bold)
