@@ -1,10 +1,11 @@
-"""Whole numbers that make a hash table slow. Both tables below hash a number to itself."""
+"""Whole numbers that make a hash table slow. All the tables below hash a number to itself."""
 
 import itertools
 
 # The numbers of buckets through which g++'s unordered_map grows, measured with g++ 12.
 _BUCKETS = [1, 13, 29, 59, 127, 257, 541, 1109, 2357, 5087, 10273, 20753, 42043, 85229, 172933]
 _BUCKETS += [351061, 712697, 1447153]
+_LINEAR_PROBES = 9  # CPython's set tries this many more slots before it jumps
 
 
 def for_unordered_map(count: int, low: int, high: int) -> list[int]:
@@ -29,3 +30,33 @@ def for_dict(count: int, low: int, high: int) -> list[int]:
         perturb = perturb % 2**64 >> 5
         slot = (5 * slot + perturb + 1) % slots
     return [*keys, *[target] * (count - len(keys))]
+
+
+def for_set(count: int, low: int, high: int) -> list[int]:
+    """As for a dict, but a set tries runs of slots, and grows at other sizes."""
+    low = max(low, 0) if high > 0 else low
+    slots, filled = _best_set_table(count, high - low)
+    target = perturb = min(low + slots, high)
+    keys: dict[int, None] = {}
+    slot = target % slots
+    while len(keys) < filled:
+        run = _LINEAR_PROBES if slot + _LINEAR_PROBES < slots else 0
+        for tried in range(slot, slot + run + 1):
+            keys[low + (tried - low) % slots] = None
+        perturb = perturb % 2**64 >> 5
+        slot = (5 * slot + perturb + 1) % slots
+    return [*itertools.islice(keys, filled), *[target] * (count - filled)]
+
+
+def _best_set_table(count: int, span: int) -> tuple[int, int]:
+    """The number of slots, and of keys to put in them, for which the look-ups take longest."""
+    best, most_steps = (8, 0), 0
+    slots, fewest = 8, 1
+    while slots <= span and fewest < count:
+        grows_at = -(-3 * (slots - 1) // 5)
+        filled = min(max(count // 2, fewest), grows_at - 2)  # the repeated key takes a slot too
+        if (steps := filled * (count - filled)) > most_steps:
+            best, most_steps = (slots, filled), steps
+        slots = 1 << (grows_at * (2 if grows_at > 50_000 else 4)).bit_length()
+        fewest = grows_at
+    return best

@@ -4,14 +4,18 @@ from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple, TypeVar
 
 from popzero.spec.grammar import (
+    ROW,
     Block,
     Field,
     Letters,
+    Member,
     Range,
     Repeat,
     Spec,
     Values,
     fields_of,
+    inside,
+    mirror,
     repeats_of,
 )
 from popzero.spec.graphs import DisjointSets
@@ -84,11 +88,13 @@ class Removal(NamedTuple):
 
     def _from_field(self, field: Field, values: Values) -> None:
         domain, items = field.domain, _items(field, values)
-        if field.length and self.name in field.length.names:
+        # A row of a triangle may have to keep its length, so `repair` cuts it if it must.
+        kept = {ROW} - self.spec.counts
+        if field.length and self.name in field.length.names and not field.length.names & kept:
             items = self._without(items)
         if self.name in domain.names:
             is_index = field.name not in self.spec.counts and "perm" not in field.rules
-            if isinstance(domain, Letters):
+            if isinstance(domain, Letters) and not domain.names & kept:
                 items = [self._without(item) for item in items]
             elif isinstance(domain, Range) and is_index and self.merges:
                 first = 1 if domain.low.names else domain.low.value({})
@@ -146,6 +152,10 @@ def repair(block: Block, values: Values, names: Values, clamped: Collection[str]
                 items = [max(low, min(high, item)) for item in items]
             elif isinstance(field.domain, Letters):
                 items = [item[: field.domain.length.value(names)] for item in items]
+                if field.is_text:
+                    items = list(map(field.domain.tidied, items))
+            elif isinstance(field.domain, Member) and field.name in clamped:
+                items = _members(items, field.domain.choices(names))
             values[field.name] = names[field.name] = items if field.length else items[0]
 
 
@@ -156,8 +166,33 @@ def _repair_rows(repeat: Repeat, values: Values, names: Values, clamped: Collect
             ranks = _ranks([row[field.name] for row in rows], field, names)
             for row, rank in zip(rows, ranks, strict=True):
                 row[field.name] = rank
-    for row in rows:
-        repair(repeat.kind_of(row), row, names, clamped)
+    with inside(repeat, rows, names):
+        for number, row in enumerate(rows, 1):
+            if repeat.is_numbered:
+                names[ROW] = number
+            repair(repeat.kind_of(row), row, names, clamped)
+    if "symmetric" in repeat.rules:
+        mirror(repeat, rows)
+
+
+def _members(items: list[Any], choices: list[Any]) -> list[Any]:
+    """A name that has left its list gives way to the first that is still there."""
+    return [item if item in choices or not choices else choices[0] for item in items]
+
+
+def with_uses(block: Block, values: Values, changes: dict[Path, Any]) -> dict[Path, Any]:
+    """The changes, and the same ones wherever `in` repeats a changed value."""
+    renamed: dict[tuple[object, object], Any] = {}
+    for path, new in changes.items():
+        name = path[-1] if isinstance(path[-1], str) else path[-2]
+        renamed[name, value_at(values, path)] = new
+    uses = {}
+    for path, field in all_tokens(block, values):
+        if isinstance(field.domain, Member):
+            old = field.domain.source, value_at(values, path)
+            if old in renamed:
+                uses[path] = renamed[old]
+    return changes | uses
 
 
 def _items(field: Field, values: Values) -> list[Any]:

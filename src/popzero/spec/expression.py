@@ -16,7 +16,8 @@ _MOST_BITS = 10_000
 # In `a:1..n -1`, the minus starts the next item.
 _PLUS_OR_MINUS = r"\+|(?<!\s)-|-(?=\s)"
 # In `n*(u v)`, the brackets hold rows. They hold a factor only if an operator follows them.
-_TIMES_IN_COUNT = r"\*(?!\s*\()|\*(?=\s*\([\w\s+\-*/^]*\)\s*[-+*/^])|//?"
+_TIMES_IN_COUNT = r"\*(?!\s*\()|\*(?=\s*\([\w\s+\-*/^]*\)\s*[-+*/^])|//?|%"
+_TIMES = r"\*|//?|%"
 
 
 class Impossible(JudgeError):
@@ -59,8 +60,8 @@ def renamed(expression: Expression, names: Mapping[str, str]) -> Expression:
 def parse_expression(
     scanner: Scanner, known: Collection[str], is_row_count: bool = False
 ) -> Expression:
-    start, parser = scanner.skip_spaces(), _Parser(scanner, known)
-    function = parser.sum(_TIMES_IN_COUNT if is_row_count else r"\*|//?")
+    start, parser = scanner.skip_spaces(), ExpressionParser(scanner, known)
+    function = parser.sum(_TIMES_IN_COUNT if is_row_count else _TIMES)
     text = "".join(scanner.text[start : scanner.at].split())
     if text.strip("()") in parser.names:
         return variable(text.strip("()"))
@@ -72,12 +73,12 @@ def parse_expression(
     return Expression(text, frozenset(parser.names), function)
 
 
-class _Parser:
+class ExpressionParser:
     def __init__(self, scanner: Scanner, known: Collection[str]) -> None:
         self._scanner, self._known = scanner, known
         self.names: set[str] = set()
 
-    def sum(self, times: str = r"\*|//?") -> _Function:
+    def sum(self, times: str = _TIMES) -> _Function:
         left = self._product(times)
         while sign := self._scanner.take(_PLUS_OR_MINUS):
             left = _apply(sign, left, self._product(times))
@@ -96,7 +97,11 @@ class _Parser:
         return _apply("^", base, self._power()) if self._scanner.take(r"\^|\*\*") else base
 
     def _atom(self) -> _Function:
-        scanner, start = self._scanner, self._scanner.skip_spaces()
+        scanner = self._scanner
+        if scanner.take(r"abs\("):
+            signed = self.sum()
+            scanner.expect(r"\)", "')'")
+            return lambda names: abs(signed(names))
         if opening := scanner.take(r"\(|min\(|max\("):
             inner = self.sum()
             while opening != "(" and scanner.take(","):
@@ -106,6 +111,10 @@ class _Parser:
         if scanner.sees(r"\d"):
             number = self._number()
             return lambda _: number
+        return self._name()
+
+    def _name(self) -> _Function:
+        scanner, start = self._scanner, self._scanner.skip_spaces()
         name = scanner.expect(rf"len\({NAME}\)|{NAME}", "a number or a name")
         if name not in self._known:
             hint = f"; {suggest(name, self._known)}" if self._known else ""
@@ -132,6 +141,10 @@ def _divide(left: int, right: int) -> int:
     return left // right
 
 
+def _remainder(left: int, right: int) -> int:
+    return left - right * _divide(left, right)
+
+
 def _raise(base: int, exponent: int) -> int:
     if exponent < 0 or exponent * base.bit_length() > _MOST_BITS:
         raise Impossible("a power is too large, or has a negative exponent")
@@ -143,6 +156,7 @@ _OPERATORS: dict[str, Callable[[int, int], int]] = {
     "-": operator.sub,
     "*": operator.mul,
     "/": _divide,
+    "%": _remainder,
     "^": _raise,
     "min": min,
     "max": max,

@@ -9,22 +9,30 @@ from typing import Any
 
 from popzero.core.errors import ProgramOverLimit
 from popzero.spec import graphs, shapes
+from popzero.spec.conditions import Condition
 from popzero.spec.expression import Expression, Impossible
 from popzero.spec.grammar import (
     KIND,
+    ROW,
     Block,
     Field,
     Letters,
+    Member,
     Range,
     Repeat,
     Spec,
     Values,
     Words,
+    all_repeats,
     as_input,
     fields_of,
+    inside,
     lines_of,
+    mirror,
     repeats_of,
 )
+from popzero.spec.read import Strictness, misfit_of
+from popzero.spec.satisfy import Supply, satisfied
 from popzero.spec.shapes import SMALL_VALUES, WIDE_VALUES
 from popzero.spec.sizes import Share, SizeChoice
 
@@ -47,13 +55,24 @@ def generate(spec: Spec, seed: int, size: int, shape: str = "") -> bytes:
     for attempt in range(_MOST_ATTEMPTS):
         generator = _Generator(spec, random, max(size, 1), shape, attempt)
         try:
-            return as_input(spec.block, generator.block(spec.block))
+            return _checked(spec, as_input(spec.block, generator.block(spec.block)))
         except Impossible as error:
             reason = error
         steps += generator.steps
         if steps > _MOST_WASTED_STEPS and attempt >= 12:
             break
     raise Impossible(f"found no input that fits the spec: {reason}")
+
+
+def _checked(spec: Spec, input: bytes) -> bytes:
+    """Two rules change rows that are already made, which may break a condition or another rule."""
+    for repeat in all_repeats(spec.block):
+        may_break = "symmetric" in repeat.rules or (
+            "once" in repeat.rules and repeat.has_conditions
+        )
+        if may_break and (misfit := misfit_of(spec, input, Strictness.ALL)):
+            raise Impossible(misfit)
+    return input
 
 
 class _Generator:
@@ -65,6 +84,7 @@ class _Generator:
         self._widths: dict[str, int] = {}
         self._weights: dict[str, str] = {}
         self._shares: list[Share] = []
+        self._sorted: dict[str, tuple[object, list[Any]]] = {}
         self._is_retrying = attempt > 0  # the same choices would fail again
         self._is_redoing_row = False
         self._bytes = self.steps = 0
@@ -79,11 +99,42 @@ class _Generator:
             for field in part.fields:
                 if field.name not in values:
                     values[field.name] = self._names[field.name] = self._value(field, block)
+                elif field.where:
+                    self._require(field.where)
         return values
+
+    def _require(self, where: tuple[Condition, ...]) -> None:
+        for condition in where:
+            if not condition.holds(self._names):
+                raise Impossible(f"found no row where {condition.text}")
 
     def _value(self, field: Field, block: Block) -> Any:
         if field.length:
-            return self._sequence(field, self._count(field.length))
+            return self._satisfied(field, self._sequence(field, self._count(field.length)))
+        value = self._token(field, block)
+        if not field.where:
+            return value
+        return self._satisfied(field._replace(rules=_only_once(field)), [value])[0]
+
+    def _satisfied(self, field: Field, items: list[Any], index: str = "") -> list[Any]:
+        if not field.where or not items:
+            return items
+        self.steps += 10 * len(items)
+        supply = self._supply(field, len(items))
+        return satisfied(field, items, supply, self._names, self._random, index)
+
+    def _supply(self, field: Field, count: int) -> Supply:
+        if not isinstance(field.domain, Range):
+            single = field._replace(rules=_only_once(field))
+            return Supply(lambda: self._sequence(single, 1, "random")[0])
+        low, high = field.domain.bounds(self._names)
+        if "perm" in field.rules:
+            high = low + count - 1
+        usual = self._narrowed(field, low, high, count)
+        stays_near = field.name in self._spec.sizes or not self._is_varied
+        return Supply(lambda: self._random.randint(*usual), (low, high), stays_near)
+
+    def _token(self, field: Field, block: Block) -> Any:
         if not isinstance(field.domain, Range):
             return self._sequence(field._replace(rules=_only_once(field)), 1)[0]
         low, high = field.domain.bounds(self._names)
@@ -132,15 +183,16 @@ class _Generator:
         start = max(low, min(-(width // 2), high - width + 1))
         return start, min(high, start + width - 1)
 
-    def _sequence(self, field: Field, count: int) -> list[Any]:
+    def _sequence(self, field: Field, count: int, shape: str = "") -> list[Any]:
         """An array, or a column of rows."""
         domain, random = field.domain, self._random
-        shape = "random" if self._is_redoing_row else self._shape
+        shape = shape or ("random" if self._is_redoing_row else self._shape)
         if isinstance(domain, Letters):
             return self._strings(field, domain, count, shape)
-        if isinstance(domain, Words):
-            self._spend(count, len(str(len(domain.words) - 1)))
-            words = sorted(set(domain.words))
+        if isinstance(domain, Words | Member):
+            listed = domain.words if isinstance(domain, Words) else self._choices(domain)
+            self._spend(count, len(str(len(listed) - 1)))
+            words = sorted(set(listed)) if isinstance(domain, Words) else listed
             indices = shapes.numbers(count, 0, len(words) - 1, field.rules, shape, random)
             return [words[index] for index in indices]
         assert isinstance(domain, Range)
@@ -154,6 +206,13 @@ class _Generator:
             shape = random.choice(usual) if random.random() < 0.2 else "random"
         return shapes.numbers(count, low, high, field.rules, shape, random)
 
+    def _choices(self, domain: Member) -> list[Any]:
+        """Sorting them again for each row would take quadratic time."""
+        holder = domain.holder(self._names)
+        if self._sorted.get(domain.source, (None,))[0] is not holder:
+            self._sorted[domain.source] = holder, sorted(set(domain.choices(self._names)))
+        return self._sorted[domain.source][1]
+
     def _strings(self, field: Field, domain: Letters, count: int, shape: str) -> list[str]:
         random, length = self._random, self._count(domain.length)
         self._spend(count, length)
@@ -166,6 +225,8 @@ class _Generator:
                 few = alphabet if self._shape == WIDE_VALUES or len(alphabet) <= 4 else few
                 self._weights[field.name] = few + random.choice(few) * random.choice([0, 0, 2, 5])
             alphabet = self._weights[field.name]
+        if domain.is_text:  # so that words are short, however many letters there are
+            alphabet += " " * (1 + len(alphabet) // 6)
 
         def make(shape: str) -> str:
             own = length
@@ -173,6 +234,8 @@ class _Generator:
                 longest = min(length, max(self._size, domain.shortest))
                 own = random.randint(domain.shortest, longest)
             made = shapes.string(own, alphabet, shape, random)
+            if domain.is_text:
+                made = domain.tidied(made)
             return self._with_once([made], domain)[0] if "once" in field.rules else made
 
         strings = [make(shape) for _ in range(count)]
@@ -189,6 +252,14 @@ class _Generator:
         return shapes.with_letters_once(strings, domain.once, self._random if is_random else None)
 
     def _rows(self, repeat: Repeat) -> list[Values]:
+        rows: list[Values] = []
+        with inside(repeat, rows, self._names):
+            rows += self._new_rows(repeat)
+        if "symmetric" in repeat.rules:
+            mirror(repeat, rows)
+        return rows
+
+    def _new_rows(self, repeat: Repeat) -> list[Values]:
         count = self._count(repeat.rows)
         self._require_room(2 * count)
         columns = self._columns(repeat, count)
@@ -197,7 +268,7 @@ class _Generator:
         ]
         body = repeat.kinds[0]
         is_whole = len(columns) == len(fields_of(body)) and not repeats_of(body) and not repeat.sums
-        if is_whole and columns:
+        if is_whole and columns and not repeat.has_conditions:
             rows = given
         else:
             rows = self._rows_one_by_one(repeat, count, given)
@@ -226,8 +297,15 @@ class _Generator:
         ruled = [field for field in repeat.columns if field.rules.keys() - {"once"}]
         for field in (*ruled, *self._spec.free_columns(repeat)):
             if field.name not in columns:
-                columns[field.name] = self._sequence(field, count)
+                columns[field.name] = self._column(repeat, field, count)
         return columns
+
+    def _column(self, repeat: Repeat, field: Field, count: int) -> list[Any]:
+        """A condition that uses the rest of the row is met later, by making the rest again."""
+        index = ROW if repeat.is_numbered else ""
+        others = repeat.own_names - {field.name, index}
+        alone = tuple(condition for condition in field.where if not condition.names & others)
+        return self._satisfied(field._replace(where=alone), self._sequence(field, count), index)
 
     def _rows_one_by_one(self, repeat: Repeat, count: int, given: list[Values]) -> list[Values]:
         rows: list[Values] = []
@@ -240,6 +318,8 @@ class _Generator:
                 for total, most in zip(repeat.sums, left, strict=True)
             ]
             self._shares = shares
+            if repeat.is_numbered:
+                self._names[ROW] = index + 1
             try:
                 rows.append(self._row(repeat, given[index] if given else None, seen))
             finally:
@@ -260,6 +340,7 @@ class _Generator:
             kind = self._random.randrange(len(repeat.kinds))
             try:
                 row = self.block(repeat.kinds[kind], given) | {KIND: kind}
+                self._require(repeat.where)
                 if not (repeat.sentinel or "distinct" in repeat.rules):
                     return row
                 lines = tuple(lines_of(repeat.kinds[kind], row))
@@ -278,7 +359,8 @@ class _Generator:
         self, repeat: Repeat, field: Field, domain: Letters, rows: list[Values]
     ) -> None:
         strings = [row[field.name] for row in rows]
-        if self._shape == "snake" and not (field.rules or "distinct" in repeat.rules):
+        is_bound = field.rules or "distinct" in repeat.rules or repeat.has_conditions
+        if self._shape == "snake" and not (is_bound or domain.is_text):
             strings = shapes.snake([*map(len, strings)], domain.usual)
         if domain.once:
             strings = self._with_once(strings, domain)

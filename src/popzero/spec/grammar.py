@@ -4,14 +4,18 @@ The parser and the guesser build the tree. The printer, the generator, the reade
 walk it.
 """
 
+import contextlib
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from popzero.spec.conditions import Condition
 from popzero.spec.expression import Expression, Names
 
 # Each name has a number, a word, or a list of those. A repeat has a list of Values, one per row.
 Values = dict[str, Any]
 KIND = "|"  # the key under which a row holds the index of its kind; the default is 0
+ROW = "i"  # the number of the row, from 1, unless the spec has a field of that name
 Rules = Mapping[str, bool]  # for each rule, such as `sorted`, whether it is marked as a guess
 
 
@@ -55,10 +59,19 @@ class Letters(NamedTuple):
         return self.length.names
 
     @property
+    def is_text(self) -> bool:
+        """Text may hold spaces, and takes the rest of its line."""
+        return " " in self.alphabet
+
+    def tidied(self, text: str) -> str:
+        """With a letter in place of each space that is not alone between two words."""
+        return re.sub(r"^ | $|(?<= ) ", lambda _: self.usual[0], text)
+
+    @property
     def usual(self) -> str:
         """The letters that may repeat. A dot comes first, because it is a grid's open cell."""
         letters = (letter for letter in self.alphabet if letter not in self.once)
-        return "".join(sorted(letters, key=lambda letter: letter != "."))
+        return "".join(sorted(letters, key=lambda letter: (letter == " ", letter != ".")))
 
 
 class Words(NamedTuple):
@@ -70,6 +83,28 @@ class Words(NamedTuple):
         return frozenset()
 
 
+class Member(NamedTuple):
+    """One of the values of an earlier array, or of a column of earlier rows."""
+
+    source: str
+    is_guess: bool = False
+    is_column: bool = False
+    is_number: bool = False
+
+    @property
+    def names(self) -> frozenset[str]:
+        return frozenset([self.source])
+
+    def holder(self, names: Names) -> list[Any]:
+        """The array, or the rows."""
+        holder: list[Any] = names[_rows_key(self.source) if self.is_column else self.source]
+        return holder
+
+    def choices(self, names: Names) -> list[Any]:
+        holder = self.holder(names)
+        return [row[self.source] for row in holder] if self.is_column else holder
+
+
 class Unstated(NamedTuple):
     """Any token. The parser and the guesser use it until they know better."""
 
@@ -77,7 +112,7 @@ class Unstated(NamedTuple):
 
 
 UNSTATED = Unstated()
-Domain = Range | Letters | Words | Unstated
+Domain = Range | Letters | Words | Member | Unstated
 
 
 class Field(NamedTuple):
@@ -88,10 +123,23 @@ class Field(NamedTuple):
     length: Expression | None = None  # of an array
     rules: Rules = {}
     is_hidden: bool = False  # a count that is not in the input
+    where: tuple[Condition, ...] = ()
 
     @property
     def names(self) -> frozenset[str]:
-        return self.domain.names | (self.length.names if self.length else frozenset())
+        """The other names on which it depends."""
+        names = self.domain.names | (self.length.names if self.length else frozenset())
+        for condition in self.where:
+            names |= condition.names - {self.name}
+        return names
+
+    @property
+    def is_whole_number(self) -> bool:
+        return isinstance(self.domain, Range) and not self.domain.places and not self.length
+
+    @property
+    def is_text(self) -> bool:
+        return isinstance(self.domain, Letters) and self.domain.is_text
 
 
 class Line(NamedTuple):
@@ -116,6 +164,18 @@ class Repeat(NamedTuple):
     vertices: Range | None = None  # if the first two fields of each row are an edge
     sums: tuple[Sum, ...] = ()
     sentinel: tuple[str, ...] = ()  # the line that ends the rows, if the input has no count
+    where: tuple[Condition, ...] = ()
+    is_numbered: bool = False  # its rows use their number, ROW
+
+    @property
+    def own_names(self) -> set[str]:
+        """The names whose values differ from row to row."""
+        names = {field.name for kind in self.kinds for field in all_fields(kind)}
+        return names | {ROW} if self.is_numbered else names
+
+    @property
+    def has_conditions(self) -> bool:
+        return bool(self.where) or any(field.where for field in self.columns)
 
     @property
     def columns(self) -> list[Field]:
@@ -153,9 +213,10 @@ class Spec(NamedTuple):
         """The columns that are independent of the other fields in their row."""
         if repeat.sentinel or "distinct" in repeat.rules:
             return []
-        inner = all_fields(repeat.kinds[0])
-        own = {field.name for field in inner}
+        inner, own = all_fields(repeat.kinds[0]), repeat.own_names
         used = self.sizes.union(*(field.names for field in inner))
+        used = used.union(*(condition.names for condition in repeat.where))
+        used |= {field.name for field in inner if field.where}
         return [
             field for field in repeat.columns if not field.names & own and field.name not in used
         ]
@@ -165,6 +226,33 @@ class Spec(NamedTuple):
         body = [part for part in repeat.kinds[0] if not (isinstance(part, Line) and part.is_hidden)]
         has_size = any(field.name in self.counts for field in fields_of(repeat.kinds[0]))
         return bool(repeat.sums) or (repeat in self.block and len(body) > 1 and has_size)
+
+
+@contextlib.contextmanager
+def inside(repeat: Repeat, rows: list[Values], names: Values) -> Iterator[None]:
+    """Around a walk over rows. It restores the outer row's number, and offers columns to `in`."""
+    outer = names.get(ROW)
+    try:
+        yield
+    finally:
+        if outer is not None:
+            names[ROW] = outer
+    for field in repeat.columns:
+        names[_rows_key(field.name)] = rows
+
+
+def _rows_key(column: str) -> str:
+    return f"rows of {column}"
+
+
+def mirror(repeat: Repeat, rows: list[Values]) -> None:
+    """Make a matrix symmetric, by copying what is above its diagonal."""
+    name = fields_of(repeat.kinds[0])[0].name
+    if any(len(row[name]) != len(rows) for row in rows):
+        return
+    for at, row in enumerate(rows):
+        start = [above[name][at] for above in rows[:at]]
+        row[name] = ("".join(start) if isinstance(row[name], str) else start) + row[name][at:]
 
 
 def fixed_word(name: str, word: str, is_guess: bool = False) -> Field:

@@ -4,12 +4,14 @@ import re
 import string
 from typing import assert_never
 
+from popzero.spec.conditions import Condition
 from popzero.spec.expression import Expression
 from popzero.spec.grammar import (
     Block,
     Field,
     Letters,
     Line,
+    Member,
     Range,
     Repeat,
     Rules,
@@ -66,11 +68,13 @@ class _Printer:
                 text += f":{self._letters(domain)}"
             case Words(words, is_guess):
                 text += f":{{{','.join(map(_listed_word, words))}}}{_mark(is_guess)}"
+            case Member():
+                text += f":in({domain.source}){_mark(domain.is_guess)}"
             case Unstated():
                 pass
             case _:
                 assert_never(domain)
-        return text + _rules(field.rules, [field], None)
+        return text + _rules(field.rules, [field], None) + _conditions(field.where)
 
     def _letters(self, domain: Letters) -> str:
         alphabet = re.sub(r"[\\\]\-^]", r"\\\g<0>", domain.alphabet)
@@ -91,6 +95,7 @@ class _Printer:
             self._edge_ends = {field.name for field in repeat.columns[:2]}
         kinds = " | ".join(map(self.block, repeat.kinds))
         text = f"{count}*({kinds}){_rules(repeat.rules, repeat.columns, repeat.vertices)}"
+        text += _conditions(repeat.where)
         for total in repeat.sums:
             text += f"; sum {total.term.text}<={total.limit.text}{_mark(total.is_guess)}"
         return text
@@ -111,6 +116,10 @@ def _rules(rules: Rules, fields: list[Field], vertices: Range | None) -> str:
             text += f"({vertices.text.removeprefix('1..')})"
         text += _mark(is_guess)
     return text
+
+
+def _conditions(where: tuple[Condition, ...]) -> str:
+    return "".join(f" where {condition.text}{_mark(condition.is_guess)}" for condition in where)
 
 
 def _letters_once(fields: list[Field]) -> str:

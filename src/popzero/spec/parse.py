@@ -2,9 +2,12 @@
 
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 from popzero.core.errors import UserError, suggest
+from popzero.spec.alphabet import parse_alphabet
+from popzero.spec.conditions import Condition
+from popzero.spec.counts import counts_and_sizes
 from popzero.spec.expression import (
     NAME,
     Expression,
@@ -14,20 +17,20 @@ from popzero.spec.expression import (
     variable,
 )
 from popzero.spec.grammar import (
+    ROW,
     UNSTATED,
     Block,
     Domain,
     Field,
     Letters,
     Line,
+    Member,
     Part,
     Range,
     Repeat,
     Spec,
     Sum,
     Words,
-    all_fields,
-    all_repeats,
     fields_of,
     fixed_word,
 )
@@ -38,12 +41,11 @@ from popzero.spec.rules import (
     with_field_rules,
     with_row_rules,
 )
-from popzero.spec.scanner import Scanner
+from popzero.spec.scanner import NOT_A_NAME, QUOTED, Scanner
+from popzero.spec.where import WHERE, parse_where, with_condition
 
 _END = r"[;|)]|$"
-_QUOTED = r""""[^"\s]+"|'[^'\s]+'"""
 _DECIMAL = r"-?\d{1,99}(\.\d{1,30}(?![\deE])|(\.\d{1,9})?[eE]-\d\d?)"
-_NOT_A_NAME = r"(?!\s*[:,\[])"
 
 
 @functools.lru_cache(64)
@@ -56,8 +58,7 @@ def parse_spec(text: str) -> Spec:
         raise UserError("the spec has too many brackets inside each other") from None
     if parser.scanner.sees(r"\S"):
         raise parser.scanner.unexpected("';' or the end")
-    counts = frozenset(_counts(block))
-    sizes = counts | frozenset(_bounding_names(block)) or _first_number(block)
+    counts, sizes = counts_and_sizes(block)
     return Spec(parser.scanner.text, block, counts, sizes, parser.has_guesses)
 
 
@@ -67,25 +68,27 @@ class _Parser:
         self.has_guesses = False
         self._fields: dict[str, Field] = {}  # the fields that are in scope
         self._unmeasured: set[str] = set()  # hidden counts that no array, string or repeat uses yet
+        self._columns: dict[str, Field] = {}  # of the earlier rows that are in scope
+        self._are_numbered: list[bool] = []  # for each of the rows that are open, outermost first
         self._unnamed = 0
 
     def block(self, is_top: bool = False) -> Block:
-        scanner, outer = self.scanner, dict(self._fields)
+        scanner, outer = self.scanner, (dict(self._fields), dict(self._columns))
         parts: list[Part] = []
         while not parts or (scanner.take(";") and not scanner.sees(r"[|)]|$")):
-            if scanner.take(rf"sum\b{_NOT_A_NAME}"):
+            if scanner.take(rf"sum\b{NOT_A_NAME}"):
                 self._add_sum(parts)
-            elif scanner.take(rf"blank\b{_NOT_A_NAME}"):
+            elif scanner.take(rf"blank\b{NOT_A_NAME}"):
                 parts.append(Line(()))
             elif self._starts_a_repeat():
                 parts += self._repeat(is_top)
             else:
                 parts.append(self._line(is_top))
-        self._fields = outer
+        self._fields, self._columns = outer
         return tuple(parts)
 
     def _starts_a_repeat(self) -> bool:
-        ahead, depth = self.scanner.sees(r"[\w\s+\-*/^().,?]*"), 0
+        ahead, depth = self.scanner.sees(r"[\w\s+\-*/%^().,?]*"), 0
         for mark in re.findall(r"\*\s*\(|[()]", ahead[0] if ahead else ""):
             if mark[0] == "*" and not depth:
                 return True
@@ -104,24 +107,46 @@ class _Parser:
         else:
             rows, is_open = self._measure(parse_expression(scanner, self._numbers(), True), start)
         scanner.expect(r"\*\s*\(", "'*(' and the rows")
+        self._are_numbered.append(False)
         kinds = [self.block()]
         while scanner.take(r"\|"):
             kinds.append(self.block())
         scanner.expect(r"\)", "')' to end the rows")
         repeat = Repeat(self._new_name(), rows, tuple(kinds))
+        is_numbered = self._are_numbered.pop()
         rules = self._rules(ROW_RULES)
+        self._are_numbered.append(is_numbered)
+        where = self._row_conditions(repeat)
+        repeat = repeat._replace(where=where, is_numbered=self._are_numbered.pop())
         if not scanner.sees(_END):
-            word = scanner.sees(rf"{NAME}\b{_NOT_A_NAME}")
+            word = scanner.sees(rf"{NAME}\b{NOT_A_NAME}")
             hint = suggest(word[0], ROW_RULES) if word else "put ';' before the next line"
             raise scanner.error(f"this is not a rule for rows; {hint}")
         repeat = with_row_rules(repeat, rules, scanner, start)
+        self._columns |= {field.name: field for field in repeat.columns}
         if is_open:
             repeat = repeat._replace(sentinel=self._sentinel(is_top, start))
         return [Line(tuple(hidden)), repeat] if hidden else [repeat]
 
+    def _row_conditions(self, repeat: Repeat) -> tuple[Condition, ...]:
+        if len(repeat.kinds) > 1 and self.scanner.sees(WHERE):
+            raise self.scanner.error("these rows have several kinds; put the condition inside one")
+        return self._conditions(fields_of(repeat.kinds[0]))
+
+    def _conditions(self, fields: Iterable[Field], array: str = "") -> tuple[Condition, ...]:
+        scanner, start = self.scanner, self.scanner.skip_spaces()
+        scope = self._fields | {field.name: field for field in fields}
+        where = tuple(parse_where(scanner, scope.values(), bool(self._are_numbered), array))
+        for condition in where:
+            self.has_guesses |= condition.is_guess
+            self._use(condition.names - (scope.keys() & {ROW}), start)
+        if where and (rule := scanner.sees(rf"({'|'.join(ROW_RULES)})\b{NOT_A_NAME}")):
+            raise scanner.error(f"put {rule[0]} before where")
+        return where
+
     def _sentinel(self, is_top: bool, start: int) -> tuple[str, ...]:
         sums = r"(?:;\s*sum\b[^;]*)*"
-        line = self.scanner.sees(rf"{sums};((?:\s*(?:-?\d+|{_QUOTED}))+)\s*(?:{_END})")
+        line = self.scanner.sees(rf"{sums};((?:\s*(?:-?\d+|{QUOTED}))+)\s*(?:{_END})")
         if not line and not (is_top and self.scanner.sees(rf"{sums};?\s*$")):
             message = "rows with no count must come last, or before a fixed line such as 0 0"
             raise self.scanner.error(message, start)
@@ -131,19 +156,23 @@ class _Parser:
         scanner, repeat = self.scanner, parts[-1] if parts else None
         if not isinstance(repeat, Repeat) or len(repeat.kinds) > 1:
             raise scanner.error("a sum comes straight after its rows, as in t*(n:1..9); sum n<=9")
-        inner = [field.name for field in fields_of(repeat.kinds[0]) if _is_a_number(field)]
-        term = parse_expression(scanner, [*self._numbers(), *inner])
+        inner = [field.name for field in fields_of(repeat.kinds[0]) if field.is_whole_number]
+        known = self._numbers(with_row=False)
+        term = parse_expression(scanner, [*known, *inner])
         scanner.expect("<=|≤", "'<=' and a limit")
-        total = Sum(term, self._expression(), self._mark())
+        start = scanner.skip_spaces()
+        total = Sum(term, self._known(parse_expression(scanner, known), start), self._mark())
         parts[-1] = repeat._replace(sums=(*repeat.sums, total))
 
     def _line(self, is_top: bool) -> Line:
         scanner, fields = self.scanner, list[Field]()
-        is_hidden = bool(scanner.take(rf"let\b{_NOT_A_NAME}"))
+        is_hidden = bool(scanner.take(rf"let\b{NOT_A_NAME}"))
         while not fields or not scanner.sees(_END):
+            if fields and fields[-1].is_text:
+                raise scanner.error("text takes the rest of its line; put ';' after it")
             if fields and self._starts_a_repeat() and scanner.sees(r"\S*\*"):
                 raise scanner.error("rows start on a line of their own; put ';' before them")
-            if word := scanner.take(rf"-?\d+(?![\w.:])|{_QUOTED}"):
+            if word := scanner.take(rf"-?\d+(?![\w.:])|{QUOTED}"):
                 fields.append(fixed_word(self._new_name(), _unquoted(word), self._mark()))
             else:
                 self._add_fields(fields, is_hidden, is_top)
@@ -162,7 +191,7 @@ class _Parser:
             declared.append((name, length))
         if scanner.sees(r"\["):
             raise scanner.error("write a matrix as rows, as in n*(a[m]:1..9)")
-        has_domain = scanner.take(":")
+        has_domain, first = scanner.take(":"), len(fields)
         domain_at = end = scanner.at
         for name, length in declared:  # each string gets a length of its own
             scanner.at = domain_at
@@ -171,13 +200,23 @@ class _Parser:
             field = with_field_rules(field, self._rules(FIELD_RULES), scanner, is_top)
             if field.domain is UNSTATED and not field.rules and (is_top or length):
                 raise self._no_domain(name, bool(fields), start)
-            if is_hidden and not _is_a_number(field):
+            if is_hidden and not field.is_whole_number:
                 raise scanner.error("let takes whole numbers, as in let h,w:1..9", start)
+            if field.is_text and (length or len(declared) > 1):
+                raise scanner.error("text takes the rest of its line, so it stands alone", start)
+            if name == ROW and any(self._are_numbered):
+                raise scanner.error("i is the number of the row here; choose another name", start)
             fields.append(field)
             end = scanner.at
         scanner.at = end
         self._fields |= {field.name: field for field in fields}
         self._unmeasured |= {name for name, _ in declared if is_hidden}
+        last = fields[-1]
+        if is_hidden and scanner.sees(WHERE):
+            raise scanner.error("let takes no condition; put it on a token of the input")
+        if last.domain is not UNSTATED or last.rules:
+            for condition in self._conditions([], last.name if last.length else ""):
+                fields[first:] = with_condition(fields[first:], condition)
 
     def _no_domain(self, name: str, may_be_a_rule: bool, at: int) -> UserError:
         hint = suggest(name, FIELD_RULES)
@@ -195,9 +234,11 @@ class _Parser:
                 words.append(self._word())
             scanner.expect(r"\}", "',' or '}'")
             return Words(tuple(words), self._mark())
+        if scanner.take(r"in\("):
+            return self._member()
         if not scanner.sees(r"\["):
             return self._range()
-        alphabet, is_guess = self._alphabet(), self._mark()
+        alphabet, is_guess = parse_alphabet(scanner), self._mark()
         if not scanner.take(r"\{"):
             return Letters(alphabet, constant(1), is_guess, is_guess)
         if array and scanner.sees(r"[^{}]*\.\."):
@@ -213,24 +254,22 @@ class _Parser:
         is_length_marked, is_marked = scanner.text[scanner.at - 2] == "?", self._mark()
         return Letters(alphabet, length, is_guess or is_marked, is_length_marked or is_marked)
 
-    def _alphabet(self) -> str:
-        start = self.scanner.skip_spaces()
-        inside = self.scanner.expect(r"\[(\\.|[^\]\\\s])+\]", "letters with no space, as in [a-z]")
-        if re.search(r"^\[\^|\\[a-zA-Z]", inside):
-            raise self.scanner.error(
-                "list the letters, as in [a-z0-9]; ^ and \\w are not known", start
-            )
-        letters: list[str] = []
-        for first, last in re.findall(r"(\\.|.)(?:-(\\.|.))?", inside[1:-1]):
-            if last and last[-1] < first[-1]:
-                raise self.scanner.error(f"{first}-{last} goes backwards", start)
-            letters += map(chr, range(ord(first[-1]), ord((last or first)[-1]) + 1))
-        if not all(letter.isprintable() and letter != " " for letter in letters):
-            raise self.scanner.error("these letters include some that cannot be printed", start)
-        return "".join(dict.fromkeys(letters))
+    def _member(self) -> Member:
+        scanner, start = self.scanner, self.scanner.skip_spaces()
+        name = scanner.expect(NAME, "the name of an earlier list, as in in(s)")
+        arrays = {field.name: field for field in self._fields.values() if field.length}
+        source = (self._columns | arrays).get(name)
+        if not source:
+            raise scanner.error(f"no array or column named '{name}' comes before this", start)
+        domain = source.domain
+        if source.is_text or (isinstance(domain, Range) and domain.places):
+            raise scanner.error("in takes a list of words or of whole numbers", start)
+        scanner.expect(r"\)", "')'")
+        is_number = domain.is_number if isinstance(domain, Member) else isinstance(domain, Range)
+        return Member(name, self._mark(), not source.length, is_number)
 
     def _word(self) -> str:
-        return _unquoted(self.scanner.expect(rf"{_QUOTED}|[^\s,|{{}}]+", "a word"))
+        return _unquoted(self.scanner.expect(rf"{QUOTED}|[^\s,|{{}}]+", "a word"))
 
     def _range(self) -> Range:
         scanner, start = self.scanner, self.scanner.skip_spaces()
@@ -262,7 +301,7 @@ class _Parser:
         if scanner.sees(r"\.\."):
             scanner.at = start
             field = self._fields[name] = Field(name, self._range(), is_hidden=True)
-            if not _is_a_number(field):
+            if not field.is_whole_number:
                 raise scanner.error("expected whole numbers here", start)
             fields.append(field)
             self._unmeasured.add(name)
@@ -282,15 +321,20 @@ class _Parser:
         return self._known(parse_expression(self.scanner, self._numbers()), start)
 
     def _known(self, expression: Expression, start: int) -> Expression:
-        if unmeasured := expression.names & self._unmeasured:
+        self._use(expression.names, start)
+        return expression
+
+    def _use(self, names: frozenset[str], start: int) -> None:
+        if ROW in names and ROW not in self._fields:
+            self._are_numbered[-1] = True
+        if unmeasured := names & self._unmeasured:
             name = min(unmeasured)
             message = f"'{name}' is not in the input, so it must first be used alone, as a count"
             raise self.scanner.error(message, start)
-        return expression
 
     def _rules(self, allowed: tuple[str, ...]) -> list[TypedRule]:
         scanner, rules = self.scanner, []
-        while found := scanner.sees(rf"({'|'.join(allowed)})\b{_NOT_A_NAME}"):
+        while found := scanner.sees(rf"({'|'.join(allowed)})\b{NOT_A_NAME}"):
             name, letters, vertices = scanner.take(found[0]), "", None
             if name in ("tree", "graph"):
                 vertices = self._vertices(name)
@@ -309,7 +353,7 @@ class _Parser:
 
     def _letters_once(self) -> str:
         letters = ""
-        while word := self.scanner.take(rf"""{_QUOTED}|[^\s;|()?"'](?!\w)"""):
+        while word := self.scanner.take(rf"""{QUOTED}|[^\s;|()?"'](?!\w)"""):
             letters += _unquoted(word).replace(",", "")
         return letters
 
@@ -318,9 +362,12 @@ class _Parser:
         self.has_guesses |= is_marked
         return is_marked
 
-    def _numbers(self) -> list[str]:
+    def _numbers(self, with_row: bool = True) -> list[str]:
         named = (field for field in self._fields.values() if not field.name.startswith("#"))
-        return [field.name for field in named if _is_a_number(field)]
+        numbers = [field.name for field in named if field.is_whole_number]
+        if with_row and self._are_numbered and ROW not in self._fields:
+            numbers.append(ROW)
+        return numbers
 
     def _new_name(self) -> str:
         self._unnamed += 1
@@ -328,39 +375,8 @@ class _Parser:
 
 
 def _unquoted(word: str) -> str:
-    return word[1:-1] if re.fullmatch(_QUOTED, word) else word
+    return word[1:-1] if re.fullmatch(QUOTED, word) else word
 
 
 def _scaled(bound: Expression, places: int) -> Expression:
     return combined(bound, "*", constant(10**places))._replace(text=bound.text) if places else bound
-
-
-def _is_a_number(field: Field) -> bool:
-    return isinstance(field.domain, Range) and not field.domain.places and not field.length
-
-
-def _counts(block: Block) -> Iterator[str]:
-    for field in all_fields(block):
-        if field.length:
-            yield from field.length.names
-        if isinstance(field.domain, Letters):
-            yield from field.domain.names
-    for repeat in all_repeats(block):
-        yield from repeat.rows.names
-        if repeat.vertices:
-            yield from repeat.vertices.names
-        for total in repeat.sums:
-            yield from total.term.names
-
-
-def _bounding_names(block: Block) -> list[str]:
-    """The top-level numbers that have fixed bounds and are an upper bound of another number."""
-    bounding: set[str] = set()
-    for field in all_fields(block):
-        if isinstance(field.domain, Range):
-            bounding |= field.domain.high.names
-    return [field.name for field in fields_of(block) if field.name in bounding and not field.names]
-
-
-def _first_number(block: Block) -> frozenset[str]:
-    return frozenset([field.name for field in fields_of(block) if _is_a_number(field)][:1])

@@ -8,13 +8,16 @@ from typing import Any
 
 from popzero.core.errors import UserError
 from popzero.spec import graphs
+from popzero.spec.conditions import Condition
 from popzero.spec.expression import Expression, Impossible
 from popzero.spec.grammar import (
     KIND,
+    ROW,
     Block,
     Field,
     Letters,
     Line,
+    Member,
     Range,
     Repeat,
     Rules,
@@ -22,6 +25,8 @@ from popzero.spec.grammar import (
     Unstated,
     Values,
     Words,
+    fields_of,
+    inside,
     lines_of,
 )
 
@@ -44,7 +49,7 @@ class Misfit(UserError):
 
 
 def read_input(spec: Spec, input: bytes, strictness: Strictness = Strictness.TYPED) -> Values:
-    reader = _Reader(split_lines(input), strictness)
+    reader = _Reader(_texts(input), strictness)
     try:
         values = reader.block(spec.block)
     except Impossible as error:
@@ -64,8 +69,12 @@ def misfit_of(spec: Spec, input: bytes, strictness: Strictness = Strictness.TYPE
 
 
 def split_lines(input: bytes) -> list[list[str]]:
+    return [text.split() for text in _texts(input)]
+
+
+def _texts(input: bytes) -> list[str]:
     lines = input.removeprefix(b"\xef\xbb\xbf").splitlines()
-    return [line.decode(errors="replace").split() for line in lines]
+    return [line.decode(errors="replace") for line in lines]
 
 
 def as_number(token: str) -> int | None:
@@ -76,8 +85,10 @@ def as_number(token: str) -> int | None:
 
 
 class _Reader:
-    def __init__(self, lines: list[list[str]], strictness: Strictness) -> None:
-        self._lines, self._strictness = lines, strictness
+    def __init__(self, texts: list[str], strictness: Strictness) -> None:
+        self._texts, self._strictness = texts, strictness
+        self._lines = [text.split() for text in texts]
+        self._sets: dict[str, tuple[object, set[Any]]] = {}  # for `in`, each with its list
         self.line = 0
         self._names: Values = {}
         self._places: dict[str, Place] = {}  # where each field was last read
@@ -109,6 +120,8 @@ class _Reader:
             if field.is_hidden:
                 self._set_to_lowest(field, values)
                 continue
+            if field.is_text and at < len(tokens):
+                tokens = self._texts[self.line].strip().split(maxsplit=at)
             later = sum(not other.is_hidden for other in line.fields[index + 1 :])
             count = self._token_count(field, len(tokens) - at - later, (self.line, at))
             if at + count > len(tokens):
@@ -118,12 +131,26 @@ class _Reader:
             found = self._values(field, tokens[at : at + count], (self.line, at))
             value = found if field.length else next(iter(found), "")
             values[field.name] = self._names[field.name] = value
+            self._check_where(field.where, field.name, found, (self.line, at))
             at += count
         if at < len(tokens):
             raise Misfit(
                 (self.line, at), f"expected the end of the line, found {_short(tokens[at])}"
             )
         self.line += bool(tokens) or (is_blank and not line.is_hidden)
+
+    def _check_where(
+        self, where: Sequence[Condition], name: str, items: Sequence[Any], place: Place
+    ) -> None:
+        for condition in where:
+            if not self._enforces(condition.is_guess):
+                continue
+            names = dict(self._names)
+            for at in range(len(items) if condition.item else 1):
+                names[condition.item] = at + 1
+                if not condition.holds(names):
+                    which = f"{name}[{at + 1}]" if condition.item else name
+                    raise Misfit((place[0], place[1] + at), f"{which} must have {condition.text}")
 
     def _set_to_lowest(self, field: Field, values: Values) -> None:
         assert isinstance(field.domain, Range)
@@ -183,6 +210,8 @@ class _Reader:
                     for index, token in enumerate(tokens):
                         if token not in words:
                             raise refuse(index, f"be {' or '.join(words)}")
+            case Member() as domain:
+                values = self._members(domain, tokens, refuse)
             case Unstated():
                 values = [token if as_number(token) is None else int(token) for token in tokens]
         if "once" in field.rules and self._enforces(field.rules["once"]):
@@ -213,6 +242,19 @@ class _Reader:
                     here = f", here {domain.written(low)}..{domain.written(high)}"
                     raise refuse(index, f"be in {domain.text}{here if domain.names else ''}")
         return list(map(round, numbers)) if domain.places else numbers
+
+    def _members(
+        self, domain: Member, tokens: list[str], refuse: Callable[[int, str], Misfit]
+    ) -> list[Any]:
+        holder = domain.holder(self._names)
+        if self._sets.get(domain.source, (None,))[0] is not holder:
+            self._sets[domain.source] = holder, set(map(str, domain.choices(self._names)))
+        for index, token in enumerate(tokens):
+            if self._enforces(domain.is_guess) and token not in self._sets[domain.source][1]:
+                raise refuse(index, f"be one of the values of {domain.source}")
+            if domain.is_number and not _ANY_INTEGER.fullmatch(token):
+                raise refuse(index, "be a plain whole number")
+        return list(map(int, tokens)) if domain.is_number else tokens
 
     def _check_letters(
         self, domain: Letters, tokens: list[str], place: Place, refuse: Callable[[int, str], Misfit]
@@ -247,13 +289,24 @@ class _Reader:
 
     def _rows(self, repeat: Repeat) -> list[Values]:
         rows: list[Values] = []
+        with inside(repeat, rows, self._names):
+            places = self._read_rows(repeat, rows)
+        self._measure(repeat.rows, len(rows), (self.line, 0))
+        self._check_rows(repeat, rows, places or [{"": (self.line, 0)}])
+        return rows
+
+    def _read_rows(self, repeat: Repeat, rows: list[Values]) -> list[dict[str, Place]]:
+        """Adds to `rows`. Returns where each row, and each of its fields, is."""
         places: list[dict[str, Place]] = []
         is_open = repeat.rows.name in self._unmeasured
         count = 0 if is_open else self._count(repeat.rows, (self.line, 0))
         totals = [0] * len(repeat.sums)
         while self._has_open_row(repeat) if is_open else len(rows) < count:
             start = self.line
+            if repeat.is_numbered:
+                self._names[ROW] = len(rows) + 1
             rows.append(self._row(repeat))
+            self._check_where(repeat.where, "this row", (), (start, 0))
             if self.line == start and (is_open or len(rows) > len(self._lines) + 10**5):
                 raise Misfit((start, 0), "expected a row, but the spec's rows are empty here")
             places.append({**self._places, "": (start, 0)})
@@ -262,9 +315,7 @@ class _Reader:
                 if self._enforces(is_guess) and totals[index] > limit.value(self._names):
                     rule = f"the sum of {term.text} reaches {totals[index]}, above {limit.text}"
                     raise Misfit((start, 0), rule)
-        self._measure(repeat.rows, len(rows), (self.line, 0))
-        self._check_rows(repeat, rows, places or [{"": (self.line, 0)}])
-        return rows
+        return places
 
     def _has_open_row(self, repeat: Repeat) -> bool:
         return tuple(self.next_tokens()) not in ((), repeat.sentinel)
@@ -299,6 +350,9 @@ class _Reader:
             for index, row in enumerate(rows):
                 if first.setdefault(tuple(lines_of(repeat.kind_of(row), row)), index) != index:
                     raise Misfit(places[index][""], "the rows must be distinct; this is repeated")
+        if "symmetric" in rules:
+            name = fields_of(repeat.kinds[0])[0].name
+            _check_symmetry([row[name] for row in rows], [place[""] for place in places])
         if repeat.vertices:
             u, v = (field.name for field in repeat.columns[:2])
             # These two rules allow more inputs, so they apply even when they are guesses.
@@ -326,6 +380,12 @@ def _check_once(field: Field, strings: Sequence[str], places: Sequence[Place]) -
         if len(found) != 1:
             rule = f"{letter} must appear once, but appears {len(found)} times"
             raise Misfit(places[found[1] if found else -1], rule)
+
+
+def _check_symmetry(matrix: Sequence[Sequence[Any]], places: Sequence[Place]) -> None:
+    for at, (row, column) in enumerate(zip(matrix, zip(*matrix, strict=False), strict=False)):
+        if tuple(row[:at]) != column[:at]:
+            raise Misfit(places[at], "the rows must be symmetric, but this differs from its column")
 
 
 def _label(field: Field) -> str:

@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from popzero.spec.expression import constant
 from popzero.spec.grammar import (
+    ROW,
     UNSTATED,
     Block,
     Field,
     Letters,
+    Member,
     Range,
     Repeat,
     Words,
@@ -19,7 +21,7 @@ from popzero.spec.scanner import Scanner
 
 FIELD_RULES = ("sorted", "distinct", "perm", "parents", "once")
 GRAPH_RULES = ("tree", "graph", "connected", "directed", "acyclic", "ordered", "multi")
-ROW_RULES = (*FIELD_RULES, *GRAPH_RULES)
+ROW_RULES = (*FIELD_RULES, *GRAPH_RULES, "symmetric")
 
 
 class TypedRule(NamedTuple):
@@ -40,7 +42,9 @@ def with_field_rules(
             raise scanner.error(
                 f"{rule.name} is for an array, as in a[n]:1..9 {rule.name}", rule.at
             )
-        elif rule.name in ("perm", "parents") and isinstance(field.domain, Letters | Words):
+        elif rule.name in ("perm", "parents") and isinstance(
+            field.domain, Letters | Words | Member
+        ):
             raise scanner.error(f"{rule.name} is for whole numbers", rule.at)
         field = field._replace(rules={**field.rules, rule.name: rule.is_guess})
         if "parents" in field.rules and len(field.rules) > 1:
@@ -58,7 +62,9 @@ def with_row_rules(repeat: Repeat, rules: Sequence[TypedRule], scanner: Scanner,
     for rule in sorted(rules, key=lambda rule: not rule.vertices):
         columns = repeat.columns
         grids = [field for field in columns if isinstance(field.domain, Letters)]
-        if not columns and rule.name != "distinct":
+        if rule.name == "symmetric":
+            _require_a_square(repeat, rule, scanner)
+        elif not columns and rule.name != "distinct":
             raise scanner.error(f"{rule.name} is for rows of one kind, of single tokens", rule.at)
         if rule.vertices:
             repeat = _with_vertices(repeat, rule, scanner)
@@ -74,6 +80,20 @@ def with_row_rules(repeat: Repeat, rules: Sequence[TypedRule], scanner: Scanner,
         repeat = repeat._replace(rules={**repeat.rules, rule.name: rule.is_guess})
     kinds = (_completed(repeat, kind, scanner, at) for kind in repeat.kinds)
     return repeat._replace(kinds=tuple(kinds))
+
+
+def _require_a_square(repeat: Repeat, rule: TypedRule, scanner: Scanner) -> None:
+    fields, width = fields_of(repeat.kinds[0]), None
+    if len(repeat.kinds) == len(repeat.kinds[0]) == len(fields) == 1:
+        domain = fields[0].domain
+        width = fields[0].length or (domain.length if isinstance(domain, Letters) else None)
+    if not width or width.text.strip("()") != repeat.rows.text.strip("()"):
+        raise scanner.error("symmetric is for a square, as in n*(a[n]:0..9) symmetric", rule.at)
+
+
+def _own_names(repeat: Repeat, kind: Block) -> set[str]:
+    names = {field.name for field in fields_of(kind)}
+    return names | {ROW} if repeat.is_numbered else names
 
 
 def _is_one_token(repeat: Repeat) -> bool:
@@ -104,8 +124,10 @@ def _with_vertices(repeat: Repeat, rule: TypedRule, scanner: Scanner) -> Repeat:
         raise scanner.error(message, rule.at)
     assert rule.vertices
     vertices = next(iter(ranges.values()), rule.vertices._replace(is_guess=rule.is_guess))
-    if vertices.names & {field.name for field in fields_of(repeat.kinds[0])}:
+    if vertices.names & _own_names(repeat, repeat.kinds[0]):
         raise scanner.error("for edges with u < v, write (u v) graph(n) ordered", rule.at)
+    if any(end.where for end in ends):
+        raise scanner.error("put an edge's condition last, as in (u v) graph(n) where u>1", rule.at)
     for end in ends:
         repeat = _replaced(repeat, end._replace(domain=vertices))
     return repeat._replace(vertices=vertices)
@@ -114,10 +136,10 @@ def _with_vertices(repeat: Repeat, rule: TypedRule, scanner: Scanner) -> Repeat:
 def _completed(repeat: Repeat, kind: Block, scanner: Scanner, at: int) -> Block:
     """Give a domain to each name that has none yet."""
     fields = fields_of(kind)
-    own = {field.name for field in fields}
+    own = _own_names(repeat, kind)
     for field in fields:
         is_column = not field.length and field.rules.keys() - {"once"}
-        if is_column and (len(repeat.kinds) > 1 or field.names & own):
+        if is_column and (len(repeat.kinds) > 1 or field.domain.names & own):
             message = f"{field.name} has a rule, so its rows must be of one kind, with fixed bounds"
             raise scanner.error(message, at)
         if field.domain is not UNSTATED:

@@ -4,6 +4,8 @@ import re
 
 from popzero.core.errors import UserError
 
+QUOTED = r""""[^"\s]+"|'[^'\s]+'"""
+NOT_A_NAME = r"(?!\s*[:,\[])"  # after a keyword, because a field may have the same name
 _SHOWN = 70  # characters on each side of a mistake
 
 

@@ -22,12 +22,14 @@ from popzero.spec.grammar import (
 SHAPES = {
     "many_tests": "as many tests as there may be",
     "random": "random values",
+    "largest_tests": "as many tests of the largest size as their sum allows",
     "sorted": "sorted values",
     "reversed": "values sorted in reverse",
     "largest": "every value at its largest",
     "smallest": "every value at its smallest",
     "equal": "equal values",
     "dict_collisions": "keys that collide in Python's dict",
+    "set_collisions": "keys that collide in Python's set",
     "unordered_map_collisions": "keys that collide in g++'s unordered_map",
     "path": "a path",
     "star": "a star",
@@ -46,6 +48,7 @@ SMALL_VALUES, WIDE_VALUES = "small_values", "wide_values"
 ARRAY_SHAPES = ("equal", "sorted", "reversed")
 _COLLISIONS = {
     "dict_collisions": collisions.for_dict,
+    "set_collisions": collisions.for_set,
     "unordered_map_collisions": collisions.for_unordered_map,
 }
 
@@ -72,6 +75,8 @@ def _fitting_shapes(spec: Spec) -> Iterator[str]:
                 yield from ("sparse", "dense")
         if spec.is_of_tests(repeat):
             yield "many_tests"
+            if repeat.sums:
+                yield "largest_tests"
             continue
         columns |= {field.name for field in spec.free_columns(repeat)}
         if _may_be_arranged(repeat):
@@ -80,7 +85,8 @@ def _fitting_shapes(spec: Spec) -> Iterator[str]:
                 yield "equal"
         for fields in map(fields_of, repeat.kinds):
             own = {field.name for field in fields}
-            grids |= {field.name for field in repeat.columns if not field.names & own}
+            strings = (field for field in repeat.columns if not field.is_text)
+            grids |= {field.name for field in strings if not field.names & own}
             ranges = (field.domain for field in fields if isinstance(field.domain, Range))
             if any(domain.names & own for domain in ranges):
                 yield "full_ranges"
@@ -147,7 +153,7 @@ def arranged(repeat: Repeat, rows: list[Values], shape: str) -> list[Values]:
 
 def _may_be_arranged(repeat: Repeat) -> bool:
     columns = repeat.columns
-    has_rules = repeat.vertices or any(field.rules for field in columns)
+    has_rules = repeat.vertices or repeat.is_numbered or any(field.rules for field in columns)
     return bool(columns) and isinstance(columns[0].domain, Range) and not has_rules
 
 

@@ -12,11 +12,12 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from popzero.spec import loose
-from popzero.spec.edits import Path, Removal, all_tokens, changed, repair, value_at
+from popzero.spec.edits import Path, Removal, all_tokens, changed, repair, value_at, with_uses
 from popzero.spec.expression import Impossible
 from popzero.spec.grammar import (
     Block,
     Letters,
+    Member,
     Spec,
     Unstated,
     Values,
@@ -86,6 +87,9 @@ class _Editor:
     def __init__(self, spec: Spec, smallest: _Smallest, strictness: Strictness) -> None:
         self._spec, self._smallest, self._strictness = spec, smallest, strictness
         self._values = read_input(spec, smallest.input, strictness)
+        self._has_members = any(
+            isinstance(field.domain, Member) for field in all_fields(spec.block)
+        )
         self._clamped: set[str] = set()
         if strictness is Strictness.ALL:
             self._clamped = {field.name for field in all_fields(spec.block)}
@@ -227,6 +231,8 @@ class _Editor:
 
     def _try(self, changes: dict[Path, Any]) -> bool:
         """The counts stay as they are, so that every path stays valid."""
+        if self._has_members:
+            changes = with_uses(self._spec.block, self._values, changes)
         values = changed(self._values, changes)
         return self._keep_if_it_fails(values, self._clamped - self._spec.counts)
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from popzero.spec import graphs
 from popzero.spec.expression import Expression, Impossible, Names
 from popzero.spec.grammar import (
+    ROW,
     Block,
     Field,
     Range,
@@ -24,14 +25,22 @@ _FEW_TESTS = 3
 
 def full_size(spec: Spec) -> int:
     """The size at which every count is at its limit."""
-    highest: dict[str, int] = {}
-    for field in all_fields(spec.block):
-        if isinstance(field.domain, Range) and not field.length:
-            try:
-                highest[field.name] = field.domain.high.value(highest)
-            except Impossible:
-                highest[field.name] = max(highest.values(), default=1)
+    highest = _highest(all_fields(spec.block), {})
     return max([1, *(highest.get(name, 1) for name in spec.sizes)])
+
+
+def _highest(fields: Sequence[Field], names: Names, most: float = math.inf) -> dict[str, int]:
+    """Each single number at its limit, or at `most`."""
+    highest = {name: value for name, value in names.items() if isinstance(value, int)}
+    for field in fields:
+        if isinstance(field.domain, Range) and not field.length:
+            largest = max(highest.values(), default=1)
+            try:
+                high = field.domain.high.value({ROW: largest} | highest)
+            except Impossible:
+                high = largest
+            highest[field.name] = int(min(high, most))
+    return highest
 
 
 class Share(NamedTuple):
@@ -53,6 +62,8 @@ class SizeChoice:
         """The value to aim for. For counts of tests, edges and vertices, the shape changes it."""
         for repeat in repeats_of(self._block):
             if self._name == repeat.rows.name and self._spec.is_of_tests(repeat):
+                if shape == "largest_tests" and repeat.sums:
+                    return min(size, self._tests_that_fit(repeat, size))
                 few = 1 if shape in SHAPES else _FEW_TESTS
                 return size if shape == "many_tests" else min(size, few)
             if repeat.vertices and "tree" not in repeat.rules:
@@ -69,6 +80,15 @@ class SizeChoice:
             if self._name in share.term.names:
                 high = self._largest_within(share, range(low, min(high, low + 2**60) + 1))
         return low, high
+
+    def _tests_that_fit(self, tests: Repeat, size: int) -> int:
+        """How many tests of the largest size the limits on their sums allow."""
+        highest = _highest([*self._unchosen, *fields_of(tests.kinds[0])], self._names, size)
+        limits = _highest(self._unchosen, self._names)
+        counts = [
+            total.limit.value(limits) // max(total.term.value(highest), 1) for total in tests.sums
+        ]
+        return max(min(counts), 1)
 
     def _wanted_for_graph(self, graph: Repeat, vertices: Range, size: int, shape: str) -> int:
         if self._name == graph.rows.name:
