@@ -128,11 +128,6 @@ def _doubts(state: StressState) -> Iterator[str]:
             "only small inputs with values like the samples' were tried; to find an overflow, "
             "type the real limits with --spec"
         )
-        if rules := " and ".join(state.source.guesses[0].fixed_rules):
-            yield (
-                f"every input followed the guessed rule {rules}, as the samples do; "
-                "if the statement does not promise that, give the spec to --spec without it"
-            )
     if needed := _needed(state):
         yield f"it needs {needed}, which no sample has; check that the statement allows that"
     yield from state.doubts

@@ -6,9 +6,11 @@ from typing import NamedTuple
 from popzero.core.errors import UserError
 from popzero.spec.generate import generate
 from popzero.spec.grammar import Block, Spec, all_fields, with_node
-from popzero.spec.guess.describe import Doubt, describe
-from popzero.spec.guess.fit import sample_of
-from popzero.spec.guess.search import find_formats
+from popzero.spec.guess.describe import describe
+from popzero.spec.guess.doubts import Doubt
+from popzero.spec.guess.fit import Sample, sample_of
+from popzero.spec.guess.search import RIVAL_MARGIN, find_formats
+from popzero.spec.guess.text import TEXT_COST, with_text
 from popzero.spec.notation import notation_of
 from popzero.spec.parse import parse_spec
 from popzero.spec.read import misfit_of
@@ -21,10 +23,11 @@ _MOST_FIELDS = 1000  # describing a format takes time that grows with the square
 
 
 class Loosened(NamedTuple):
-    """A guess without one pattern that the samples may show by chance."""
+    """A guess without one of its patterns."""
 
     spec: str
     needs: str  # what it allows that no sample has
+    is_likely_real: bool = False  # the samples show the pattern too clearly for chance
 
 
 class Guess(NamedTuple):
@@ -32,29 +35,22 @@ class Guess(NamedTuple):
     loosened: tuple[Loosened, ...]
     is_close: bool  # it explains the samples almost as well as the best guess
 
-    @property
-    def fixed_rules(self) -> list[str]:
-        """Those that the samples show so clearly that no looser spec drops them."""
-        specs = self.spec, *(looser.spec for looser in self.loosened)
-        rules = "sorted", "distinct", "perm"
-        return [rule for rule in rules if all(f" {rule}?" in spec for spec in specs)]
-
 
 def guess_specs(inputs: Iterable[bytes]) -> list[Guess]:
     """The guesses, best first. Empty if none fits."""
     used = _smallest(inputs)
     samples = [sample for sample in map(sample_of, used) if sample.lines]
-    formats = find_formats(samples) if samples else []
+    formats = _formats(samples) if samples else []
     guesses: dict[str, Guess] = {}
-    for cost, format in formats[:_MOST_FORMATS]:
+    for cost, format, read in formats[:_MOST_FORMATS]:
         try:
-            tree, doubts = describe(format, samples)
+            tree, doubts = describe(format, read)
             spec = _working_spec(tree)
         except UserError:
             continue
         if spec.text in guesses or any(misfit_of(spec, input) for input in used if input.strip()):
             continue
-        is_close = cost < formats[0].cost + _CLOSE
+        is_close = cost < formats[0][0] + _CLOSE
         guesses[spec.text] = Guess(spec.text, tuple(_loosened(tree, doubts)), is_close)
         if len(guesses) == _MOST_GUESSES:
             break
@@ -77,6 +73,15 @@ def readings_of(input: bytes) -> Iterator[Spec]:
             continue
 
 
+def _formats(samples: list[Sample]) -> list[tuple[float, Block, list[Sample]]]:
+    """Each with its cost, and with the samples split into tokens as it needs them."""
+    formats = [(cost, format, samples) for cost, format in find_formats(samples)]
+    if texts := with_text(samples):
+        formats += [(cost + TEXT_COST, format, texts) for cost, format in find_formats(texts)]
+    formats.sort(key=lambda format: format[0])
+    return [format for format in formats if format[0] <= formats[0][0] + RIVAL_MARGIN]
+
+
 def _smallest(inputs: Iterable[bytes]) -> list[bytes]:
     used: list[bytes] = []
     for input in sorted(set(inputs), key=lambda input: (len(input), input))[:_MOST_SAMPLES]:
@@ -88,11 +93,12 @@ def _smallest(inputs: Iterable[bytes]) -> list[bytes]:
 
 
 def _loosened(tree: Block, doubts: Sequence[Doubt]) -> Iterator[Loosened]:
-    for doubt in doubts:
+    for doubt in sorted(doubts, key=lambda doubt: doubt.is_likely_real):
         try:
-            yield Loosened(_working_spec(with_node(tree, doubt.looser)).text, doubt.needs)
+            spec = _working_spec(with_node(tree, doubt.looser))
         except UserError:
             continue
+        yield Loosened(spec.text, doubt.needs, doubt.is_likely_real)
 
 
 def _working_spec(tree: Block) -> Spec:

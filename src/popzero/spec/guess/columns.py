@@ -20,16 +20,23 @@ _FEW_WORDS, _MOST_WORDS = 6, 20
 _RUNS = {string.ascii_lowercase: 5, string.ascii_uppercase: 8, string.digits: 5}
 
 
+class Looser(NamedTuple):
+    """A domain without one of its patterns."""
+
+    domain: Domain
+    needs: str  # what only this domain allows
+    is_likely_real: bool = False
+
+
 class GuessedDomain(NamedTuple):
     domain: Domain
-    # For each pattern that the samples may show by chance: the domain without it, and what
-    # only that domain allows.
-    looser: tuple[tuple[Domain, str], ...] = ()
+    looser: tuple[Looser, ...] = ()
 
 
 class GuessedRule(NamedTuple):
     name: str
-    needs: str = ""  # what it forbids, if the samples may follow it by chance
+    needs: str = ""  # what it forbids, if anything
+    is_likely_real: bool = False
 
 
 def column_of(lines: Sequence[Seen], index: int, position: int) -> Column:
@@ -93,7 +100,7 @@ def _decimal(number: float, places: int) -> Expression:
 def words_or_none(tokens: Sequence[str]) -> Words | None:
     """A list of allowed words, if a few words repeat or all have a pattern such as 12:30."""
     words = sorted(set(tokens))
-    if re.search(r"[\"']", "".join(words)):
+    if re.search(r"[\"' ]", "".join(words)):
         return None
     are_few = len(words) <= _FEW_WORDS and 2 * len(words) <= len(tokens)
     are_names = all(map(str.isalpha, words)) and max(map(len, words)) > 1
@@ -122,7 +129,7 @@ def with_other_letters(domain: Letters, tokens: Sequence[str]) -> GuessedDomain:
     """People write short examples with a, b and c, whichever letters are allowed."""
     if domain.alphabet in ("a", "ab", "abc") and sum(map(len, tokens)) < 12:
         looser = domain._replace(alphabet=string.ascii_lowercase)
-        return GuessedDomain(domain, ((looser, "other letters"),))
+        return GuessedDomain(domain, (Looser(looser, "other letters"),))
     return GuessedDomain(domain)
 
 
@@ -138,12 +145,15 @@ def letters_once(grids: Sequence[Sequence[str]]) -> str:
     return "".join(marks) if is_plain and len(marks) <= 4 else ""
 
 
-def order_rules(name: str, groups: Sequence[list[int]]) -> Iterator[GuessedRule]:
-    """`sorted` and `distinct`, where every group has them."""
+def order_rules(
+    name: str, groups: Sequence[list[int]], are_sets: bool = False
+) -> Iterator[GuessedRule]:
+    """`sorted` and `distinct`, where every group has them. Lists of neighbours may be short."""
     groups = [group for group in groups if group]
-    if max(map(len, groups), default=0) < 3:
+    longest = max(map(len, groups), default=0)
+    if longest < (2 if are_sets else 3):
         return
-    if all(group == sorted(group) for group in groups):
+    if longest > 2 and all(group == sorted(group) for group in groups):
         # People write 1 2 3 4 whether or not the order is promised.
         telling = [group for group in groups if not _counts_up(group)]
         bits = sum(math.log2(math.factorial(min(len(set(group)), 20))) for group in telling)
@@ -181,4 +191,4 @@ def _bits_of_distinct(count: int, choices: int) -> float:
 
 
 def _rule(name: str, bits: float, needs: str) -> GuessedRule:
-    return GuessedRule(name, "" if bits >= _SURE_BITS else needs)
+    return GuessedRule(name, needs, bits >= _SURE_BITS)

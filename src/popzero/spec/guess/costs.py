@@ -22,7 +22,7 @@ MOST_SAVED = 1.5  # the most that cost_of_evidence can take off a format's cost
 _TOKEN, _ARRAY, _OPEN_ARRAY, _BESIDE_ARRAY, _MIXED = 0.5, 0.7, 9.0, 1.5, 4.0
 _ROWS, _NESTED, _OPEN_ROWS, _ROWS_TO_SENTINEL, _KINDS, _KIND = 0.9, 0.6, 12.0, 8.0, 2.0, 0.8
 _ONE_ROW, _EDGES, _USED_AGAIN, _LATER, _FROM_OUTSIDE = 2.5, 0.3, 0.25, 0.03, 2.0
-_UNUSED, _OPEN_END = 2.0, 4.0
+_UNUSED, _OPEN_END, _TRIANGLE = 2.0, 4.0, 0.5
 _WIDEST = 5  # more single tokens than this are as likely as an array of fixed length
 _CHANCE_LENGTH = {0: 4.0, 1: 2.0, 2: 0.25}
 
@@ -48,6 +48,8 @@ def _cost_of_rows(repeat: Repeat) -> float:
     body, cost = repeat.kinds[0], _ROWS
     if len(body) > 1 or any(isinstance(part, Repeat) for part in body):
         cost += _NESTED
+    if repeat.is_numbered:
+        cost += _TRIANGLE
     if repeat.rows is OPEN:
         cost += _ROWS_TO_SENTINEL if repeat.sentinel else _OPEN_ROWS
     else:

@@ -14,7 +14,7 @@ Numbers = tuple[int | None, ...]  # each single token so far; None if it is not 
 OPEN = Expression("..", frozenset(), lambda _: -1)
 
 _MOST_NAMES = 8  # only this many of the latest numbers are tried as counts
-_FIXED_COST = 5.0
+_FIXED_COST, _SHRINKING_COST = 5.0, 1.0  # the second is for a triangle's rows, such as n-i
 _COSTS = {
     "n": 0.0,
     "n-1": 1.2,
@@ -51,7 +51,7 @@ def formula_of(count: Expression) -> str:
 
 @functools.cache
 def cost_of_count(count: Expression) -> float:
-    return _COSTS[formula_of(count)] if count.names else _FIXED_COST
+    return _COSTS.get(formula_of(count), _SHRINKING_COST) if count.names else _FIXED_COST
 
 
 def value_of(count: Expression, numbers: Numbers) -> int:
@@ -65,6 +65,17 @@ def value_of(count: Expression, numbers: Numbers) -> int:
         return count.value(known)
     except Impossible:
         return -1
+
+
+@functools.cache
+def row_lengths(rows: Expression, position: int) -> list[Expression]:
+    """The lengths of a triangle's rows. The number of the row is the token at `position`."""
+    names = {"i": name_at(position)}
+    formulas = ["i", "i+1", "2*i-1"]
+    if rows.names:
+        names["n"] = min(rows.names)
+        formulas += ["n-i", "n-i+1"]
+    return [renamed(expression_from(formula), names) for formula in formulas]
 
 
 def counts_from(numbers: Sequence[Numbers], most: int) -> list[Expression]:

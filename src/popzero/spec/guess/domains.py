@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from popzero.spec.expression import Expression, combined, constant, variable
-from popzero.spec.grammar import Letters, Range
+from popzero.spec.grammar import UNSTATED, Domain, Letters, Range
 from popzero.spec.guess import columns
-from popzero.spec.guess.columns import Column, GuessedDomain
+from popzero.spec.guess.columns import Column, GuessedDomain, Looser
 
 # A bound is trusted when at least this many values satisfy it.
 _SURE_INDICES, _SURE_NEIGHBOURS, _SURE_VALUES = 3, 4, 12
@@ -21,12 +21,14 @@ class Name(NamedTuple):
     is_number: bool = False
     may_bound: bool = False  # it is a count, or the first number of its test
     is_count: bool = False
+    domain: Domain = UNSTATED
 
 
 class _Bound(NamedTuple):
     strict: Expression
-    loose: Expression | None = None  # if the samples may keep to the strict one by chance
+    loose: Expression | None = None
     needs: str = ""  # what only the loose one allows
+    is_likely_real: bool = False
 
 
 def domain_of(
@@ -50,7 +52,7 @@ def domain_of(
     domain = Letters(columns.alphabet_of(tokens), longest.strict, True, True, shortest=1)
     looser = columns.with_other_letters(domain, tokens).looser
     if longest.loose:
-        looser += ((domain._replace(length=longest.loose), longest.needs),)
+        looser += (Looser(domain._replace(length=longest.loose), longest.needs),)
     return GuessedDomain(domain, looser)
 
 
@@ -78,9 +80,9 @@ def _between(low: _Bound, high: _Bound) -> GuessedDomain:
     domain = Range(low.strict, high.strict, is_guess=True)
     looser = []
     if low.loose:
-        looser.append((domain._replace(low=low.loose), low.needs))
+        looser.append(Looser(domain._replace(low=low.loose), low.needs, low.is_likely_real))
     if high.loose:
-        looser.append((domain._replace(high=high.loose), high.needs))
+        looser.append(Looser(domain._replace(high=high.loose), high.needs, high.is_likely_real))
     return GuessedDomain(domain, tuple(looser))
 
 
@@ -99,20 +101,23 @@ def _number_range(
         is_sure = room <= 1 and (is_index or len(values) >= _SURE_VALUES)
         is_sure |= has_neighbour and not indexes and len(values) > 1  # as k in `n k` usually is
         is_sure |= position in indexes and not has_neighbour  # and the first number of a query
-        loose = None if is_sure else constant(max(_LOOSE_HIGH, *values))
-        high = _Bound(bound, loose, f"{name} above {bound.text}")
+        loose = constant(max(_LOOSE_HIGH, *values))
+        high = _Bound(bound, loose, f"{name} above {bound.text}", is_sure)
     if has_neighbour and names[-1].is_number and not names[-1].is_count and len(values) > 1:
         before, gaps = variable(names[-1].text), _gaps(column, len(names) - 1)
         above = combined(before, "+", _ONE)
         is_sure = is_index or len(values) >= _SURE_NEIGHBOURS
         if max(gaps) < 0 and is_sure:
+            unordered = _Bound(above, low.strict, f"{name} below {before.text}", True)
             low = _Bound(above, before, f"{name} = {before.text}")
-        elif max(gaps) < 0:
+            guessed, other = _between(low, high), _between(unordered, _Bound(high.strict))
+            return guessed._replace(looser=guessed.looser + other.looser)
+        if max(gaps) < 0:
             low = _Bound(above, low.strict, f"{name} that is not above {before.text}")
         elif max(gaps) == 0:
-            low = _Bound(before, None if is_sure else low.strict, f"{name} below {before.text}")
+            low = _Bound(before, low.strict, f"{name} below {before.text}", is_sure)
         elif min(*gaps, *values) >= 0 and position is None and len(values) >= _SURE_INDICES:
-            high = _Bound(before, None if is_sure else high.strict, f"{name} above {before.text}")
+            high = _Bound(before, high.strict, f"{name} above {before.text}", is_sure)
     return _between(low, high)
 
 

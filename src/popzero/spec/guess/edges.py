@@ -31,16 +31,19 @@ def have(graphs: Sequence[Graph], *rules: str) -> bool:
 
 def graph_rules(graphs: Sequence[Graph], has_tree_count: bool) -> Iterator[GuessedRule]:
     is_tree = has_tree_count and have(graphs, "tree")
-    yield GuessedRule("tree" if is_tree else "graph")
+    if is_tree:
+        yield GuessedRule("tree", "edges that are not a tree", is_likely_real=True)
+    else:
+        yield GuessedRule("graph", "a loop or a repeated edge", is_likely_real=True)
     if not have(graphs, "graph"):
         yield GuessedRule("directed")
         if not have(graphs, "graph", "directed"):
             yield GuessedRule("multi")
     if not is_tree and have(graphs, "connected"):
         is_sure = sum(n > 3 for n, _ in graphs) >= 4
-        yield GuessedRule("connected", "" if is_sure else "a graph that is not connected")
+        yield GuessedRule("connected", "a graph that is not connected", is_sure)
     if have(graphs, "ordered"):
         is_sure = sum(len(edges) for _, edges in graphs) >= _SURE_EDGES
-        yield GuessedRule("ordered", "" if is_sure else "an edge whose larger vertex is first")
+        yield GuessedRule("ordered", "an edge whose larger vertex is first", is_sure)
     elif not is_tree and have(graphs, "acyclic") and any(len(edges) >= n for n, edges in graphs):
         yield GuessedRule("acyclic", "a directed cycle")

@@ -155,6 +155,8 @@ def _advance_rows(repeat: Repeat, start: Cursor, seen: Evidence, at: Address) ->
         return None
     cursor, group, done = start, object(), 0
     while done < count and (not is_open or cursor.left > sentinels):
+        if repeat.is_numbered:
+            cursor = cursor._replace(numbers=(*start.numbers, done + 1))
         moved = _advance_row(repeat, cursor, seen, at, group)
         if not moved:
             return None

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from popzero.spec.expression import Expression, constant
 from popzero.spec.grammar import Block, Line, Part, Repeat
 from popzero.spec.guess.costs import MOST_SAVED, cost_of, cost_of_evidence
-from popzero.spec.guess.counts import OPEN, cost_of_count, counts_from, value_of
+from popzero.spec.guess.counts import OPEN, cost_of_count, counts_from, row_lengths, value_of
 from popzero.spec.guess.fit import (
     Cursor,
     Evidence,
@@ -28,11 +28,11 @@ from popzero.spec.guess.fit import (
 from popzero.spec.read import as_number
 
 _MOST_STEPS = 50_000  # about half a second; a deadline would make guesses differ between runs
-_RIVAL_MARGIN = 2.0  # a format that costs this much more than the best is dropped
+RIVAL_MARGIN = 2.0  # a format that costs this much more than the best is dropped
 _MOST_COST = 36.0
 _MOST_WAYS, _MOST_WAYS_IN_ROWS = 6, 200
 _AROUND_ARRAY = ((1, 0), (2, 0), (3, 0), (1, 1), (0, 1), (2, 1))  # single tokens before and after
-_MOST_KINDS = 6
+_MOST_KINDS, _FEWEST_IN_TRIANGLE = 6, 3
 _RARE_COUNT = 3.5  # a count that costs this or more is tried only where all samples can check it
 
 Counts = Sequence[Expression]
@@ -76,7 +76,7 @@ def find_formats(samples: Sequence[Sample], most_steps: int = _MOST_STEPS) -> li
                 evidence = evidence_for(state.block, samples)
                 cost = state.cost + cost_of_evidence(state.block, evidence)
                 found.append(Format(cost, state.block))
-                limit = min(limit, cost + _RIVAL_MARGIN)
+                limit = min(limit, cost + RIVAL_MARGIN)
     found.sort(key=lambda format: format.cost)
     return [format for format in found if format.cost <= limit]
 
@@ -138,6 +138,8 @@ class _Search:
                 # A rare count of lines of any length would fit too much.
                 if not (cost and has_open_array(rows)):
                     yield rows
+            if cost < 2 and max(heights) >= _FEWEST_IN_TRIANGLE:
+                yield from _triangles(count, cursors, heights)
 
     def _open_rows(self, cursors: Sequence[Cursor], counts: Counts) -> Iterator[Repeat]:
         for sentinel in _sentinels(cursors):
@@ -225,6 +227,20 @@ def _start_rows(state: _State, counts: Counts) -> Iterator[_State]:
         for sentinel in _sentinels(state.cursors):
             rows = Repeat("rows", OPEN, ((),), sentinel=sentinel)
             yield state._replace(rows=rows, inner=state.cursors)
+
+
+def _triangles(
+    count: Expression, cursors: Sequence[Cursor], heights: Sequence[int]
+) -> Iterator[Repeat]:
+    """Rows whose length depends on their number. The first two of the most rows must fit."""
+    sample, line, numbers = cursors[heights.index(max(heights))]
+    widths = [len(tokens) for tokens in sample.lines[line : line + 2]]
+    if widths[0] == widths[1]:
+        return
+    for length in row_lengths(count, len(numbers)):
+        if [value_of(length, (*numbers, row)) for row in (1, 2)] == widths:
+            body = (line_of(len(numbers) + 1, 0, length),)
+            yield Repeat("rows", count, (body,), is_numbered=True)
 
 
 def _heights(count: Expression, cursors: Sequence[Cursor]) -> list[int]:
