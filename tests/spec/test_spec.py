@@ -92,7 +92,7 @@ def test_a_guess_is_printed_saved_and_then_used(project):
 def test_inputs_need_no_answer_and_no_solution(project):
     project.write({"in/1.in": "2 3\n.#.\n...\n", "in/2.in": "1 4\n##..\n"})
     for place in (["--cases", "in"], ["in"]):
-        assert project.popzero("spec", *place).out == "n:1..10? m:2..10?; n*(s:[#.]?{m})\n"
+        assert project.popzero("spec", *place).out == "n:1..10? m:3..10?; n*(s:[#.]?{m})\n"
 
 
 def test_when_nothing_fits_it_shows_how_to_type_a_spec(project):

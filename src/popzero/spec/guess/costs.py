@@ -16,6 +16,7 @@ from popzero.spec.guess.fit import (
     has_open_array,
     is_one_token,
 )
+from popzero.spec.guess.patterns import are_symmetric
 from popzero.spec.read import DECIMAL, as_number
 
 MOST_SAVED = 1.5  # the most that cost_of_evidence can take off a format's cost
@@ -72,7 +73,8 @@ def cost_of_evidence(block: Block, seen: Evidence) -> float:
         if isinstance(part, Line):
             cost += sum(_MIXED for column in _columns(part, lines) if _is_mixed(column))
             is_unusual = not used.isdisjoint(numbers) or (is_row and _FIRST_NUMBER in numbers)
-            cost += _cost_of_chance_length(part, lines, doubts=is_row + is_unusual)
+            if not (is_row and _is_a_symmetric_matrix(lines)):
+                cost += _cost_of_chance_length(part, lines, doubts=is_row + is_unusual)
             if (length := _string_length(part, lines)) is not None:
                 saved = MOST_SAVED
                 used.add(_number_at(at, length, seen))
@@ -113,6 +115,12 @@ def _cost_of_chance_length(line: Line, lines: Sequence[Seen], doubts: int) -> fl
     if doubts and width <= 4:
         cost += 0.7 * doubts + (0.7 if width == 4 else 0)
     return cost
+
+
+def _is_a_symmetric_matrix(lines: Sequence[Seen]) -> bool:
+    """That shows that the width is the count of rows, even if every sample has the same."""
+    matrix = [line.tokens for line in lines if line.group is lines[0].group]
+    return all(len(row) == len(matrix) for row in matrix) and are_symmetric([matrix])
 
 
 def _columns(line: Line, lines: Sequence[Seen]) -> Iterator[list[str]]:

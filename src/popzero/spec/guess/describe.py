@@ -5,7 +5,18 @@ from collections.abc import Sequence
 
 from popzero.core.model import group_by
 from popzero.spec.expression import Expression, constant, variable
-from popzero.spec.grammar import ROW, Block, Field, Letters, Line, Part, Range, Repeat, fixed_word
+from popzero.spec.grammar import (
+    ROW,
+    Block,
+    Field,
+    Letters,
+    Line,
+    Member,
+    Part,
+    Range,
+    Repeat,
+    fixed_word,
+)
 from popzero.spec.guess import columns, domains, edges, patterns
 from popzero.spec.guess.columns import GuessedRule, column_of
 from popzero.spec.guess.counts import formula_of, positions_in
@@ -100,6 +111,8 @@ class _Describer(LineDescriber):
             fields, rules = list(self._line(line, row_at, names).fields), []
             are_names = self._note_names(fields[0], [*map(firsts, groups_of(seen))], at)
             is_distinct = (width == 1 and are_names) or (width == 2 and _are_distinct(seen))
+            if width == 2 and all(isinstance(field.domain, Member) for field in fields):
+                is_distinct = _are_distinct(seen, fewest=2)
             if is_distinct and "distinct" not in fields[0].rules:
                 rules = [GuessedRule("distinct", "two equal rows")]
         return self.doubts.rows(repeat._replace(kinds=((Line(tuple(fields)),),)), rules)
@@ -186,9 +199,9 @@ def _are_queries(seen: Sequence[Seen]) -> bool:
     return len(later) < _FEWEST_RANGES or any(map(operator.gt, later, seconds))
 
 
-def _are_distinct(seen: Sequence[Seen]) -> bool:
+def _are_distinct(seen: Sequence[Seen], fewest: int = 4) -> bool:
     different = {(line.group, *line.tokens) for line in seen}
-    return len(different) == len(seen) > 3
+    return len(different) == len(seen) >= fewest
 
 
 def _is_a_grid(seen: Sequence[Seen]) -> bool:

@@ -32,12 +32,20 @@ class _Bound(NamedTuple):
 
 
 def domain_of(
-    name: str, column: Column, names: Sequence[Name], has_neighbour: bool, indexes: set[int]
+    name: str,
+    column: Column,
+    names: Sequence[Name],
+    has_neighbour: bool,
+    indexes: set[int],
+    is_first: bool = False,
 ) -> GuessedDomain:
-    """`indexes` has the positions of the lengths of lists that a number might index."""
+    """`indexes` has the positions of the lengths of lists that a number might index.
+
+    `is_first` is for the token that opens the input.
+    """
     tokens, kind = columns.tokens_of(column), columns.kind_of(column)
     if kind is int:
-        return _number_range(name, column, names, has_neighbour, indexes)
+        return _number_range(name, column, names, has_neighbour, indexes, is_first)
     if kind is float:
         return GuessedDomain(columns.decimals(tokens))
     position = columns.length_position(column)
@@ -58,11 +66,16 @@ def domain_of(
 
 def count_range(name: str, values: Sequence[int], fewest: int) -> GuessedDomain:
     """`fewest` is the smallest value that makes sense for this count."""
-    lowest = min(*values, max(fewest, 2))
+    # Where n must be 3 or more, as for a polygon or a circle of people, no sample has less.
+    lowest = min(*values, max(fewest, 3 if len(set(values)) > 1 else 2))
     low = _Bound(constant(lowest))
     if lowest > fewest:
-        low = _Bound(constant(lowest), constant(fewest), f"{name} = {fewest}")
+        low = _Bound(constant(lowest), constant(fewest), _below(name, lowest, fewest))
     return _between(low, _longest(name, up_to_most(values).high, max(values)))
+
+
+def _below(name: str, lowest: int, fewest: int) -> str:
+    return f"{name} = {fewest}" if lowest == fewest + 1 else f"{name} below {lowest}"
 
 
 def up_to_most(counts: Sequence[int]) -> Range:
@@ -87,10 +100,15 @@ def _between(low: _Bound, high: _Bound) -> GuessedDomain:
 
 
 def _number_range(
-    name: str, column: Column, names: Sequence[Name], has_neighbour: bool, indexes: set[int]
+    name: str,
+    column: Column,
+    names: Sequence[Name],
+    has_neighbour: bool,
+    indexes: set[int],
+    is_first: bool,
 ) -> GuessedDomain:
     values = [int(token) for token, _ in column]
-    low, high = _Bound(_lowest(values)), _highest(name, values)
+    low, high = _low_bound(name, values, is_first), _highest(name, values)
     position = _bounding_position(column, names, indexes) if min(values) >= 0 else None
     is_index = position in indexes and len(values) >= _SURE_INDICES
     is_small_set = high.loose is None and max(values) <= _SMALL_SET
@@ -108,7 +126,7 @@ def _number_range(
         above = combined(before, "+", _ONE)
         is_sure = is_index or len(values) >= _SURE_NEIGHBOURS
         if max(gaps) < 0 and is_sure:
-            unordered = _Bound(above, low.strict, f"{name} below {before.text}", True)
+            unordered = _Bound(above, _lowest(values), f"{name} below {before.text}", True)
             low = _Bound(above, before, f"{name} = {before.text}")
             guessed, other = _between(low, high), _between(unordered, _Bound(high.strict))
             return guessed._replace(looser=guessed.looser + other.looser)
@@ -130,6 +148,16 @@ def _bounding_position(column: Column, names: Sequence[Name], indexes: set[int])
 
 def _gaps(column: Column, position: int) -> list[int]:
     return [(numbers[position] or 0) - int(token) for token, numbers in column]
+
+
+def _low_bound(name: str, values: Sequence[int], is_first: bool) -> _Bound:
+    """Values that huddle far from zero, as years do, probably have to. A size is often above 1."""
+    least, different = min(values), len(set(values))
+    if different > 2 and least > 4 * (max(values) - least):
+        return _Bound(constant(least), _ONE, _below(name, least, 1))
+    if is_first and different > 1 and least > 1:
+        return _Bound(constant(2), _ONE, _below(name, 2, 1))
+    return _Bound(_lowest(values))
 
 
 def _lowest(values: Sequence[int]) -> Expression:

@@ -102,7 +102,9 @@ class LineDescriber:
                 is_first = not is_row and not any(earlier.may_bound for earlier in names)
                 text = self._new_name(STRINGS if kind is str else _NUMBERS)
                 name = Name(text, is_number=kind is int, may_bound=kind is int and is_first)
-                domain = domains.domain_of(text, column, names, index > indices.start, indexes)
+                domain = domains.domain_of(
+                    text, column, names, index > indices.start, indexes, at == (0,) and not names
+                )
                 domain = self._domain(text, column, at, domain)
                 if is_row and kind is int and index == 0:
                     groups = [list(map(int, firsts(group))) for group in groups_of(seen)]
@@ -192,7 +194,8 @@ class LineDescriber:
             domain = GuessedDomain(labels(1, length))
             rules = [GuessedRule("parents", "a parent that is not before its child", True)]
         else:
-            rules = list(columns.order_rules(name, groups, is_listing))
+            is_a_choice = bool(length.name and domain.domain.names - length.names)  # k of n things
+            rules = list(columns.order_rules(name, groups, is_listing or is_a_choice))
         where = list(patterns.parity(f"value of {name}", f"{name}[i]", [*itertools.chain(*groups)]))
         if self._is_a_square(at):
             matrices = [

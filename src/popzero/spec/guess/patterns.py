@@ -8,7 +8,7 @@ from popzero.spec.grammar import Domain, Letters, Member, Range
 
 _FEWEST_ITEMS, _SURE_GROUPS = 5, 4
 _FEWEST_PAIRS, _SURE_PAIRS = 3, 12
-_FEWEST_EVEN, _FEWEST_ODD, _SURE_PARITY = 3, 4, 8
+_FEWEST_EVEN, _FEWEST_ODD, _SURE_PARITY = 4, 5, 8
 
 
 class GuessedCondition(NamedTuple):
