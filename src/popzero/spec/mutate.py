@@ -10,12 +10,14 @@ from random import Random
 from typing import Any, NamedTuple
 
 from popzero.spec import loose
-from popzero.spec.edits import Path, Removal, all_tokens, changed, repair, value_at
+from popzero.spec.edits import Path, Removal, all_tokens, changed, repair, value_at, with_uses
 from popzero.spec.expression import Impossible
 from popzero.spec.grammar import (
+    ROW,
     Block,
     Field,
     Letters,
+    Member,
     Range,
     Repeat,
     Spec,
@@ -45,7 +47,7 @@ def mutated(input: bytes, spec: Spec, hints: Hints, random: Random) -> bytes | N
     """None if the spec cannot read the input, or if the edits led nowhere."""
     try:
         mutator = _Mutator(spec, read_input(spec, input, Strictness.FORMAT), hints, random)
-        for _ in range(random.choice([1, 1, 2, 2, 3, 5])):
+        for _ in range(random.choice([1, 1, 1, 2] if spec is loose.SPEC else [1, 1, 2, 2, 3, 5])):
             mutator.edit()
         mutant = as_input(spec.block, mutator.values)
     except (Misfit, Impossible):
@@ -196,7 +198,9 @@ class _Mutator:
                 start, end = (field.name for field in repeat.columns[:2])
                 row[start], row[end] = random.randrange(low, last), last
             rows.append(row)
-        for row in rows:
+        for number, row in enumerate(rows, 1):
+            if repeat.is_numbered:
+                names[ROW] = number
             self._fill(repeat.kind_of(row), row, names)
 
     def _resize_loosely(self) -> None:
@@ -236,11 +240,13 @@ class _Mutator:
     def _change(self, token: tuple[Path, Field], column: list[tuple[Path, Field]]) -> None:
         path, field = token
         olds = [self._at(other) for other, _ in column]
-        self._put(path, self._another(self._at(path), olds, field))
+        change = {path: self._another(self._at(path), olds, field)}
+        for use, new in with_uses(self._spec.block, self.values, change).items():
+            self._put(use, new)
 
     def _similar(self, olds: list[Any], field: Field) -> Any:
         old = self._random.choice(olds)
-        if isinstance(old, int):
+        if isinstance(old, int) and not isinstance(field.domain, Member):
             room = len(olds) if field.rules else 0
             return self._random.randint(min(olds), max(olds) + room)
         return self._another(old, olds, field)
@@ -248,6 +254,10 @@ class _Mutator:
     def _another(self, old: Any, olds: list[Any], field: Field) -> Any:
         if isinstance(field.domain, Words):
             return self._random.choice(field.domain.words)
+        if isinstance(field.domain, Member):
+            source = field.domain.source
+            listed = [self._at(path) for path, other in self._tokens() if other.name == source]
+            return self._random.choice(listed or olds)
         if isinstance(old, int):
             numbers = [token for token in olds if isinstance(token, int)]
             return self._another_number(old, numbers, field)
@@ -284,7 +294,8 @@ class _Mutator:
             letters = domain.usual
         at = random.randrange(len(old) or 1)
         end = random.randint(at, len(old))
-        word = random.choice([*self._hints.words, letters[0]])
+        fitting = [word for word in self._hints.words if field.is_text or " " not in word]
+        word = random.choice([*fitting, letters[0]])
         few = random.choices(letters, k=random.randint(1, 3))
         same_length = [
             old[:at] + random.choice(letters) + old[at + 1 :],
@@ -295,10 +306,12 @@ class _Mutator:
             "".join(random.choices(letters, k=len(old))),
         ]
         strings = [*same_length, random.choice(olds)]
-        if self._hints.is_bold or (isinstance(domain, Letters) and domain.length_is_guess):
+        is_free = not isinstance(domain, Letters) or domain.length_is_guess
+        if is_free and (self._hints.is_bold or not self._is_loose):
+            strings += [word] * 4 + [random.choice(olds)] * 2
             strings += [old[:at] + old[at + 1 :], old[:at] + random.choice(letters) + old[at:]]
             strings += [old[:end] + old[at:], old[:at] + old[end:], old[:at] + word + old[at:]]
-        return random.choice(strings) or old
+        return " ".join(random.choice(strings).split()) or old
 
     def _tokens(self) -> list[tuple[Path, Field]]:
         return list(all_tokens(self._spec.block, self.values))

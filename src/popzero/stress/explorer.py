@@ -9,6 +9,7 @@ whatever the number of workers.
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from enum import Enum, auto
 from random import Random
 from typing import NamedTuple
 
@@ -23,17 +24,25 @@ from popzero.stress import sizes
 from popzero.stress.patterns import LARGE_VALUES, Departure, Patterns
 from popzero.stress.sources import MUTANT, SampleSource
 
-_GUESSED, _LOOSENED, _MUTANT, _LOOSE_MUTANT = range(4)
 _STRICT_ROUNDS = 48  # before a guess is first loosened
 _MOST_TRIES = 20
-_LEAST_WEIGHT = 0.05
+_LEAST_WEIGHT = 0.02
 _LONGEST_PARENT = 4000
+
+
+class Strategy(Enum):
+    GUESSED = auto()
+    LOOSENED = auto()  # the guess without one of its patterns
+    MUTANT = auto()
+    BOLD_MUTANT = auto()  # it may leave the guessed ranges, so it needs a validator
+    LOOSE_MUTANT = auto()  # the guessed format is ignored
+    BOLD_LOOSE_MUTANT = auto()
 
 
 class Candidate(NamedTuple):
     args: GeneratorArgs
     input: bytes
-    strategy: int
+    strategy: Strategy
     departure: Departure = Departure()
 
 
@@ -44,10 +53,11 @@ class Explorer:
         self._spec = source.spec or loose.SPEC
         self._corpus = sorted(source.samples, key=len)
         self._corpus[1:] = [input for input in self._corpus[1:] if len(input) <= _LONGEST_PARENT]
+        self._sample_count = len(self._corpus)
         self._features: set[Hashable] = set()
         self._seen = set(map(hash, source.samples))
-        self._tried: Counter[int] = Counter()
-        self._judged: Counter[int] = Counter()
+        self._tried: Counter[Strategy] = Counter()
+        self._judged: Counter[Strategy] = Counter()
         self._avoided: set[str] = set()
         # For each field, the most bits that the reference has managed, and has failed to.
         self._managed: Counter[str] = Counter()
@@ -92,9 +102,9 @@ class Explorer:
 
     def _attempt(self, index: int, args: GeneratorArgs, random: Random) -> Candidate | None:
         strategy = self._strategy(index, random)
-        looser = self._looser(random) if strategy == _LOOSENED else None
+        looser = self._looser(random) if strategy == Strategy.LOOSENED else None
         try:
-            if strategy == _GUESSED or (looser and random.random() < 0.7):
+            if strategy == Strategy.GUESSED or (looser and random.random() < 0.7):
                 args = args._replace(family=self._shape(index, args, looser))
                 spec = parse_spec(looser.spec) if looser else self._spec
                 input = generate(spec, args.seed, args.size, args.family)
@@ -112,38 +122,44 @@ class Explorer:
         departure = self._patterns.departure_of(input, looser)
         return None if departure is None else Candidate(args, input, strategy, departure)
 
-    def _strategy(self, index: int, random: Random) -> int:
-        """Each is tried about as often as its inputs have been valid."""
-        if not self._patterns:
-            return _LOOSE_MUTANT
-        weights = {_GUESSED: 2.0, _MUTANT: 2.0}
-        if index >= _STRICT_ROUNDS and self._patterns.loosened:
-            weights[_LOOSENED] = 1.0 if self._hints.is_bold else 3.0
+    def _strategy(self, index: int, random: Random) -> Strategy:
+        """One whose inputs are mostly rejected is seldom tried."""
+        weights = {Strategy.LOOSE_MUTANT: 1.0}
+        if self._patterns:
+            weights = {Strategy.GUESSED: 2.0, Strategy.MUTANT: 2.0}
+            if index >= _STRICT_ROUNDS and self._patterns.loosened:
+                weights[Strategy.LOOSENED] = 1.5 if self._hints.is_bold else 3.0
         if self._hints.is_bold:
-            weights |= {_MUTANT: 6.0, _LOOSE_MUTANT: 2.0}
+            weights |= {Strategy.LOOSE_MUTANT: 1.0, Strategy.BOLD_LOOSE_MUTANT: 1.0}
+        if self._hints.is_bold and self._patterns:
+            weights[Strategy.BOLD_MUTANT] = 6.0
         for strategy in weights:
             valid_share = (self._judged[strategy] + 1) / (self._tried[strategy] + 1)
-            weights[strategy] *= max(valid_share, _LEAST_WEIGHT)
+            weights[strategy] *= max(valid_share**1.5, _LEAST_WEIGHT)
         return random.choices(list(weights), list(weights.values()))[0]
 
     def _looser(self, random: Random) -> Loosened:
         assert self._patterns
-        return random.choice(self._patterns.loosened)
+        specs = self._patterns.loosened
+        return random.choices(specs, [1 if spec.is_likely_real else 4 for spec in specs])[0]
 
     def _shape(self, index: int, args: GeneratorArgs, looser: Loosened | None) -> str:
         if looser and looser.needs == LARGE_VALUES:
             return "largest" if args.seed % 4 == 0 else "random"
         return self._source.family_of_round(index, args)
 
-    def _mutant(self, strategy: int, looser: Loosened | None, random: Random) -> bytes:
+    def _mutant(self, strategy: Strategy, looser: Loosened | None, random: Random) -> bytes:
         spec = parse_spec(looser.spec) if looser else self._spec
-        # Of two parents, the later one is more likely to be on the way to something new.
-        pair = [random.randrange(len(self._corpus)) for _ in range(2)]
-        parent = self._corpus[
-            random.choice([max(pair), pair[0], pair[0] % len(self._source.samples)])
-        ]
-        spec = loose.SPEC if strategy == _LOOSE_MUTANT else spec
-        return mutated(parent, spec, self._hints, random) or b""
+        if strategy in (Strategy.LOOSE_MUTANT, Strategy.BOLD_LOOSE_MUTANT):
+            spec = loose.SPEC
+        is_bold = strategy in (Strategy.BOLD_MUTANT, Strategy.BOLD_LOOSE_MUTANT)
+        hints = self._hints._replace(is_bold=is_bold)
+        return mutated(self._parent(random), spec, hints, random) or b""
+
+    def _parent(self, random: Random) -> bytes:
+        """A sample has what the jury wanted to show, and a late entry has what is rare."""
+        pools = self._corpus[: self._sample_count], self._corpus, self._corpus[-8:]
+        return random.choice(random.choice(pools))
 
     def _is_worth_trying(self, candidate: Candidate) -> bool:
         if self._avoided.intersection(candidate.departure.needs):
@@ -176,5 +192,5 @@ def hints_from(sources: Sequence[str], is_bold: bool) -> Hints:
     numbers = {int(digits) for digits in re.findall(r"(?<![\w.])\d{1,18}(?![\d.e])", text)}
     for first, zeros in re.findall(r"\b(?:([1-9])e|10\s*\*\*\s*)(1?\d)\b", text):
         numbers.add(int(first or 1) * 10 ** int(zeros))
-    words = set(re.findall(r"""["'](\w{1,12})["']""", text)) - {"__main__"}
+    words = set(re.findall(r"""["'](\w(?:[\w ]{0,18}\w)?)["']""", text)) - {"__main__"}
     return Hints(sorted(numbers - {0, 1}), sorted(words), is_bold)

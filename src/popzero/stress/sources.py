@@ -105,7 +105,8 @@ class SpecSource(InputSource):
 
     def family_of_round(self, index: int, args: GeneratorArgs) -> str:
         if args.size > sizes.SMALL and args.seed % 2:
-            return self._shapes[args.seed // 2 % len(self._shapes)].replace("many_tests", "random")
+            shape = self._shapes[args.seed // 2 % len(self._shapes)]
+            return "random" if shape in ("many_tests", "largest_tests") else shape
         return shapes.SMALL_VALUES if args.seed // 2 % _WIDE_ONE_IN else shapes.WIDE_VALUES
 
     def families(self) -> list[str]:

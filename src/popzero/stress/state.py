@@ -20,7 +20,7 @@ from popzero.stress.sources import InputSource
 
 FAILURES = frozenset({Verdict.WA, Verdict.RE, *OVER_A_LIMIT})
 Phase = Literal["searching", "confirming", "shrinking"]
-_HANDFUL, _ENOUGH = 12, 100  # of different inputs
+_HANDFUL, _ENOUGH = 12, 50  # of different inputs
 
 
 class Weakness(Enum):

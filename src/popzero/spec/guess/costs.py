@@ -16,13 +16,14 @@ from popzero.spec.guess.fit import (
     has_open_array,
     is_one_token,
 )
+from popzero.spec.guess.patterns import are_symmetric
 from popzero.spec.read import DECIMAL, as_number
 
 MOST_SAVED = 1.5  # the most that cost_of_evidence can take off a format's cost
 _TOKEN, _ARRAY, _OPEN_ARRAY, _BESIDE_ARRAY, _MIXED = 0.5, 0.7, 9.0, 1.5, 4.0
 _ROWS, _NESTED, _OPEN_ROWS, _ROWS_TO_SENTINEL, _KINDS, _KIND = 0.9, 0.6, 12.0, 8.0, 2.0, 0.8
 _ONE_ROW, _EDGES, _USED_AGAIN, _LATER, _FROM_OUTSIDE = 2.5, 0.3, 0.25, 0.03, 2.0
-_UNUSED, _OPEN_END = 2.0, 4.0
+_UNUSED, _OPEN_END, _TRIANGLE = 2.0, 4.0, 0.5
 _WIDEST = 5  # more single tokens than this are as likely as an array of fixed length
 _CHANCE_LENGTH = {0: 4.0, 1: 2.0, 2: 0.25}
 
@@ -48,6 +49,8 @@ def _cost_of_rows(repeat: Repeat) -> float:
     body, cost = repeat.kinds[0], _ROWS
     if len(body) > 1 or any(isinstance(part, Repeat) for part in body):
         cost += _NESTED
+    if repeat.is_numbered:
+        cost += _TRIANGLE
     if repeat.rows is OPEN:
         cost += _ROWS_TO_SENTINEL if repeat.sentinel else _OPEN_ROWS
     else:
@@ -70,7 +73,8 @@ def cost_of_evidence(block: Block, seen: Evidence) -> float:
         if isinstance(part, Line):
             cost += sum(_MIXED for column in _columns(part, lines) if _is_mixed(column))
             is_unusual = not used.isdisjoint(numbers) or (is_row and _FIRST_NUMBER in numbers)
-            cost += _cost_of_chance_length(part, lines, doubts=is_row + is_unusual)
+            if not (is_row and _is_a_symmetric_matrix(lines)):
+                cost += _cost_of_chance_length(part, lines, doubts=is_row + is_unusual)
             if (length := _string_length(part, lines)) is not None:
                 saved = MOST_SAVED
                 used.add(_number_at(at, length, seen))
@@ -111,6 +115,12 @@ def _cost_of_chance_length(line: Line, lines: Sequence[Seen], doubts: int) -> fl
     if doubts and width <= 4:
         cost += 0.7 * doubts + (0.7 if width == 4 else 0)
     return cost
+
+
+def _is_a_symmetric_matrix(lines: Sequence[Seen]) -> bool:
+    """That shows that the width is the count of rows, even if every sample has the same."""
+    matrix = [line.tokens for line in lines if line.group is lines[0].group]
+    return all(len(row) == len(matrix) for row in matrix) and are_symmetric([matrix])
 
 
 def _columns(line: Line, lines: Sequence[Seen]) -> Iterator[list[str]]:
