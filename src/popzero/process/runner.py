@@ -101,7 +101,7 @@ class Runner:
     """
 
     def __init__(self, fork: bool = False) -> None:
-        self._fork = fork
+        self.is_forking = fork
         self._launchers = ("python_fork", "spawn") if fork else ("spawn",)
         self._stopped = False
         self._paths: dict[str, Path] = {}
@@ -185,7 +185,7 @@ class Runner:
     def _restart(self) -> None:
         self._end_supervisor()
         self.scratch.mkdir(mode=0o700, exist_ok=True)
-        self._supervisor = start_supervisor.start_in(self.scratch, self._fork)
+        self._supervisor = start_supervisor.start_in(self.scratch, self.is_forking)
 
     def _end_supervisor(self) -> None:
         with self._supervisor:  # closes its pipes, and waits

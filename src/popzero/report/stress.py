@@ -132,10 +132,10 @@ def _weakness(state: StressState) -> str:
             return f"most inputs were rejected, and only {judged} could be judged"
         case Weakness.REPEATS:
             return f"the generator repeats {judged}; seed it from its first argument"
-        case Weakness.TOO_SLOW:
-            return f"the problem's programs are so slow that only {judged} could be judged"
+        case Weakness.TOO_FEW:
+            return f"only {judged} could be made and judged in the time"
         case Weakness.LIKELY_A_RULE:
-            needs = state.departure.needs[0]
+            needs = " and ".join(state.departure.needs)
             return f"it fails only with {needs}, which the samples suggest is not allowed"
     return ""
 

@@ -290,6 +290,7 @@ class _Mutator:
     def _another_string(self, old: str, olds: list[str], field: Field) -> str:
         random, domain = self._random, field.domain
         letters = "".join(olds) or "a"
+        alphabet = set(domain.alphabet if isinstance(domain, Letters) else letters)
         if isinstance(domain, Letters) and random.random() < 0.5:
             letters = domain.usual
         at = random.randrange(len(old) or 1)
@@ -297,6 +298,9 @@ class _Mutator:
         fitting = [word for word in self._hints.words if field.is_text or " " not in word]
         word = random.choice([*fitting, letters[0]])
         few = random.choices(letters, k=random.randint(1, 3))
+        # A word that a program looks for is most telling when it is almost there.
+        if len(word) > 1 and set(word) <= alphabet and random.random() < 0.4:
+            letters, few = word, list(word)
         same_length = [
             old[:at] + random.choice(letters) + old[at + 1 :],
             old[:at] + random.choice(letters) + old[at + 1 :],
@@ -308,6 +312,7 @@ class _Mutator:
         strings = [*same_length, random.choice(olds)]
         is_free = not isinstance(domain, Letters) or domain.length_is_guess
         if is_free and (self._hints.is_bold or not self._is_loose):
+            strings.append("".join(random.choices(letters, k=random.randint(1, 8))))
             strings += [word] * 4 + [random.choice(olds)] * 2
             strings += [old[:at] + old[at + 1 :], old[:at] + random.choice(letters) + old[at:]]
             strings += [old[:end] + old[at:], old[:at] + old[end:], old[:at] + word + old[at:]]

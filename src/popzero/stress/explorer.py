@@ -8,7 +8,7 @@ whatever the number of workers.
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from enum import Enum, auto
 from random import Random
 from typing import NamedTuple
@@ -58,7 +58,7 @@ class Explorer:
         self._seen = set(map(hash, source.samples))
         self._tried: Counter[Strategy] = Counter()
         self._judged: Counter[Strategy] = Counter()
-        self._avoided: set[str] = set()
+        self._avoided: list[set[str]] = []
         # For each field, the most bits that the reference has managed, and has failed to.
         self._managed: Counter[str] = Counter()
         self._too_slow: dict[str, int] = {}
@@ -78,8 +78,10 @@ class Explorer:
         self._judged[candidate.strategy] += 1
         magnitudes = dict(self._magnitudes(candidate.input))
         self._managed |= Counter(magnitudes)
-        features = {*reached, *magnitudes.items(), _kind_of_answer(answer)}
-        is_a_parent = len(candidate.input) <= _LONGEST_PARENT and not candidate.departure.looser
+        features = {*reached, *magnitudes.items(), _kind_of_answer(answer, self._hints.words)}
+        departure = candidate.departure
+        is_plain = not (departure.looser or departure.is_likely_illegal)
+        is_a_parent = is_plain and len(candidate.input) <= _LONGEST_PARENT
         if is_a_parent and not features <= self._features:
             self._features |= features
             self._corpus.append(candidate.input)
@@ -98,7 +100,7 @@ class Explorer:
 
     def avoid(self, departure: Departure) -> None:
         """A failure with this departure is known, so look for one without it."""
-        self._avoided.update(departure.needs[:1] if departure.looser else departure.needs)
+        self._avoided.append(set(departure.needs))
 
     def _attempt(self, index: int, args: GeneratorArgs, random: Random) -> Candidate | None:
         strategy = self._strategy(index, random)
@@ -120,7 +122,12 @@ class Explorer:
         if self._hints.is_bold or not self._patterns:
             return Candidate(args, input, strategy)
         departure = self._patterns.departure_of(input, looser)
-        return None if departure is None else Candidate(args, input, strategy, departure)
+        # What is likely illegal is tried late and seldom, but it is tried.
+        if not departure or (
+            departure.is_likely_illegal and not looser and not _is_its_turn(index)
+        ):
+            return None
+        return Candidate(args, input, strategy, departure)
 
     def _strategy(self, index: int, random: Random) -> Strategy:
         """One whose inputs are mostly rejected is seldom tried."""
@@ -162,7 +169,7 @@ class Explorer:
         return random.choice(random.choice(pools))
 
     def _is_worth_trying(self, candidate: Candidate) -> bool:
-        if self._avoided.intersection(candidate.departure.needs):
+        if any(needs.issubset(candidate.departure.needs) for needs in self._avoided):
             return False
         magnitudes = self._magnitudes(candidate.input) if self._too_slow else ()
         return all(bits < self._too_slow.get(name, bits + 1) for name, bits in magnitudes)
@@ -177,12 +184,18 @@ class Explorer:
                 yield f"-{name}", least.bit_length()
 
 
-def _kind_of_answer(answer: bytes) -> frozenset[object]:
+def _is_its_turn(index: int) -> bool:
+    return index >= _STRICT_ROUNDS and index % 8 == 0
+
+
+def _kind_of_answer(answer: bytes, words: Collection[str]) -> frozenset[object]:
     """Random inputs often all get one answer, such as -1, and then the others are valuable."""
     kinds: set[object] = set()
-    for token in answer.split(maxsplit=3)[:3]:
-        is_number = re.fullmatch(rb"-?[\d.]+", token)
-        kinds.add(len(token) if is_number and len(token) > 2 else token[:2])
+    for token in answer.decode(errors="replace").split(maxsplit=3)[:3]:
+        if re.fullmatch(r"-?[\d.]+", token):
+            kinds.add(len(token) if len(token) > 1 else token)
+        else:
+            kinds.add(token in words and token)
     return frozenset(kinds)
 
 

@@ -85,6 +85,8 @@ def _confirm(tester: Tester, args: GeneratorArgs, result: RoundResult, state: St
             return False
         raise again
     cold = repeat(tester, result, pool.confirmer)
+    if not cold.failure and pool.is_forking and tester.runs_on_pypy:
+        return False
     forked = not cold.failure and pool.is_forking and repeat(tester, result, pool.searchers.worker)
     if forked and forked.steady:
         return False  # it may depend on the hash seed, or on a thread's default stack size

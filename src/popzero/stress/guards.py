@@ -27,6 +27,7 @@ _PROBES, _FOLLOW_UPS, _MOST_SAMPLES = 8, 20, 5
 _MOST_SAMPLE_BYTES = 4096
 _PADDING = 1 << 18  # far more than any reader buffers
 _PROBE_LIMIT_S = 2.0
+_MOST_SHARE = 0.2  # of the budget, for choosing between guesses
 
 
 class _Faults(NamedTuple):
@@ -93,7 +94,8 @@ def _choose_guess(
     """Use the first guess whose inputs cause no fault, or else the one with the fewest faults."""
     worker, best = state.pool.searchers.worker, source.guesses[0]
     samples = sorted(testdata.stored_inputs(tester.problem, _MOST_SAMPLE_BYTES).values(), key=len)
-    reads_all = not _faults(samples[:2], probe, worker, reads_all=True).inputs
+    has_validator = bool(tester.problem.programs.validator)
+    reads_all = not (has_validator or _faults(samples[:2], probe, worker, reads_all=True).inputs)
     faults = {}
     for guess in tuple(source.guesses):
         source.use(guess)
@@ -103,14 +105,14 @@ def _choose_guess(
             worker,
             reads_all,
         )
-        if not faults[guess].inputs:
+        if not faults[guess].inputs or state.budget.share(0) > _MOST_SHARE:
             break
     chosen = min(faults, key=lambda guess: faults[guess].inputs + (guess != best))
     source.use(chosen if faults[chosen].inputs < faults[best].inputs else best)
     if source.guesses[0] != best:
         state.doubts.append(f"the first guess was `{best.spec}`, but {faults[best].last}")
     if tester.problem.programs.reference and faults[source.guesses[0]].inputs == _PROBES:
-        if not tester.problem.programs.validator:
+        if not has_validator:
             fault = faults[source.guesses[0]].last
             state.doubts.append(f"the guess `{source.spec.text}` was dropped, because {fault}")
             source.forget_guesses()
@@ -140,7 +142,7 @@ def _fault_on(input: bytes, probe: Solution, worker: Worker, reads_all: bool) ->
         testdata.prepare_input(problem, Case("probe", InlineCase(input)), worker)
     except InvalidInput:
         return "the validator rejects its inputs"
-    if not problem.uses_answers:
+    if problem.programs.validator or not problem.uses_answers:
         return ""
     if not _run(input, probe, worker)[0]:
         return f"{name} crashes on its inputs"

@@ -52,7 +52,7 @@ class GuidedSearch(Search):
             if not self.held or failure.departure.rank < self.held.departure.rank:
                 self.held = failure
             self._explorer.avoid(failure.departure)
-            if not (failure.departure.rank[0] or self._last_round):
+            if not (failure.departure.is_likely_illegal or self._last_round):
                 self._last_round = self._state.rounds + _PATIENCE
         held, self.held = self.held, None
         return held

@@ -3,7 +3,7 @@
 With no validator, that is the only sign of whether the problem allows the input.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from popzero.core.errors import UserError
@@ -11,10 +11,10 @@ from popzero.spec.expression import constant
 from popzero.spec.generate import generate
 from popzero.spec.grammar import Range, Spec, all_fields, with_node
 from popzero.spec.guess import Guess, Loosened
-from popzero.spec.mutate import extremes_of
 from popzero.spec.notation import notation_of
 from popzero.spec.parse import parse_spec
 from popzero.spec.read import Strictness, misfit_of
+from popzero.stress.habits import Habits
 
 LARGE_VALUES = "values as large as 1e9"
 _LARGE, _SMALL_SET = 10**9, 4
@@ -24,17 +24,17 @@ class Departure(NamedTuple):
     """How an input differs from every sample."""
 
     looser: Loosened | None = None  # the spec that it fits, if it does not fit the guess
-    smaller: tuple[str, ...] = ()  # the sizes that are less than in any sample
+    breaches: tuple[str, ...] = ()  # of the samples' habits
+    is_likely_illegal: bool = False  # the samples show one of those patterns too clearly for chance
 
     @property
-    def rank(self) -> tuple[bool, bool, bool]:
+    def rank(self) -> tuple[bool, int]:
         """The lower, the likelier it is that the problem allows the input."""
-        looser = self.looser
-        return bool(looser and looser.is_likely_real), bool(looser), bool(self.smaller)
+        return self.is_likely_illegal, len(self.needs)
 
     @property
     def needs(self) -> list[str]:
-        return [*([self.looser.needs] if self.looser else []), *self.smaller]
+        return [self.looser.needs, *self.breaches] if self.looser else list(self.breaches)
 
 
 class Patterns:
@@ -43,10 +43,7 @@ class Patterns:
         self.loosened = list(guess.loosened)
         if may_overflow:
             self.loosened += _with_large_values(self.spec)
-        self._least_sizes: dict[str, int] = {}
-        for sample in samples:
-            for name, least in self._sizes_in(sample):
-                self._least_sizes[name] = min(least, self._least_sizes.get(name, least))
+        self._habits = Habits(self.spec, samples)
 
     def departure_of(self, input: bytes, looser: Loosened | None = None) -> Departure | None:
         """None if it fits neither the guess nor the looser spec."""
@@ -54,17 +51,11 @@ class Patterns:
             looser = None
         elif not looser or misfit_of(parse_spec(looser.spec), input, Strictness.ALL):
             return None
-        smaller = []
-        for name, least in self._sizes_in(input):
-            if least < self._least_sizes.get(name, least):
-                smaller.append(f"{name} below {self._least_sizes[name]}")
-        return Departure(looser, tuple(smaller))
-
-    def _sizes_in(self, input: bytes) -> Iterator[tuple[str, int]]:
-        """A problem that has several tests in one input nearly always allows just one."""
-        for name, (least, _) in extremes_of(input, self.spec).items():
-            if name in self.spec.sizes and name != "t" and not name.startswith("#"):
-                yield name, least
+        breaches = self._habits.breaches_of(input)
+        is_likely_illegal = any(map(self._habits.is_likely_real, breaches))
+        return Departure(
+            looser, breaches, is_likely_illegal or bool(looser and looser.is_likely_real)
+        )
 
 
 def _with_large_values(spec: Spec) -> list[Loosened]:

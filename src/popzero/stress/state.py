@@ -26,7 +26,7 @@ _HANDFUL, _ENOUGH = 12, 50  # of different inputs
 class Weakness(Enum):
     MOSTLY_REJECTED = auto()
     REPEATS = auto()
-    TOO_SLOW = auto()
+    TOO_FEW = auto()
     LIKELY_A_RULE = auto()  # the failing input breaks a pattern that the samples show clearly
 
 
@@ -174,15 +174,14 @@ class StressState:
     def weakness(self) -> Weakness | None:
         """Why the search shows neither that the solution is wrong, nor that it is right."""
         if self.found:
-            looser = self.departure.looser
-            return Weakness.LIKELY_A_RULE if looser and looser.is_likely_real else None
+            return Weakness.LIKELY_A_RULE if self.departure.is_likely_illegal else None
         if self.interrupted or self.compile_error or self.plan.slowest:
             return None
         different = len(self.inputs)
         if self.invalid > self.runs and different < _ENOUGH:
             return Weakness.MOSTLY_REJECTED
         if not self.runs or (self.was_stopped and different <= _HANDFUL):
-            return Weakness.TOO_SLOW
+            return Weakness.TOO_FEW
         # A spec with few inputs has been tried in full, but a generator may only be stuck.
         if not self.source.spec and different <= _HANDFUL and self.runs >= 4 * different + 4:
             return Weakness.REPEATS

@@ -19,6 +19,7 @@ from popzero.core.model import (
 from popzero.judge import testdata
 from popzero.judge.execute import judge_prepared
 from popzero.judge.worker import PROGRAM_LIMITS, Worker
+from popzero.languages.table import is_pypy
 from popzero.stress.sources import InputSource
 from popzero.stress.state import ProgramFailure, TestedInput
 
@@ -36,6 +37,11 @@ class Tester(NamedTuple):
     source: InputSource
     limits: Limits = PROGRAM_LIMITS
 
+    @property
+    def runs_on_pypy(self) -> bool:
+        """PyPy starts slowly and cannot be forked, so CPython searches, and PyPy confirms."""
+        return bool(self.solution.python and is_pypy(self.solution.python))
+
     def generate(self, args: GeneratorArgs, worker: Worker) -> bytes:
         return self.source.generate(args, worker, self.limits)
 
@@ -51,7 +57,10 @@ class Tester(NamedTuple):
         return worker.undisturbed(lambda: self._test(input, worker, validate))
 
     def _test(self, input: bytes, worker: Worker, validate: bool) -> TestedInput:
-        program = worker.build_solution(self.solution)
+        has_stand_in = self.runs_on_pypy and worker.runner.is_forking
+        program = worker.build_solution(
+            self.solution._replace(python=None) if has_stand_in else self.solution
+        )
         case = Case(CASE_NAME, InlineCase(input, label=f"an input from {self.source.name}"))
         try:
             ready = testdata.prepare(self.problem, case, worker, self.limits, validate)

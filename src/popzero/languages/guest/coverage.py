@@ -32,7 +32,7 @@ def run(path: str) -> None:
     sys.settrace(lambda frame, *_: note_line if frame.f_code.co_filename == path else None)
     with open("coverage", "w") as report:
         try:
-            exec(code, {"__name__": "__main__", "__file__": os.path.basename(path)})
+            exec(code, {"__name__": "__main__"})
         finally:
             sys.settrace(None)
             report.writelines(f"{step} {count}\n" for step, count in counts.items())

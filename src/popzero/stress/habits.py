@@ -1,0 +1,116 @@
+"""Patterns of the samples that no spec states, such as two strings of one length."""
+
+import itertools
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from popzero.spec.edits import all_tokens, value_at
+from popzero.spec.grammar import Letters, Spec, all_fields, all_repeats
+from popzero.spec.read import Misfit, Strictness, read_input
+
+_SURE_BITS = 6.0  # a pattern that chance gives once in 2**6 times is likely a rule
+_NOT_SMALL = 20
+
+
+class Observation(NamedTuple):
+    breach: str  # what an input has if it breaks the pattern
+    is_kept: bool
+    bits: float  # how surprising it is that this input keeps it
+
+
+class Habits:
+    def __init__(self, spec: Spec, samples: Sequence[bytes]) -> None:
+        self._spec = spec
+        self._least: dict[str, int] = {}
+        self._bits: defaultdict[str, float] = defaultdict(float)
+        broken = set()
+        for sample in samples:
+            tokens = self._tokens_in(sample)
+            for name, least in _least_of(tokens):
+                self._least[name] = min(least, self._least.get(name, least))
+            for breach, is_kept, bits in self._observations(tokens):
+                self._bits[breach] += bits
+                if not is_kept:
+                    broken.add(breach)
+        self._kept = self._bits.keys() - broken
+
+    def breaches_of(self, input: bytes) -> tuple[str, ...]:
+        tokens = self._tokens_in(input)
+        breaches = [
+            f"{name} below {self._least[name]}"
+            for name, least in _least_of(tokens)
+            if least < self._least.get(name, least) and self._has_a_floor(name)
+        ]
+        for breach, is_kept, _ in self._observations(tokens):
+            if not is_kept and breach in self._kept and self._bits[breach] >= 1:
+                breaches.append(breach)
+        return tuple(dict.fromkeys(breaches))
+
+    def is_likely_real(self, breach: str) -> bool:
+        return self._bits[breach] >= _SURE_BITS
+
+    def _has_a_floor(self, name: str) -> bool:
+        """An input that has several tests may nearly always have just one."""
+        is_a_size = name in self._spec.sizes and name != "t"
+        return name.isidentifier() and (is_a_size or self._least[name] >= _NOT_SMALL)
+
+    def _tokens_in(self, input: bytes) -> dict[str, list[Any]]:
+        try:
+            values = read_input(self._spec, input, Strictness.FORMAT)
+        except Misfit:
+            return {}
+        tokens = defaultdict(list)
+        for path, field in all_tokens(self._spec.block, values):
+            tokens[field.name].append(value_at(values, path))
+        return dict(tokens)
+
+    def _observations(self, tokens: dict[str, list[Any]]) -> Iterator[Observation]:
+        fields = [field for field in all_fields(self._spec.block) if field.name in tokens]
+        strings = [field for field in fields if isinstance(field.domain, Letters)]
+        for field in strings:
+            assert isinstance(field.domain, Letters)
+            for string in tokens[field.name]:
+                bits = _bits_of_distinct(len(string), len(field.domain.alphabet))
+                is_kept = len(set(string)) == len(string)
+                yield Observation(f"a repeated letter in {field.name}", is_kept, bits)
+        for first, second in itertools.combinations([field.name for field in strings], 2):
+            if len(tokens[first]) == len(tokens[second]):
+                for left, right in zip(tokens[first], tokens[second], strict=True):
+                    breach = f"{first} and {second} of different lengths"
+                    yield Observation(breach, len(left) == len(right), 2)
+        yield from self._about_bounds(tokens)
+        yield from self._about_rows(tokens)
+
+    def _about_bounds(self, tokens: dict[str, list[Any]]) -> Iterator[Observation]:
+        """The values may all be below a number before them, such as a modulus."""
+        numbers = {name: tokens[name] for name in tokens if isinstance(tokens[name][0], int)}
+        for bound, name in itertools.combinations(numbers, 2):
+            if len(numbers[bound]) == 1 and bound not in self._spec.counts and numbers[name][1:]:
+                limit, greatest = numbers[bound][0], max(numbers[name])
+                bits = 2 if 2 * greatest >= limit else 0
+                yield Observation(f"{name} that is not below {bound}", greatest < limit, bits)
+
+    def _about_rows(self, tokens: dict[str, list[Any]]) -> Iterator[Observation]:
+        """Points, edges and names are seldom allowed to repeat. Samples cannot prove that."""
+        for repeat in all_repeats(self._spec.block):
+            keys = repeat.columns[:2]
+            has_names = keys and isinstance(keys[-1].domain, Letters)
+            if (len(keys) == 2 or has_names) and all(key.name in tokens for key in keys):
+                names = [key.name for key in keys if key.name not in self._spec.counts]
+                rows = list(zip(*(tokens[name] for name in names), strict=True))
+                breach = f"two rows with the same {' and '.join(names)}"
+                yield Observation(breach, len(set(rows)) == len(rows), 0.5 if rows[2:] else 0)
+
+
+def _least_of(tokens: dict[str, list[Any]]) -> Iterator[tuple[str, int]]:
+    for name, values in tokens.items():
+        if isinstance(values[0], int):
+            yield name, min(values)
+
+
+def _bits_of_distinct(length: int, letters: int) -> float:
+    if length > letters:
+        return 0.0
+    return -math.log2(math.perm(letters, length) / letters**length)
