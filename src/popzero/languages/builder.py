@@ -65,7 +65,6 @@ class Recipe(NamedTuple):
     debug: bool = False
     local: bool = False
     commands: Commands | None = None
-    coverage: bool = False
 
 
 _PLAIN = Recipe()
@@ -181,8 +180,6 @@ class Builder:
             language = with_commands(language, recipe.commands)
         if recipe.debug:
             language = language._replace(compile=language.compile + language.debug)
-        if recipe.coverage:
-            language = language._replace(compile=language.compile + language.coverage)
         if recipe.local:
             language = with_macros(language, self.toolchain.local_macros)
         try:

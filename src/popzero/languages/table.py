@@ -34,7 +34,6 @@ class Language(NamedTuple):
     compile: tuple[str, ...] = ()
     run: tuple[str, ...] = ("{binary}",)
     debug: tuple[str, ...] = ()  # added to `compile` by --debug
-    coverage: tuple[str, ...] = ()  # added to `compile`, so that a run says which code it reached
     install: str = ""  # what to install when the toolchain is missing
     version: tuple[str, ...] = ()  # for a compiler whose file stays the same when it is upgraded
     imports: str = ""  # a pattern that captures the names of local files
@@ -120,7 +119,6 @@ _C_CHECKS = (
     "-Wno-sign-compare",
     "-Wno-unknown-pragmas",
 )
-_C_COVERAGE = ("-fsanitize-coverage=trace-pc", "{guest}/coverage.c")
 _C_VARIABLES = r"CPATH|\w+_INCLUDE_PATH|(LD_)?LIBRARY_PATH|COMPILER_PATH|GCC_EXEC_PREFIX|SDKROOT"
 _SANITIZER = r"^==\d+==ERROR: \w+Sanitizer"
 
@@ -144,7 +142,6 @@ BUILT_IN = (
         (".c",),
         compile=("gcc", "-std=gnu17", *_C_FLAGS, "-o", "{binary}", "{sources}", "-lm"),
         debug=_C_CHECKS,
-        coverage=_C_COVERAGE,
         install="GCC (Debian: apt install gcc)",
         needs_main=True,
         variables=_C_VARIABLES,
@@ -156,7 +153,6 @@ BUILT_IN = (
         (".cpp", ".cc", ".cxx", ".c++"),
         compile=("g++", "-std=gnu++20", *_C_FLAGS, "-o", "{binary}", "{sources}"),
         debug=(*_C_CHECKS, "-D_GLIBCXX_DEBUG"),
-        coverage=_C_COVERAGE,
         install="G++ (Debian: apt install g++)",
         needs_main=True,
         variables=_C_VARIABLES,

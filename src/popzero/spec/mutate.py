@@ -310,6 +310,8 @@ class _Mutator:
             "".join(random.choices(letters, k=len(old))),
         ]
         strings = [*same_length, random.choice(olds)]
+        if len(word) == len(old):
+            strings += [word] * 3
         is_free = not isinstance(domain, Letters) or domain.length_is_guess
         if is_free and (self._hints.is_bold or not self._is_loose):
             strings.append("".join(random.choices(letters, k=random.randint(1, 8))))

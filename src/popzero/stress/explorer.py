@@ -1,14 +1,14 @@
 """Choosing inputs when only the samples say what an input looks like.
 
 Some inputs come from the guessed spec, and the others are mutants of a corpus. The corpus starts
-with the samples, and gains each valid input that shows something new: code that it reaches, a
-kind of answer, or a size of number. Inputs are chosen in batches, so that a seed repeats a search
-whatever the number of workers.
+with the samples, and gains each valid input that shows something new: a kind of answer, or a size
+of number. Inputs are chosen in batches, so that a seed repeats a search whatever the number of
+workers.
 """
 
 import re
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from enum import Enum, auto
 from random import Random
 from typing import NamedTuple
@@ -73,12 +73,12 @@ class Explorer:
                 return found
         return None
 
-    def note_passed(self, candidate: Candidate, answer: bytes, reached: Iterable[Hashable]) -> None:
+    def note_passed(self, candidate: Candidate, answer: bytes) -> None:
         self.note_rejected(candidate)
         self._judged[candidate.strategy] += 1
         magnitudes = dict(self._magnitudes(candidate.input))
         self._managed |= Counter(magnitudes)
-        features = {*reached, *magnitudes.items(), _kind_of_answer(answer, self._hints.words)}
+        features: set[Hashable] = {*magnitudes.items(), _kind_of_answer(answer, self._hints.words)}
         departure = candidate.departure
         is_plain = not (departure.looser or departure.is_likely_illegal)
         is_a_parent = is_plain and len(candidate.input) <= _LONGEST_PARENT
@@ -131,15 +131,18 @@ class Explorer:
 
     def _strategy(self, index: int, random: Random) -> Strategy:
         """One whose inputs are mostly rejected is seldom tried."""
-        weights = {Strategy.LOOSE_MUTANT: 1.0}
+        is_bold = self._hints.is_bold
+        weights = {}
         if self._patterns:
-            weights = {Strategy.GUESSED: 2.0, Strategy.MUTANT: 2.0}
+            weights = {Strategy.GUESSED: 3.0, Strategy.MUTANT: 2.0}
             if index >= _STRICT_ROUNDS and self._patterns.loosened:
-                weights[Strategy.LOOSENED] = 1.5 if self._hints.is_bold else 3.0
-        if self._hints.is_bold:
-            weights |= {Strategy.LOOSE_MUTANT: 1.0, Strategy.BOLD_LOOSE_MUTANT: 1.0}
-        if self._hints.is_bold and self._patterns:
-            weights[Strategy.BOLD_MUTANT] = 6.0
+                weights[Strategy.LOOSENED] = 2.0 if is_bold else 4.0
+            if is_bold:
+                weights[Strategy.BOLD_MUTANT] = 3.0
+        if is_bold or not self._patterns:
+            weights[Strategy.LOOSE_MUTANT] = 0.5
+        if is_bold:
+            weights[Strategy.BOLD_LOOSE_MUTANT] = 0.5
         for strategy in weights:
             valid_share = (self._judged[strategy] + 1) / (self._tried[strategy] + 1)
             weights[strategy] *= max(valid_share**1.5, _LEAST_WEIGHT)
@@ -148,6 +151,8 @@ class Explorer:
     def _looser(self, random: Random) -> Loosened:
         assert self._patterns
         specs = self._patterns.loosened
+        if specs[-1].needs == LARGE_VALUES and random.random() < 0.2:
+            return specs[-1]
         return random.choices(specs, [1 if spec.is_likely_real else 4 for spec in specs])[0]
 
     def _shape(self, index: int, args: GeneratorArgs, looser: Loosened | None) -> str:

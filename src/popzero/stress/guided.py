@@ -1,12 +1,8 @@
 """The search from samples alone: the explorer chooses inputs, and learns from each result."""
 
-from collections.abc import Hashable
-
 from popzero.core.errors import JudgeError, ProgramOverLimit
 from popzero.core.model import GeneratorArgs
-from popzero.judge.worker import Worker
 from popzero.languages.sources import source_text
-from popzero.stress.coverage import Probe, probe_of
 from popzero.stress.explorer import Candidate, Explorer, hints_from
 from popzero.stress.patterns import Departure
 from popzero.stress.search import Failure, Round, RoundResult, Search
@@ -16,7 +12,6 @@ from popzero.stress.tester import Tester
 from popzero.stress.witness import Witness
 
 _BATCH = 16
-_ROUNDS_BEFORE_COVERAGE = 128  # most bugs are found by then, and the extra builds are saved
 _PATIENCE = 400  # rounds in which to look for a failure that is more like the samples
 _EMPTY_BATCHES = 3  # after so many with no new input, the format has no more
 
@@ -26,11 +21,10 @@ class GuidedSearch(Search):
         super().__init__(tester, state)
         self._samples, self._is_vouched_for = source.samples, source.is_vouched_for
         reference = tester.problem.programs.reference
-        self._programs = [path for path in (tester.solution.path, reference) if path]
-        hints = hints_from([source_text(path) for path in self._programs], self._is_vouched_for)
+        programs = [path for path in (tester.solution.path, reference) if path]
+        hints = hints_from([source_text(path) for path in programs], self._is_vouched_for)
         self._explorer = Explorer(source, hints, state.plan.seed, self._max_size)
         self._candidates: dict[int, Candidate] = {}
-        self._probes: list[Probe] | None = None
         self._witness: Witness | None = None
         self._last_round: int | None = None
         self._index = 0
@@ -70,8 +64,6 @@ class GuidedSearch(Search):
         while empty < _EMPTY_BATCHES and state.budget.share(state.runs + state.invalid) < 1:
             if self._last_round and state.rounds >= self._last_round:
                 break
-            if state.rounds >= _ROUNDS_BEFORE_COVERAGE and self._probes is None:
-                self._build_probes()
             rounds = self._batch()
             empty = 0 if rounds else empty + 1
             last = self._run_rounds(rounds) if rounds else None
@@ -98,21 +90,6 @@ class GuidedSearch(Search):
             for number, candidate in self._candidates.items()
         ]
 
-    def _build_probes(self) -> None:
-        problem, worker = self._long.problem, self._state.pool.searchers.worker
-        with self._state.budget.paused():
-            probes = [probe_of(problem, path, worker) for path in self._programs]
-        self._probes = [probe for probe in probes if probe and problem.uses_answers]
-
-    def _run(self, round: Round, worker: Worker) -> RoundResult:
-        result = super()._run(round, worker)
-        if isinstance(result, JudgeError) or result.failed:
-            return result
-        reached: set[Hashable] = set()
-        for probe in self._probes or ():
-            reached.update(probe.features_of(result.input, worker))
-        return result._replace(reached=frozenset(reached))
-
     def _should_stop(self, round: Round, result: RoundResult) -> bool:
         candidate = self._candidates[round.number]
         if isinstance(result, ProgramOverLimit):
@@ -121,7 +98,7 @@ class GuidedSearch(Search):
             self._explorer.note_rejected(candidate)
         elif not result.failed:
             answer = result.answer or result.result.output or b""
-            self._explorer.note_passed(candidate, answer, result.reached)
+            self._explorer.note_passed(candidate, answer)
         return super()._should_stop(round, result)
 
     def _is_within_limit(self, args: GeneratorArgs) -> bool:

@@ -38,11 +38,9 @@ class Departure(NamedTuple):
 
 
 class Patterns:
-    def __init__(self, guess: Guess, samples: Sequence[bytes], may_overflow: bool) -> None:
+    def __init__(self, guess: Guess, samples: Sequence[bytes]) -> None:
         self.spec = parse_spec(guess.spec)
-        self.loosened = list(guess.loosened)
-        if may_overflow:
-            self.loosened += _with_large_values(self.spec)
+        self.loosened = [*guess.loosened, *_with_large_values(self.spec)]
         self._habits = Habits(self.spec, samples)
 
     def departure_of(self, input: bytes, looser: Loosened | None = None) -> Departure | None:

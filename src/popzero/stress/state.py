@@ -1,6 +1,5 @@
 """The settings of a search, its workers, and what it has found so far."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
@@ -48,7 +47,6 @@ class TestedInput(NamedTuple):
     input: bytes
     answer: bytes | None
     result: CaseResult
-    reached: frozenset[Hashable] = frozenset()  # the steps that the programs took
 
     @property
     def failed(self) -> bool:
