@@ -38,9 +38,11 @@ class Departure(NamedTuple):
 
 
 class Patterns:
-    def __init__(self, guess: Guess, samples: Sequence[bytes]) -> None:
+    def __init__(self, guess: Guess, samples: Sequence[bytes], tries_large: bool) -> None:
         self.spec = parse_spec(guess.spec)
-        self.loosened = [*guess.loosened, *_with_large_values(self.spec)]
+        self.loosened = list(guess.loosened)
+        if tries_large:
+            self.loosened += _with_large_values(self.spec)
         self._habits = Habits(self.spec, samples)
 
     def departure_of(self, input: bytes, looser: Loosened | None = None) -> Departure | None:

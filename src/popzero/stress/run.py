@@ -15,6 +15,7 @@ from popzero.judge.scheduler import Scheduler
 from popzero.judge.time_limit import with_time_limits
 from popzero.judge.worker import Worker
 from popzero.languages.program import CompileError
+from popzero.languages.table import language_of
 from popzero.languages.toolchain import Toolchain
 from popzero.problems.targets.resolver import Resolver
 from popzero.process.runner import Stopped
@@ -44,7 +45,8 @@ def stress(
         raise UserError(
             f"{target} is {problem.checking.task.name}; add {shown(problem.missing_program)}"
         )
-    source = input_source(problem, plan.slowest)
+    language = language_of(solution.path, toolchain.of(problem).languages)
+    source = input_source(problem, plan.slowest, may_overflow=bool(language and language.debug))
     solution = with_reference(resolver, solution, plan.against, plan.slowest)
     started = time.perf_counter()
     pool = StressPool(toolchain, plan.jobs, plan.fork and not plan.slowest)

@@ -119,9 +119,10 @@ class SpecSource(InputSource):
 class SampleSource(SpecSource):
     """Inputs like the samples. `explorer` chooses them, by the first guess if there is any."""
 
-    def __init__(self, problem: Problem, guesses: Sequence[Guess]) -> None:
+    def __init__(self, problem: Problem, guesses: Sequence[Guess], may_overflow: bool) -> None:
         super().__init__(problem, loose.SPEC)
         self.samples, self.guesses = _samples_of(problem), guesses
+        self._tries_large = may_overflow or bool(problem.programs.validator)
         self.patterns: Patterns | None = None
         if guesses:
             self.use(guesses[0])
@@ -143,7 +144,7 @@ class SampleSource(SpecSource):
 
     def use(self, guess: Guess) -> None:
         self.guesses = [guess, *(other for other in self.guesses if other != guess)]
-        self.patterns = Patterns(guess, self.samples)
+        self.patterns = Patterns(guess, self.samples, self._tries_large)
         self.spec = self.patterns.spec
         self._shapes = shapes.shapes_of(self.spec)
 
@@ -159,7 +160,7 @@ def _samples_of(problem: Problem) -> list[bytes]:
     return sorted(inputs, key=lambda input: (len(input), input))[:_MOST_SAMPLES]
 
 
-def input_source(problem: Problem, is_slowest: bool) -> InputSource:
+def input_source(problem: Problem, is_slowest: bool, may_overflow: bool) -> InputSource:
     if problem.programs.generator:
         return InputSource(problem)
     if problem.generation.spec:
@@ -167,9 +168,9 @@ def input_source(problem: Problem, is_slowest: bool) -> InputSource:
         # A guess that was saved without changes is still treated as a guess.
         guesses = guesses_for(problem) if source.spec.has_guesses else []
         if same := [guess for guess in guesses if guess.spec == problem.generation.spec]:
-            source = SampleSource(problem, same)
+            source = SampleSource(problem, same, may_overflow)
     elif (guesses := guesses_for(problem)) or (_samples_of(problem) and not is_slowest):
-        source = SampleSource(problem, guesses)
+        source = SampleSource(problem, guesses, may_overflow)
     else:
         raise UserError(f"{why_no_guess(problem)}, or name a generator with --generator FILE")
     if is_slowest and (source.guesses or source.spec.has_guessed_limits):

@@ -18,7 +18,6 @@ class Witness:
         reference = solution.problem.programs.reference
         solution = solution._replace(problem=solution.problem.with_reference(None))
         self._solution = solution._replace(debug=True)
-        self._has_fixed_sizes = _has_checks(solution, worker)
         self._reference = None
         if reference and _has_checks(solution._replace(path=reference, python=None), worker):
             checked = self._solution._replace(path=reference, python=None)
@@ -31,12 +30,8 @@ class Witness:
         if self._reference and (fault := _failed_check(self._reference, failure.input, worker)):
             return f"the reference's debug build fails: {fault}"
         is_large = departure.looser and departure.looser.needs == LARGE_VALUES
-        if is_large and failure.result.verdict is not Verdict.WA:
-            return "large values are too much for it, so the limits are probably lower"
-        if is_large and self._has_fixed_sizes:
-            fault = _failed_check(self._solution, failure.input, worker)
-            if fault and not _OVERFLOW.search(fault):
-                return "large values are beyond its arrays, so the limits are probably lower"
+        if is_large and not _OVERFLOW.search(_failed_check(self._solution, failure.input, worker)):
+            return "it fails with large values, but no number overflows"
         return ""
 
 
