@@ -331,7 +331,7 @@ def test_every_input_validator_runs_with_its_groups_flags(project):
         "problem.yaml": CURRENT + ONE_SECOND,
         "input_validators/any.py": "import sys; exit(42 + len(sys.argv[1:]))",
         "input_validators/most.py": most,
-        "input_validators/format.ctd": "",
+        "input_validators/format.viva": "",
         "data/secret/a/test_group.yaml": "input_validator_args: {most: [9]}",
         "data/secret/b/test_group.yaml": "input_validator_args: {most: [99]}",
         "submissions/accepted/a.py": SUM,
@@ -339,7 +339,7 @@ def test_every_input_validator_runs_with_its_groups_flags(project):
     write(project, files | cases("data/secret/a", 1, 20) | cases("data/secret/b", 20))
     wanted = {"a.py": {"secret/a/1": "AC", "secret/a/20": "JE", "secret/b/20": "AC"}}
     assert project.verdicts("p") == wanted
-    assert "not run: format.ctd" in project.popzero("run", "p").err
+    assert "not run: format.viva" in project.popzero("run", "p").err
     project.popzero("init", ".", "--empty")
     project.popzero("import", "p", "--name", "copy")
     assert project.verdicts("copy") == wanted

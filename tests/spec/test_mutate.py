@@ -67,7 +67,7 @@ def test_only_a_bold_mutant_leaves_the_ranges():
 
 
 def test_with_no_spec_a_count_is_mended():
-    found = mutants(b"3\n1 2 3\n", loose.SPEC)
+    found = mutants(b"3\n1 2 3\n", loose.SPEC, count=900)
     assert {len(lines[1]) for lines in found if is_an_array(lines)} >= {2, 3, 4}
 
 

@@ -100,7 +100,8 @@ def test_when_nothing_fits_it_shows_how_to_type_a_spec(project):
     project.write(inputs | {"a.py": "pass"})
     finished = project.popzero("spec", "--json")
     assert (finished.status, finished.json["spec"], "--spec" in finished.err) == (1, None, True)
-    stress(project).refused("--spec", "--generator")
+    assert "mutants of the samples" in stress(project, "--runs", 9).out
+    stress(project, "--slowest").refused("--spec", "--generator")
 
 
 @pytest.mark.parametrize(
@@ -169,7 +170,7 @@ def test_with_no_reference_a_crash_is_found(project):
     finished = stress(folder(project, "print(max(a) + 0 // (sum(a) - 6))"))
     assert (finished.status, "no reference" in finished.words) == (1, True)
     assert "ZeroDivisionError" in finished.out
-    assert "are a guess" in finished.words
+    assert "may be illegal" in finished.words
 
 
 def test_a_finding_names_the_pattern_that_it_breaks(project):
@@ -201,7 +202,8 @@ def test_a_reference_that_crashes_on_a_guess_is_not_blamed(project):
     finished = stress(project, "--runs", 40)
     assert (finished.status, "left out" in finished.words) == (0, True)
     folder(project, brute="assert a in ([3, 1, 40, 1, 5], [9, 7]); print(max(a))")
-    stress(project).refused("guessed spec is probably wrong", "--spec")
+    finished = stress(project, "--runs", 40)
+    assert (finished.status, "was dropped, because brute.py crashes" in finished.words) == (2, True)
 
 
 def test_when_most_inputs_fail_the_spec_or_the_checker_is_doubted(project):

@@ -223,14 +223,15 @@ def test_a_planted_bug_is_found_and_shrunk(project, problem):
     finished = stress(project, problem, wrong, "--runs", 3000)
     found = finished.json
     assert (finished.status, found["verdict"], found["guessed"]) == (1, "WA", True)
-    assert len(found["input"].split()) <= problem.most_tokens
+    plausible = max(len(sample.replace("/", " ").split()) for sample in problem.samples)
+    assert len(found["input"].split()) <= max(problem.most_tokens, plausible)
     assert output(source(problem, problem.brute), found["input"]) == found["expected"]
     assert output(source(problem, wrong), found["input"]) != found["expected"]
 
 
 @pytest.mark.parametrize("problem", PROBLEMS.values(), ids=PROBLEMS)
 def test_a_right_solution_raises_no_alarm(project, problem):
-    """The first 80 rounds keep to the guess, and the others try its looser forms."""
+    """The first rounds keep to the guess, and the others try its looser forms too."""
     finished = stress(project, problem, problem.right, "--runs", 140, "--max-size", 12)
     assert (finished.status, finished.json["found"]) == (0, False), finished.out
 
@@ -246,5 +247,5 @@ def test_a_rule_that_every_input_followed_is_named(project):
     project.write({f"tests/{name}": text for name, text in samples.items()})
     project.write({"a.py": "input(); print(input().split()[-1])"})
     project.write({"brute.py": "input(); print(max(map(int, input().split())))"})
-    assert "the guessed rule sorted," in project.popzero("stress", "a.py", "--runs", 3).words
+    assert "no input had" in project.popzero("stress", "a.py", "--runs", 3).words
     assert project.popzero("stress", "a.py", "--spec", "n:3..4").refused("a[n]")

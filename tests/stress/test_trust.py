@@ -25,7 +25,9 @@ def test_only_a_validator_or_a_typed_spec_confirms_a_finding(project):
     status, guessed = search(project, "a.py")
     assert (status, guessed["confirmed"]) == (1, False)
     assert int(guessed["input"].split()[0]) >= 3  # no sample is smaller
-    assert "may be illegal" in project.popzero("stress", "a.py", "--seed=1").out.splitlines()[-1]
+    assert (
+        "may be illegal" in project.popzero("stress", "a.py", "--seed=1").words.split("FAILED")[1]
+    )
     status, checked = search(project, "a.py", "--validator", "v.ctd")
     assert (status, checked["confirmed"], sorted(checked["input"].split())) == (1, True, [*"1135"])
     assert search(project, "a.py", "--spec", "n:1..9; a[n]:1..9")[1]["confirmed"] is True
@@ -55,9 +57,15 @@ def test_a_format_with_no_spec_is_mutated(project):
     expression = "print(eval(open(0).read().replace('\\n', ' ').replace('PLUS', '+')))"
     text = "".join(f"( {n} PLUS{' 1 PLUS' * (n * n % 7)}\n" for n in range(2, 14)) + "3" + " )" * 12
     project.write({"brute.py": expression, "tests/1.in": text})
-    project.write({"a.py": expression.replace("'+')", "'+').replace('( 3 + 4', '( 0')")})
-    status, found = search(project, "a.py", runs=1500)
-    assert (status, "( 3 PLUS 4" in found["input"]) == (1, True)
+    project.write(
+        {
+            "a.py": expression.replace(
+                "open(0).read()", "open(0).read().replace('3 PLUS 1 PLUS\\n', '0+')"
+            )
+        }
+    )
+    status, found = search(project, "a.py")
+    assert (status, found["spec"], "3 PLUS 1 PLUS\n" in found["input"]) == (1, None, True)
 
 
 @needs("g++")

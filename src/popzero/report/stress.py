@@ -38,7 +38,7 @@ def introduction(state: StressState, screen: Screen) -> list[str]:
             if rival.is_close:
                 lines.append(screen.labelled("this fits the samples too", rival.spec))
     elif isinstance(source, SampleSource):
-        lines.append(screen.labelled("inputs", "mutants of the samples, since no spec fits them"))
+        lines.append(screen.labelled("inputs", "mutants of the samples, with no spec"))
     if problem.programs.validator and source.may_be_wrong:
         lines.append(screen.labelled("validator", shown(problem.programs.validator)))
     if source.warning:
@@ -199,7 +199,8 @@ def closing_line(state: StressState, screen: Screen) -> list[str]:
         failure = "failure"
         if _has_no_reference(state) and not state.timings:
             failure = "crash or broken limit"
-        summary = f"no {failure} at {sizes} {largest:,}; {work}"
+        reach = "" if isinstance(source, SampleSource) else f" at {sizes} {largest:,}"
+        summary = f"no {failure}{reach}; {work}"
         if state.ignores_size and state.plan.slowest and not state.interrupted:
             tested = f"inputs of {count(state.large.length, 'byte')}"
             return screen.wrap(f"NOT TESTED at full size: no failure on {tested}; {work}", "warn")

@@ -31,7 +31,7 @@ from popzero.spec.grammar import (
 from popzero.spec.read import Misfit, Strictness, read_input
 
 _MOST_BYTES = 30_000
-_MOST_GROWTH = 1000
+_MOST_GROWTH, _MOST_NEW_TOKENS = 1000, 3000
 _DECIMAL = re.compile(r"-?\d+\.(\d+)")
 
 
@@ -73,6 +73,9 @@ class _Mutator:
     def __init__(self, spec: Spec, values: Values, hints: Hints, random: Random) -> None:
         self._spec, self.values, self._hints, self._random = spec, values, hints, random
         self._is_loose = spec is loose.SPEC
+        tokens = [self._at(path) for path, _ in self._tokens()]
+        self._numbers = [token for token in tokens if isinstance(token, int)] or [1]
+        self._room = _MOST_NEW_TOKENS
         # Without a validator, the guessed ranges are all that says what is legal.
         self._clamped: set[str] = set()
         if not (hints.is_bold or self._is_loose):
@@ -167,13 +170,17 @@ class _Mutator:
 
     def _lengthen(self, items: list[Any], length: int, field: Field) -> None:
         olds = list(items)
-        if len(items) < length and (not olds or length > _MOST_BYTES):
-            raise Impossible("there is nothing to copy, or no room")
+        self._make_room(length - len(items), olds)
         while len(items) < length:
             new = self._similar(olds, field)
             items.insert(self._random.randint(0, len(items)), new)
         if "sorted" in field.rules:
             items.sort()
+
+    def _make_room(self, tokens: int, olds: list[Any]) -> None:
+        self._room -= max(tokens, 0)
+        if self._room < 0 or (tokens > 0 and not olds):
+            raise Impossible("there is no room, or nothing to copy")
 
     def _padded(self, string: str, length: int, domain: Letters) -> str:
         if length > 4 * _MOST_GROWTH:
@@ -183,8 +190,8 @@ class _Mutator:
 
     def _fill_rows(self, repeat: Repeat, rows: list[Values], names: Values) -> None:
         count, olds, random = repeat.rows.value(names), list(rows), self._random
-        if len(rows) < count and (not olds or count * len(str(olds[0])) > 10 * _MOST_BYTES):
-            raise Impossible("there is nothing to copy, or no room")
+        row_size = 1 + len(str(olds[:1])) // 16  # roughly, in tokens
+        self._make_room((count - len(rows)) * row_size, olds)
         while len(rows) < count:
             row = changed(random.choice(olds), {})
             for field in repeat.columns:
@@ -275,17 +282,18 @@ class _Mutator:
         numbers += [random.randint(min(olds), max(olds)), random.randint(min(olds), max(olds))]
         if self._is_loose and not self._hints.is_bold:
             return max(min(olds), min(max(olds), random.choice(numbers)))
-        numbers += [random.randint(0, 3) * unit, old * 2, old // 2, self._any_number() + near]
+        numbers += [
+            random.randint(0, 3) * unit,
+            old * 2,
+            old // 2,
+            random.choice(self._numbers) + near,
+        ]
         if self._hints.numbers:
             numbers.append(random.choice(self._hints.numbers) * unit + near)
         power = random.choice([1, 2, 2, 3, 3, 4, 5, 6, 9, 9, 12, 18])
         numbers += [10**power * unit + min(near, 0), random.randint(1, 10**power), old * 10]
         numbers.append(random.choice([-old, 2 ** random.randint(1, 3 * power) + near]))
         return random.choice(numbers)
-
-    def _any_number(self) -> int:
-        token = self._at(self._random.choice(self._tokens())[0])
-        return token if isinstance(token, int) else 1
 
     def _another_string(self, old: str, olds: list[str], field: Field) -> str:
         random, domain = self._random, field.domain

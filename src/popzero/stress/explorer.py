@@ -58,10 +58,19 @@ class Explorer:
         self._seen = set(map(hash, source.samples))
         self._tried: Counter[Strategy] = Counter()
         self._judged: Counter[Strategy] = Counter()
+        self._untried = list(self._patterns.loosened) if self._patterns else []
+        self._broken: set[str] = set()  # the patterns that some input has broken
         self._avoided: list[set[str]] = []
         # For each field, the most bits that the reference has managed, and has failed to.
         self._managed: Counter[str] = Counter()
         self._too_slow: dict[str, int] = {}
+
+    @property
+    def never_tried(self) -> list[str]:
+        """What no input had, because the search ended too early."""
+        loosened = self._patterns.loosened if self._patterns and not self._hints.is_bold else ()
+        needs = dict.fromkeys(looser.needs for looser in loosened)
+        return [need for need in needs if need not in self._broken]
 
     def candidate(self, index: int) -> Candidate | None:
         """None if no new input was found for this round."""
@@ -88,6 +97,7 @@ class Explorer:
 
     def note_rejected(self, candidate: Candidate) -> None:
         self._tried[candidate.strategy] += 1
+        self._broken.update(candidate.departure.needs)
 
     def note_too_slow(self, candidate: Candidate) -> None:
         """Spend the rest of the budget where the reference is still fast."""
@@ -104,9 +114,12 @@ class Explorer:
 
     def _attempt(self, index: int, args: GeneratorArgs, random: Random) -> Candidate | None:
         strategy = self._strategy(index, random)
-        looser = self._looser(random) if strategy == Strategy.LOOSENED else None
+        is_unruly = strategy == Strategy.BOLD_MUTANT and args.seed % 3 == 0
+        has_looser = self._patterns and self._patterns.loosened
+        is_loosened = has_looser and (strategy == Strategy.LOOSENED or is_unruly)
+        looser = self._looser(random) if is_loosened else None
         try:
-            if strategy == Strategy.GUESSED or (looser and random.random() < 0.7):
+            if strategy == Strategy.GUESSED or (looser and not is_unruly and random.random() < 0.7):
                 args = args._replace(family=self._shape(index, args, looser))
                 spec = parse_spec(looser.spec) if looser else self._spec
                 input = generate(spec, args.seed, args.size, args.family)
@@ -151,6 +164,8 @@ class Explorer:
     def _looser(self, random: Random) -> Loosened:
         assert self._patterns
         specs = self._patterns.loosened
+        if self._untried:
+            return self._untried.pop(0)
         if specs[-1].needs == LARGE_VALUES and random.random() < 0.2:
             return specs[-1]
         return random.choices(specs, [1 if spec.is_likely_real else 4 for spec in specs])[0]

@@ -2,6 +2,7 @@
 
 from popzero.core.errors import JudgeError, ProgramOverLimit
 from popzero.core.model import GeneratorArgs
+from popzero.core.words import listed
 from popzero.languages.sources import source_text
 from popzero.stress.explorer import Candidate, Explorer, hints_from
 from popzero.stress.patterns import Departure
@@ -49,6 +50,8 @@ class GuidedSearch(Search):
             if not (failure.departure.is_likely_illegal or self._last_round):
                 self._last_round = self._state.rounds + _PATIENCE
         held, self.held = self.held, None
+        if not held and (untried := self._explorer.never_tried):
+            self._state.doubts.append(f"no input had {listed(untried)}; a longer search tries that")
         return held
 
     def objection(self, failure: TestedInput, departure: Departure) -> str:

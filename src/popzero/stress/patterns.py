@@ -52,6 +52,9 @@ class Patterns:
         elif not looser or misfit_of(parse_spec(looser.spec), input, Strictness.ALL):
             return None
         breaches = self._habits.breaches_of(input)
+        if looser:  # `n = 1` says all that `n below 3` would
+            floor = f"{looser.needs.split()[0]} below "
+            breaches = tuple(breach for breach in breaches if not breach.startswith(floor))
         is_likely_illegal = any(map(self._habits.is_likely_real, breaches))
         return Departure(
             looser, breaches, is_likely_illegal or bool(looser and looser.is_likely_real)

@@ -137,10 +137,8 @@ class SampleSource(SpecSource):
 
     @property
     def size_limit(self) -> int:
-        if not self.patterns:
-            return 1
-        looser = [parse_spec(loosened.spec) for loosened in self.guesses[0].loosened]
-        return max(map(full_size, (self.spec, *looser)))
+        loosened = self.guesses[0].loosened if self.guesses else ()
+        return max(map(full_size, (self.spec, *(parse_spec(looser.spec) for looser in loosened))))
 
     def use(self, guess: Guess) -> None:
         self.guesses = [guess, *(other for other in self.guesses if other != guess)]
