@@ -39,7 +39,7 @@ class GuidedSearch(Search):
                 self._state.runs -= 1
                 self._state.invalid += 1
                 self._state.last_invalid = objection
-                if failure.departure.looser:
+                if failure.departure.looser or failure.departure.is_likely_illegal:
                     self._explorer.avoid(failure.departure)
                 continue
             if not failure.departure.needs:

@@ -27,6 +27,8 @@ class Witness:
 
     def objection(self, failure: TestedInput, departure: Departure, worker: Worker) -> str:
         """Empty if there is none. A right program has no undefined behaviour on a legal input."""
+        if departure.is_likely_illegal and failure.result.verdict is not Verdict.WA:
+            return f"it does not run with {departure.needs[0]}, which is likely not allowed"
         if self._reference and (fault := _failed_check(self._reference, failure.input, worker)):
             return f"the reference's debug build fails: {fault}"
         is_large = departure.looser and departure.looser.needs == LARGE_VALUES
