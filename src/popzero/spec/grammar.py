@@ -297,6 +297,16 @@ def all_fields(block: Block) -> list[Field]:
     return [field for inner in all_blocks(block) for field in fields_of(inner)]
 
 
+def fields_in_order(block: Block) -> Iterator[Field]:
+    """As they first come in the input."""
+    for part in block:
+        if isinstance(part, Repeat):
+            for kind in part.kinds:
+                yield from fields_in_order(kind)
+        else:
+            yield from part.fields
+
+
 def all_repeats(block: Block) -> list[Repeat]:
     return [repeat for inner in all_blocks(block) for repeat in repeats_of(inner)]
 

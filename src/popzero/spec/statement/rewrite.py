@@ -1,0 +1,316 @@
+"""Putting what a statement says into a guessed tree, one part at a time.
+
+A change is kept only if the tree still makes inputs and accepts every sample.
+"""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from popzero.core.errors import UserError
+from popzero.spec.conditions import Condition
+from popzero.spec.expression import Expression, constant, variable
+from popzero.spec.generate import generate
+from popzero.spec.grammar import (
+    Block,
+    Field,
+    Letters,
+    Range,
+    Repeat,
+    Spec,
+    Sum,
+    Words,
+    all_fields,
+    all_repeats,
+    fields_in_order,
+    fields_of,
+    with_node,
+)
+from popzero.spec.notation import notation_of
+from popzero.spec.parse import parse_spec
+from popzero.spec.read import misfit_of
+from popzero.spec.statement import promises
+from popzero.spec.statement.limits import Limits, expression_or_none, value_of
+from popzero.spec.statement.matching import Alignment
+from popzero.spec.statement.sections import Sections
+from popzero.spec.statement.text import MATH
+
+_GRAPH_PROMISES = ("tree", "connected", "graph")
+
+
+class Rewriter:
+    def __init__(
+        self, spec: Spec, samples: Sequence[bytes], limits: Limits, alignment: Alignment
+    ) -> None:
+        self.block, self._guess, self._samples = spec.block, spec, samples
+        self._limits, self._alignment = limits, alignment
+        self._fields = {name: field for field, name in alignment.names.items()}
+        self.sources: list[tuple[str, str]] = []  # a field's name, and the words for its limit
+        self.understood = set(limits.understood)
+
+    def apply(self, sections: Sections) -> None:
+        sentences = sections.about_the_input
+        self._graphs(sentences, sections.story)
+        for field in all_fields(self.block):
+            self._keep(self._field(field.name)._replace(rules=_structural(field), where=()))
+        known: dict[str, str] = {}
+        for field in fields_in_order(self.block):
+            self._limit(field.name, known, sentences)
+            if not field.length and field.name in self._alignment.names:
+                known[self._alignment.names[field.name]] = field.name
+        for left, right, words in self._limits.formulas.unequal:
+            self._unequal(left, right, words)
+        for sentence in sentences:
+            self._sums(sentence)
+            self._order_rules(sentence)
+
+    def restore_guessed_rules(self) -> None:
+        """A sentence that was not understood may state a rule that the samples show."""
+        for guessed in all_fields(self._guess.block):
+            field = self._field(guessed.name)
+            if guessed.rules.keys() - field.rules.keys() - {"sorted"} == {"distinct"}:
+                self._keep(field._replace(rules={**field.rules, "distinct": True}))
+        for repeat in all_repeats(self.block):
+            columns = repeat.columns
+            if not (repeat.vertices or repeat.rules) and columns[1:]:
+                self._keep(repeat._replace(rules={"distinct": True}), enforces_guesses=True)
+
+    def _limit(self, name: str, known: dict[str, str], sentences: Sequence[str]) -> None:
+        field, stated = self._field(name), self._alignment.names.get(name, "")
+        is_doubtful = name in self._alignment.doubtful
+        if isinstance(field.domain, Letters):
+            self._string(field, field.domain, stated, known, sentences)
+        elif isinstance(field.domain, Words) and field.name.isidentifier():
+            for sentence, letters in promises.alphabets(sentences):
+                if set(field.domain.words) <= set(letters) and len(letters) < 10:
+                    self._keep(field._replace(domain=Words(tuple(letters))), sentence)
+        elif isinstance(field.domain, Range) and stated:
+            for read, words in self._ranges(stated, field.domain, known):
+                domain = read._replace(is_guess=read.is_guess or is_doubtful)
+                if self._keep(field._replace(domain=domain), words, enforces_guesses=True):
+                    break
+
+    def _ranges(self, term: str, old: Range, known: dict[str, str]) -> Iterator[tuple[Range, str]]:
+        """With all its bounds, and then with those that are plain numbers."""
+        for names in (known, {}):
+            step = Fraction(1, 10**old.places)
+            lows, highs, words = self._limits.bounds_of(term, names, step)
+            if not (lows or highs) and not term.startswith("|"):
+                _, highs, words = self._limits.bounds_of(f"|{term}|", names, step)
+                lows = [f"-{high}" for high in highs]
+            low, high = _extreme("max", lows, old.places), _extreme("min", highs, old.places)
+            if term.startswith("|"):
+                low = low or constant(1)
+            if low or high:
+                is_guess = not (low and high) or (
+                    bool(known) and not names and self._has_names(term)
+                )
+                yield (
+                    Range(low or old.low, high or old.high, old.places, is_guess),
+                    "; ".join(words),
+                )
+
+    def _has_names(self, term: str) -> bool:
+        """Whether a bound was dropped, because it did not work."""
+        return any(
+            term in pair[:2] and pair.distance == 1 and None in map(value_of, {*pair[:2]} - {term})
+            for pair in self._limits.inequalities
+        )
+
+    def _string(
+        self,
+        field: Field,
+        old: Letters,
+        stated: str,
+        known: dict[str, str],
+        sentences: Sequence[str],
+    ) -> None:
+        choices = list(promises.alphabets(sentences))
+        if len(choices) > 1:
+            together = "".join(dict.fromkeys("".join(letters for _, letters in choices)))
+            choices.append((choices[0][0], together))
+        for sentence, letters in sorted(choices, key=lambda choice: f"{stated} " not in choice[0]):
+            alphabet = letters if old.is_text else letters.replace(" ", "")
+            domain = old._replace(alphabet=alphabet, is_guess=False, once="")
+            if len(alphabet) > 1 and self._keep(field._replace(domain=domain, rules={}), sentence):
+                break
+        counter = next(
+            (each for each in all_fields(self.block) if each.name == old.length.name), None
+        )
+        if not (old.shortest or (counter and counter.is_hidden)):
+            return
+        ranges = list(self._ranges(f"|{stated}|", Range(constant(1), old.length), known))
+        if worded := self._limits.any_length:
+            low, high = _extreme("max", [worded.low], 0), _extreme("min", [worded.high], 0)
+            ranges += [(Range(low, high), worded.words)] if low and high else []
+        for lengths, words in ranges:
+            new = self._field(field.name)
+            assert isinstance(new.domain, Letters)
+            domain = new.domain._replace(length_is_guess=False)
+            if old.shortest and not lengths.names:
+                domain = domain._replace(length=lengths.high, shortest=lengths.low.value({}))
+            self._keep(new._replace(domain=domain) if old.shortest else new, "")
+            if counter and self._keep(counter._replace(domain=lengths), ""):
+                self._keep(new._replace(domain=domain), words)
+                break
+
+    def _graphs(self, sentences: Sequence[str], story: str) -> None:
+        """Rows stay a graph only if the statement promises one. Else they are plain pairs."""
+        promised = {
+            rule: sentence
+            for sentence in sentences
+            for rule in promises.rules_in(sentence)
+            if rule in _GRAPH_PROMISES
+        }
+        if "tree" in promises.rules_in(story):
+            promised.setdefault("tree", "a tree")
+        for repeat in all_repeats(self.block):
+            if not repeat.vertices:
+                self._keep(repeat._replace(rules={}, where=()))
+                continue
+            if "tree" in repeat.rules:
+                rules = {"tree": "tree" not in promised}
+            elif promised.keys() - {"tree"}:
+                rules = {"graph": "graph" not in promised}
+                rules |= {rule: True for rule in ("directed", "multi") if rule in repeat.rules}
+                rules |= {"connected": False} if "connected" in promised else {}
+            else:
+                self._keep(repeat._replace(rules={}, vertices=None))
+                continue
+            ends = [self._alignment.names.get(end.name) for end in repeat.columns[:2]]
+            if any(list(pair[:2]) == ends and pair.gap for pair in self._limits.inequalities):
+                rules["ordered"] = False
+            if self._keep(repeat._replace(rules=rules)):
+                for rule in rules.keys() & promised.keys():
+                    self._note(repeat.columns[0].name, promised[rule])
+
+    def _unequal(self, left: str, right: str, words: str) -> None:
+        names = [self._fields.get(left), self._fields.get(right)]
+        last = [field for field in all_fields(self.block) if field.name in names][-1:]
+        for field in last:
+            if left == right and field.length:
+                self._keep(field._replace(rules={"distinct": False}), words)
+            elif field.length and "i" in (left, right):
+                self._keep(field._replace(where=(Condition(f"{field.name}[i]!=i"),)), words)
+            elif None not in names and left != right:
+                self._keep(field._replace(where=(Condition(f"{names[0]}!={names[1]}"),)), words)
+
+    def _sums(self, sentence: str) -> None:
+        for what, limit, words in promises.sum_limits(sentence):
+            most = _extreme("min", [limit], 0)
+            for repeat in filter(self._guess.is_of_tests, all_repeats(self._guess.block)):
+                for term in self._terms(what, repeat) if most else ():
+                    assert most
+                    (now,) = (each for each in all_repeats(self.block) if each.name == repeat.name)
+                    if self._keep(now._replace(sums=(*now.sums, Sum(term, most, False)))):
+                        self._note(f"sum {term.text}", words)
+                        self.understood.add(sentence)
+
+    def _terms(self, what: str, repeat: Repeat) -> Iterator[Expression]:
+        own = {field.name: field for field in fields_of(repeat.kinds[0])}
+        named = [self._fields.get(name, "") for name in self._limits.formulas.names_in(what)]
+        if "length" in what or "|" in what:
+            for field in own.values():
+                if isinstance(field.domain, Letters) and (field.name in named or not named):
+                    yield variable(field.domain.length.text)
+            return
+        numbers = [name for name in named if name in own and own[name].is_whole_number]
+        sign = re.search(r"[*+^]", what)
+        texts = (
+            [sign[0].join(numbers) if numbers[1:] else f"{numbers[0]}^2"]
+            if sign and numbers
+            else numbers
+        )
+        yield from filter(None, map(expression_or_none, texts))
+
+    def _order_rules(self, sentence: str) -> None:
+        rules = [rule for rule in promises.rules_in(sentence) if rule not in _GRAPH_PROMISES]
+        named = [self._fields.get(name) for name in self._limits.formulas.names_in(sentence)]
+        if chain := re.search(rf"{MATH}?([A-Za-z])_\w+ ?(<=?) ?(?:\.\.\.|{MATH}?\1_)", sentence):
+            named = [self._fields.get(chain[1])]
+            rules = ["sorted"] if chain[2] == "<=" else ["sorted", "distinct"]
+        if "sorted" in rules and "strictly" in sentence:
+            rules.append("distinct")
+        lists: list[Field | Repeat] = [field for field in all_fields(self.block) if field.length]
+        lists += [repeat for repeat in all_repeats(self.block) if self._are_plain_rows(repeat)]
+        meant = [node for node in lists if set(named) & _names_of(node)]
+        if not meant and len(lists) == 1:
+            meant = lists
+        if not (meant and rules):
+            return
+        node = meant[-1]
+        if isinstance(node, Repeat) and (len(node.columns) == 1 or rules != ["distinct"]):
+            node = next((each for each in node.columns if each.name in named), node.columns[0])
+        if "perm" in rules and isinstance(node, Field) and "perm" not in self._guessed_rules(node):
+            return
+        self._keep(node._replace(rules={**node.rules, **dict.fromkeys(rules, False)}), sentence)
+
+    def _guessed_rules(self, field: Field) -> set[str]:
+        guessed = [each for each in all_fields(self._guess.block) if each.name == field.name]
+        return set(guessed[0].rules)
+
+    def _are_plain_rows(self, repeat: Repeat) -> bool:
+        return bool(repeat.columns) and not (repeat.vertices or self._guess.is_of_tests(repeat))
+
+    def _field(self, name: str) -> Field:
+        return next(field for field in all_fields(self.block) if field.name == name)
+
+    def _keep(self, node: Field | Repeat, words: str = "", enforces_guesses: bool = False) -> bool:
+        if isinstance(node, Repeat):  # its fields may have changed meanwhile
+            (now,) = (repeat for repeat in all_repeats(self.block) if repeat.name == node.name)
+            node = node._replace(kinds=now.kinds)
+        block = with_node(self.block, node)
+        strict = with_node(block, _as_typed(node)) if enforces_guesses else block
+        if not self._works(strict):
+            return False
+        self.block = block
+        if words:
+            self._note(node.name if isinstance(node, Field) else node.columns[0].name, words)
+        return True
+
+    def _works(self, block: Block) -> bool:
+        try:
+            spec = parse_spec(notation_of(block))
+            generate(spec, 1, 3)
+        except UserError:
+            return False
+        return not any(misfit_of(spec, sample) for sample in self._samples)
+
+    def _note(self, name: str, words: str) -> None:
+        self.understood.add(words)
+        self.sources.append((name, words.replace(MATH, "")))
+
+
+def _as_typed(node: Field | Repeat) -> Field | Repeat:
+    if isinstance(node, Repeat):
+        return node._replace(rules=dict.fromkeys(node.rules, False))
+    if isinstance(node.domain, Range):
+        return node._replace(domain=node.domain._replace(is_guess=False))
+    return node
+
+
+def _structural(field: Field) -> dict[str, bool]:
+    """A statement would state the other rules, so its silence outweighs the samples."""
+    return {rule: True for rule in field.rules if rule in ("parents", "once")}
+
+
+def _names_of(node: Field | Repeat) -> set[str]:
+    return {node.name} if isinstance(node, Field) else {field.name for field in node.columns}
+
+
+def _extreme(function: str, bounds: list[str], places: int) -> Expression | None:
+    """The tightest of the bounds. None if there is none that a spec can state."""
+    values = [value for value in map(value_of, bounds) if value is not None]
+    texts = [bound for bound in dict.fromkeys(bounds) if value_of(bound) is None and not places]
+    if values:
+        scaled = (min if function == "min" else max)(values) * 10**places
+        number = math.floor(scaled) if function == "min" else math.ceil(scaled)
+        if places:
+            return constant(number, Range(constant(0), constant(0), places).written(number))
+        texts.append(re.sub(r"(?<=[1-9])0{4,}$", lambda zeros: f"e{len(zeros[0])}", str(number)))
+    texts = [text for text in texts if expression_or_none(text) or "len(" in text]
+    text = f"{function}({','.join(texts)})" if texts[1:] else "".join(texts)
+    if "len(" in text:
+        return Expression(text, frozenset(re.findall(r"len\(\w+\)", text)), lambda _: 0)
+    return expression_or_none(text) if text else None

@@ -1,0 +1,123 @@
+"""From a statement in any form to plain text, with formulas spelled as a spec spells them.
+
+The forms are TeX, Markdown, HTML, a comment in a source, and text that was copied from a page.
+Each name that is known to be in a formula gets the mark MATH before it.
+"""
+
+import html
+import re
+import unicodedata
+
+from popzero.core.errors import UserError
+
+MATH = "\u00a7"
+LARGEST_KIB, DEEPEST = 512, 40
+
+_COMMENT_MARK = re.compile(r"(?m)^[ \t]*(?://+|/\*+|\*+/|#(?= |$)|\*(?= |$)|>|\"\"\"|''')[ \t]?")
+_HIDDEN_HTML = re.compile(r"(?is)<(script|style|annotation)\b[^>]{0,200}>.{0,50000}?</\1>")
+_BLOCK_TAG = re.compile(r"(?i)</?(?:p|div|li|ul|ol|h\d|br|pre|section|tr|table)\b[^<>]{0,500}>")
+_INLINE_TAG = re.compile(
+    r"(?i)</?(?:span|strong|em|b|i|a|tt|u|td|th|img|center|font)\b(?:\s+[\w-]+=[^<>]{0,500})?/?>"
+)
+_FORMULA = re.compile(r"(?s)(?<!\\)(\$\$\$|\$)(.{1,600}?)(?<!\\)\1|\\\((.{1,600}?)\\\)")
+_SYMBOLS = {
+    "<=": r"\\leq?(?:slant|q)?(?![a-z])|[\u2264\u2266\u2a7d]",
+    ">=": r"\\geq?(?:slant|q)?(?![a-z])|[\u2265\u2267\u2a7e]",
+    "!=": r"\\neq?(?![a-z])|\\not ?=|\u2260|\ue020 ?=|=\u0338",
+    "<": r"\\lt(?![a-z])",
+    ">": r"\\gt(?![a-z])",
+    "*": r"\\cdot(?!s)|\\times|[\u00d7\u22c5\u00b7\u2217]",
+    "...": r"\\[lcv]?dots[bc]?|[\u2026\u22ef\u22ee]",
+    "-": r"[\u2212\u2013]",
+    "|": r"\\[lr]?vert|\\mid|\u2223",
+    " sum of ": r"\\sum(?:_\{[^{}]*\}(?:\^\{?\w+\}?)?)?|\u2211",
+    "l": r"\\ell|\u2113",
+    "'": r"[`\u2018\u2019\u201c\u201d\"]",
+    " ": r"~|\\[,;:! ]|\\q?quad|[\u00a0\u2009\u2005\u2006]",
+    "": r"\\left|\\right|\\displaystyle|\*\*(?=[A-Za-z$])|(?<=[\w$.])\*\*(?!\d)",
+}
+_SUPERSCRIPTS = re.compile("[\u2070\u00b9\u00b2\u00b3\u2074-\u2079\u207b]+")
+_SUBSCRIPTS = re.compile("[\u2080-\u2089\u1d62\u2c7c\u2099]+")
+_FONT = re.compile(r"\\(?:text\w*|math\w+|emph|operatorname|mbox|rm|bf|it)\s*\{([^{}]*)\}")
+_FUNCTIONS = ("min", "max", "sum", "of")
+
+
+def plain_text(statement: str) -> str:
+    _require_modest(statement)
+    text = _without_markup(statement.replace("\r\n", "\n"))
+    is_copied = "^" not in text and not _SUPERSCRIPTS.search(text)
+    text = _SUPERSCRIPTS.sub(lambda run: "^" + unicodedata.normalize("NFKC", run[0]), text)
+    text = _SUBSCRIPTS.sub(lambda run: "_" + unicodedata.normalize("NFKC", run[0]), text)
+    text = re.sub(r"(?<=\d)(?:\s?\\[, ]\s?|\{,\}|\u2009)(?=\d{3}(?!\d))", "", text)
+    for plain, pattern in _SYMBOLS.items():
+        text = re.sub(pattern, plain, text)
+    text = _without_commands(unicodedata.normalize("NFKC", text))
+    text = _FORMULA.sub(lambda formula: _marked(formula[2] or formula[3]), text)
+    text = re.sub(r"(?<![\d,.])\d{1,3}(?:,000)+(?![\d])", lambda n: n[0].replace(",", ""), text)
+    text = re.sub(r"\b([A-Za-z])\[([ij])\]", r"\1_\2", text)
+    return _with_lost_scripts(text) if is_copied else text
+
+
+def _require_modest(statement: str) -> None:
+    if len(statement) > LARGEST_KIB << 10:
+        raise UserError(f"the statement is larger than the limit of {LARGEST_KIB} KiB")
+    if re.search(rf"(?:[{{(][^{{}}()]{{0,20}}){{{DEEPEST}}}", statement):
+        raise UserError(f"the statement is nested deeper than the limit of {DEEPEST} brackets")
+
+
+def _without_markup(text: str) -> str:
+    text = re.sub(r"\\(?:sub)*section\*?\{([^{}]*)\}", r"\n\n\1\n\n", text)
+    text = re.sub(r"\\(InputFile|OutputFile)", lambda name: f"\n\n{name[1][:-4]}\n\n", text)
+    text = re.sub(r"(?m)^%.*|\\(?:begin|end)\{\w+\*?\}", "", text).replace("\\item", "\n\n")
+    text = _BLOCK_TAG.sub("\n\n", _HIDDEN_HTML.sub("", text))
+    text = re.sub(r"(?i)<su([bp])\b[^<>]{0,80}>", lambda tag: "_{" if tag[1] == "b" else "^{", text)
+    text = re.sub(r"(?i)</su[bp]>", "}", text)
+    text = re.sub(r"(?i)</?code>", "'", re.sub(r"(?i)</?var>", "$", text))
+    text = html.unescape(_INLINE_TAG.sub("", text))
+    text = re.sub(r"(?m)^[ \t]*```.*", "", text)
+    text = re.sub(r"(?m)^[ \t]*[-*] (?=\S)", "\n", text)
+    return _COMMENT_MARK.sub("", text).replace("\\_", "_")
+
+
+def _without_commands(text: str) -> str:
+    text = re.sub(r"\\(?:texttt|t|verb)\{([^{}]*)\}", r"'\1'", text)
+    for _ in range(3):  # once for each usual level of braces
+        text = _FONT.sub(r" \1 ", text)
+        text = re.sub(r"\^\s*\{([^{}]*)\}", lambda power: f"^{_bracketed(power[1])}", text)
+        text = re.sub(r"_\s*\{([^{}]*)\}", lambda index: "_" + re.sub(r"\W", "", index[1]), text)
+        text = re.sub(r"\\[dt]?frac\s*\{([^{}]*)\}\s*\{([^{}]*)\}", r"(\1)/(\2)", text)
+    text = re.sub(r"\\(min|max|alpha|beta|theta|phi)\b", r"\1", text)
+    return re.sub(r"\\([#%&{}])", r"\1", re.sub(r"'{2,}", "'", text))
+
+
+def _bracketed(power: str) -> str:
+    return power.strip() if re.fullmatch(r"\s*-?\w+\s*", power) else f"({power})"
+
+
+def _marked(formula: str) -> str:
+    def mark(name: re.Match[str]) -> str:
+        return name[0] if name[0] in _FUNCTIONS else MATH + name[0]
+
+    names = re.sub(r"(?<![\\_A-Za-z'])(?<!_\d)[A-Za-z]+(?:_\w+)?", mark, formula)
+    return f" {' '.join(names.split())} "
+
+
+def _with_lost_scripts(text: str) -> str:
+    """A copy from a browser has 105 for 10^5 and ai for a_i, or has each script on its own line."""
+    text = re.sub(r"([A-Za-z])\s+(\w[\w,+-]{0,4})\s*\u200b[ \u200b]*\n?", r"\1_\2 ", text)
+    text = re.sub(r"(?<![\d.])(10|2) ?\n ?(-?\d\d?)(?![\d.]| ?[<>]) *", _as_power, text)
+    text = re.sub(r"([<*=-] ?)10 (-?\d\d?)(?![\d.]| ?[<>])", r"\g<1>10^\2", text)
+    before = r"((?:[<*=-]|exceed|than|most|to|and|modulo) ?)"
+    text = re.sub(rf"{before}10([3-9]|1[0-8])(?!\d)", r"\g<1>10^\2", text)
+    text = re.sub(r"(?<![\d.^])10([3-9]|1[0-8])(?= ?<)", r"10^\1", text)
+    text = re.sub(rf"{before}2(3[012]|6[0-4])(?!\d)", r"\g<1>2^\2", text)
+    text = re.sub(r"(?<![\d.^])10(-\d\d?)(?!\d)", r"10^\1", text)
+    text = re.sub(r"(?<=[<=,(|])( ?[A-Za-z])(ij|i,j|[ij])(?= ?[<>!=,)|+-])", r"\1_\2", text)
+    text = re.sub(r"(?<![A-Za-z_])([A-Za-z])(\d)(?![\w^])", r"\1_\2", text)
+    return re.sub(r"(?<=\.\.\.,)([A-Za-z])([a-z])\b", r"\1_\2", text).replace("\u200b", "")
+
+
+def _as_power(parts: re.Match[str]) -> str:
+    line = parts.string[: parts.start()].rpartition("\n")[2]
+    is_in_a_formula = re.search(r"[<*]|exceed|most|than", line)
+    return f"{parts[1]}^{parts[2]}" if is_in_a_formula else parts[0]
