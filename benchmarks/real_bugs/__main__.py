@@ -16,8 +16,9 @@ from benchmarks.real_bugs import contestants, juries
 from benchmarks.real_bugs.trial import Result, Trial, passes_its_samples, search
 
 TITLES = {
-    "validator": "Juries' wrong submissions, with the validator",
+    "validator": "Juries' wrong submissions, with the whole package",
     "samples": "The same, from the samples alone",
+    "statement": "The same, from the statement and the samples",
     "jury_pairs": "Pairs of juries' accepted submissions",
     "contestants": "Contestants' bugs",
     "contestant_pairs": "Pairs of contestants' accepted programs",

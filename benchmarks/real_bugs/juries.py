@@ -15,15 +15,26 @@ Passes = Callable[[Path, str], bool]
 
 
 class Package:
-    """Two copies of a package, with only its samples. The blind one has no input validator."""
+    """Three copies of a package, with only its samples.
+
+    `whole` has its statement and its input validators, `stated` has only the statement, and
+    `blind` has neither.
+    """
 
     def __init__(self, source: Path, work: Path) -> None:
         self.name = f"{source.parent.name}/{source.name}"
         self.whole, self.blind = work / "whole" / self.name, work / "blind" / self.name
-        for copy, left_out in ((self.whole, ()), (self.blind, _VALIDATORS)):
+        self.stated = work / "stated" / self.name
+        left_out = {
+            self.whole: (),
+            self.stated: _VALIDATORS,
+            self.blind: ("*statement", *_VALIDATORS),
+        }
+        for copy, names in left_out.items():
             if not copy.exists():
-                ignore = shutil.ignore_patterns("secret", "*statement", "gen*", *left_out)
-                shutil.copytree(source, copy, ignore=ignore)
+                shutil.copytree(
+                    source, copy, ignore=shutil.ignore_patterns("secret", "gen*", *names)
+                )
         self._validators = list(_validators_of(self.whole, work / "validators" / self.name))
 
     def allows(self, input: bytes) -> bool:
@@ -55,6 +66,7 @@ def trials(top: Path, work: Path, passes: Passes) -> Iterator[tuple[str, Trial]]
         trial = partial(Trial, reference=reference, allows=package.allows)
         for wrong in package.submissions(passes, "wrong_answer", "run_time_error"):
             yield "validator", trial(f"{package.name}/{wrong}", package.whole, wrong)
+            yield "statement", trial(f"{package.name}/{wrong}", package.stated, wrong)
             yield "samples", trial(f"{package.name}/{wrong}", package.blind, wrong)
         if other := next(accepted, None):
             yield "jury_pairs", trial(f"{package.name}/{other}", package.blind, other)

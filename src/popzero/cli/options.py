@@ -173,5 +173,8 @@ class Shared:
         'as in "gen.cpp -n {size} {seed}"',
         generator_command,
     )
+    statement = option(
+        "FILE", "take the limits from this statement; - is stdin, or give `clipboard`"
+    )
     spec = option("TEXT", "the input's format, such as 'n:1..2e5; a[n]:1..1e9'", settings.spec)
     judging: Any = Judging  # a field may itself be a named tuple of options

@@ -1,13 +1,13 @@
-"""Writing a spec to problem.toml."""
+"""Keeping a spec or a statement with its problem."""
 
-import glob
 from pathlib import Path
 
 from popzero.core import files
 from popzero.core.errors import UserError
-from popzero.core.model import Problem
+from popzero.core.model import Comparison, Problem
 from popzero.edit.settings_file import edit_settings
 from popzero.problems.config.settings import read_problem_settings
+from popzero.problems.statements import place_for_statement, shares_its_folder
 
 
 def save_spec(problem: Problem, spec: str, may_replace: bool) -> Path:
@@ -19,11 +19,31 @@ def save_spec(problem: Problem, spec: str, may_replace: bool) -> Path:
     return path
 
 
+def save_statement(problem: Problem, text: str, may_replace: bool) -> Path:
+    if problem.storage.is_package:
+        raise UserError("nothing is written in a package")
+    path, content = place_for_statement(problem), text.encode()
+    if may_replace:
+        files.write_atomically(path, content)
+    elif not files.create(path, content) and path.read_bytes() != content:
+        raise UserError(f"{files.shown(path)} holds another; `popzero spec --force` replaces it")
+    return path
+
+
+def save_comparison(problem: Problem, comparison: Comparison) -> Path:
+    """Of the modes, only Kattis's ignores the case of letters."""
+    keys: dict[str, object] = {"compare": "kattis"} if comparison.ignore_case else {}
+    if comparison.absolute is not None:
+        keys["tolerance"] = comparison.absolute
+    path = _own_settings_file(problem)
+    edit_settings(path, lambda document: document.update(keys))
+    return path
+
+
 def _own_settings_file(problem: Problem) -> Path:
     """A problem that is named for its source may share its folder, and so its problem.toml."""
     path, stem = problem.storage.settings_file, Path(problem.name).stem
-    is_shared = stem != problem.folder.name and any(problem.folder.glob(f"{glob.escape(stem)}.*"))
-    if path.name != "problem.toml" or not is_shared:
+    if path.name != "problem.toml" or not shares_its_folder(problem):
         return path
     own = path.with_name(f"{stem}.problem.toml")
     if path.exists():

@@ -1,10 +1,11 @@
-"""The clipboard and the browser. Each function says whether it worked."""
+"""The clipboard and the browser."""
 
 import contextlib
 import os
 import sys
 from collections.abc import Iterator
 
+from popzero.core.errors import UserError
 from popzero.online.addresses import parse_url
 
 
@@ -20,6 +21,15 @@ def copy(text: str) -> bool:
             return pyperclip.paste().splitlines() == text.splitlines()
     except (pyperclip.PyperclipException, OSError, UnicodeError):
         return False
+
+
+def paste() -> str:
+    import pyperclip
+
+    try:
+        return pyperclip.paste()
+    except (pyperclip.PyperclipException, OSError, UnicodeError):
+        raise UserError("the clipboard cannot be read here; use --statement - and paste") from None
 
 
 def browse(url: str) -> bool:

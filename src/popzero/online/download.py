@@ -21,6 +21,7 @@ from popzero.problems.config.settings import Settings
 from popzero.problems.description import Description, Pair, one_line
 from popzero.problems.layouts.package import SizeLimit
 from popzero.problems.pairing import pair
+from popzero.problems.statements import KEPT_NAME
 
 _AIZU_DATA = "https://judgedat.u-aizu.ac.jp"
 _CUT_SHORT = b"..... (terminated because of the limitation)"
@@ -82,7 +83,7 @@ def _kattis(
         "compare": "kattis",
     }
     samples = {f"sample_{name}": case for name, case in cases.items()}
-    return Description(remote.problem, settings, samples)
+    return Description(remote.problem, settings, samples, extras=_as_statement(markup))
 
 
 def _hackerrank(
@@ -111,7 +112,8 @@ def _cses(
         "time_limit": (stated.get("time_limit") or 0) / 1000 or None,
         "memory_limit": stated.get("memory_limit") and float(stated["memory_limit"]),
     }
-    return Description(stated["name"], settings, cases)
+    extras = _as_statement(str(stated.get("text") or ""))
+    return Description(stated["name"], settings, cases, extras=extras)
 
 
 def _aizu(
@@ -179,3 +181,9 @@ _READERS: dict[str, Callable[[Connection, Destination, RemoteProblem, SizeLimit]
     "cses": _cses,
     "aizu": _aizu,
 }
+
+
+def _as_statement(text: str) -> dict[str, bytes]:
+    """A page is cut down to its article, if it has one."""
+    article = re.search(r"(?s)<article\b.*</article>", text)
+    return {KEPT_NAME: (article[0] if article else text).encode()} if "Input" in text else {}

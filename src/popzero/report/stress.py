@@ -7,12 +7,13 @@ from popzero.core.model import Verdict
 from popzero.core.words import count
 from popzero.report.failure import explain_case
 from popzero.report.run_json import FORMAT, Document
+from popzero.report.statement import allowance, explanation
 from popzero.report.text import Cell, Screen, Tone, duration, peak_memory
 from popzero.stress.sources import SampleSource, SpecSource
 from popzero.stress.state import StressState, TestedInput, Weakness
 
 _INPUT_LINES = 30
-_MAY_BE_ILLEGAL = "this input may be illegal, since only the samples speak for it; check that"
+_MAY_BE_ILLEGAL = "this input may be illegal, since no validator has seen it; check that"
 
 
 def status(state: StressState) -> str:
@@ -32,7 +33,14 @@ def introduction(state: StressState, screen: Screen) -> list[str]:
     """What popzero chose for the user."""
     source, problem = state.source, state.solution.problem
     lines = []
-    if source.guesses:
+    if statement := state.plan.statement:
+        lines.append(screen.labelled(f"spec, from {statement.origin}", statement.reading.spec))
+        for text in explanation(statement, problem):
+            lines += screen.wrap(text, "dim", indent=4)
+        comparison = problem.checking.grading.comparison
+        if statement.reading.output[:2] != (None, False) and allowance(comparison):
+            lines.append(screen.labelled("the comparison allows", allowance(comparison)))
+    elif source.guesses:
         lines.append(screen.labelled("guessed spec", source.guesses[0].spec))
         for rival in source.guesses[1:]:
             if rival.is_close:
@@ -120,7 +128,11 @@ def _spec(state: StressState) -> str | None:
 def _things_to_check(state: StressState) -> Iterator[str]:
     for needs in state.departure.needs:
         yield f"the statement allows {needs}, which no sample has"
-    if spec := _spec(state):
+    if statement := state.plan.statement:
+        yield f"the statement was read rightly, since this rests on it: {_spec(state)}"
+        if statement.reading.output.needs_checker and not state.solution.problem.programs.checker:
+            yield "the output is wrong, and is not just another of the right answers"
+    elif spec := _spec(state):
         yield f"it allows each part marked ? here; if not, correct this for --spec: {spec}"
     yield "it makes no promise that this input breaks, such as that an answer exists"
 
@@ -142,10 +154,11 @@ def _weakness(state: StressState) -> str:
 
 def _doubts(state: StressState) -> Iterator[str]:
     """Why the inputs may not be all those, or only those, that the problem allows."""
-    if not (state.found or state.compile_error or state.source.is_vouched_for):
+    knows_limits = state.source.is_vouched_for or state.plan.statement
+    if not (state.found or state.compile_error or knows_limits):
         yield (
             "only small inputs like the samples were tried; "
-            "to try the problem's real limits, give them with --spec"
+            "to try the problem's real limits, give --statement or --spec"
         )
     yield from state.doubts
     if state.invalid and (state.weakness or not state.source.is_vouched_for):
@@ -218,7 +231,7 @@ def closing_line(state: StressState, screen: Screen) -> list[str]:
 
 
 def stress_document(state: StressState, saved: str | None) -> Document:
-    tested = state.finding
+    tested, statement = state.finding, state.plan.statement
     warnings = [*filter(None, [state.source.warning]), *_doubts(state), *_warnings(state)]
     if state.found and not state.is_confirmed:
         warnings.insert(0, f"{_MAY_BE_ILLEGAL} {'; '.join(_things_to_check(state))}")
@@ -240,7 +253,9 @@ def stress_document(state: StressState, saved: str | None) -> Document:
         "saved": saved,
         "input_grows": not state.ignores_size,
         "spec": _spec(state),
-        "guessed": bool(state.source.guesses) and not state.solution.problem.generation.spec,
+        "guessed": bool(state.source.guesses)
+        and not (state.solution.problem.generation.spec or statement),
+        "statement": statement.origin if statement else None,
         "needs": " and ".join(state.departure.needs if state.found else ()) or None,
         "warnings": warnings,
     }

@@ -209,6 +209,11 @@ class Spec(NamedTuple):
         domains = (field.domain for field in all_fields(self.block))
         return any(isinstance(domain, Range) and domain.is_guess for domain in domains)
 
+    @property
+    def has_guessed_sizes(self) -> bool:
+        counts = [field.domain for field in all_fields(self.block) if field.name in self.sizes]
+        return any(isinstance(domain, Range) and domain.is_guess for domain in counts)
+
     def free_columns(self, repeat: Repeat) -> list[Field]:
         """The columns that are independent of the other fields in their row."""
         if repeat.sentinel or "distinct" in repeat.rules:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from popzero.spec.edits import all_tokens, value_at
-from popzero.spec.grammar import Letters, Spec, all_fields, all_repeats
+from popzero.spec.grammar import Letters, Range, Spec, all_fields, all_repeats
 from popzero.spec.read import Misfit, Strictness, read_input
 
 _SURE_BITS = 6.0  # a pattern that chance gives once in 2**6 times is likely a rule
@@ -23,6 +23,11 @@ class Observation(NamedTuple):
 class Habits:
     def __init__(self, spec: Spec, samples: Sequence[bytes]) -> None:
         self._spec = spec
+        self._guessed = {
+            field.name
+            for field in all_fields(spec.block)
+            if isinstance(field.domain, Range) and field.domain.is_guess
+        }
         self._least: dict[str, int] = {}
         self._bits: defaultdict[str, float] = defaultdict(float)
         broken = set()
@@ -53,6 +58,8 @@ class Habits:
 
     def _has_a_floor(self, name: str) -> bool:
         """An input that has several tests may nearly always have just one."""
+        if name not in self._guessed:
+            return False
         is_a_size = name in self._spec.sizes and name != "t"
         return name.isidentifier() and (is_a_size or self._least[name] >= _NOT_SMALL)
 

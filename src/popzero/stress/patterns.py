@@ -68,7 +68,8 @@ def _with_large_values(spec: Spec) -> list[Loosened]:
         domain = field.domain
         if not isinstance(domain, Range) or domain.places or domain.high.names:
             continue
-        if field.name not in spec.counts and _SMALL_SET < domain.high.value({}) < _LARGE:
+        is_free = domain.is_guess and field.name not in spec.counts
+        if is_free and _SMALL_SET < domain.high.value({}) < _LARGE:
             large = domain._replace(high=constant(_LARGE, "1e9"))
             block = with_node(block, field._replace(domain=large))
     try:

@@ -12,6 +12,7 @@ from popzero.edit.add_case import add_answer, store_in
 from popzero.judge.events import Listener, Note
 from popzero.judge.execute import compile_failure
 from popzero.judge.scheduler import Scheduler
+from popzero.judge.statement import with_comparison
 from popzero.judge.time_limit import with_time_limits
 from popzero.judge.worker import Worker
 from popzero.languages.program import CompileError
@@ -46,7 +47,9 @@ def stress(
             f"{target} is {problem.checking.task.name}; add {shown(problem.missing_program)}"
         )
     language = language_of(solution.path, toolchain.of(problem).languages)
-    source = input_source(problem, plan.slowest, may_overflow=bool(language and language.debug))
+    may_overflow = bool(language and language.debug)
+    source = input_source(problem, plan.statement, plan.slowest, may_overflow)
+    solution = with_comparison(solution, plan.statement)
     solution = with_reference(resolver, solution, plan.against, plan.slowest)
     started = time.perf_counter()
     pool = StressPool(toolchain, plan.jobs, plan.fork and not plan.slowest)

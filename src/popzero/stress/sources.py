@@ -7,6 +7,7 @@ from popzero.core.errors import UserError
 from popzero.core.model import GeneratorArgs, Limits, Problem
 from popzero.judge import testdata
 from popzero.judge.problem_spec import checked_spec, guesses_for, sample_inputs, why_no_guess
+from popzero.judge.statement import Statement
 from popzero.judge.worker import Worker
 from popzero.spec import loose, shapes
 from popzero.spec.generate import generate
@@ -28,6 +29,7 @@ class InputSource:
     spec: Spec | None = None  # set if the inputs come from a spec
     guesses: Sequence[Guess] = ()  # the first is in use
     warning = ""
+    is_from_a_statement = False
 
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
@@ -40,7 +42,7 @@ class InputSource:
     @property
     def may_be_wrong(self) -> bool:
         """Whether it may make inputs that the problem does not allow."""
-        return bool(self.spec and self.spec.has_guesses)
+        return self.is_from_a_statement or bool(self.spec and self.spec.has_guesses)
 
     @property
     def is_vouched_for(self) -> bool:
@@ -129,7 +131,9 @@ class SampleSource(SpecSource):
 
     @property
     def name(self) -> str:
-        return "the guessed spec" if self.guesses else "the samples"
+        if not self.guesses:
+            return "the samples"
+        return "the statement's spec" if self.is_from_a_statement else "the guessed spec"
 
     @property
     def may_be_wrong(self) -> bool:
@@ -158,7 +162,11 @@ def _samples_of(problem: Problem) -> list[bytes]:
     return sorted(inputs, key=lambda input: (len(input), input))[:_MOST_SAMPLES]
 
 
-def input_source(problem: Problem, is_slowest: bool, may_overflow: bool) -> InputSource:
+def input_source(
+    problem: Problem, statement: Statement | None, is_slowest: bool, may_overflow: bool
+) -> InputSource:
+    if statement:
+        return _from_statement(problem, statement, is_slowest, may_overflow)
     if problem.programs.generator:
         return InputSource(problem)
     if problem.generation.spec:
@@ -174,7 +182,23 @@ def input_source(problem: Problem, is_slowest: bool, may_overflow: bool) -> Inpu
     if is_slowest and (source.guesses or source.spec.has_guessed_limits):
         raise UserError(
             "--slowest needs the problem's real limits, and samples do not show them; "
-            "type them in this spec, and remove each ? that follows a range:\n"
+            "paste the statement with --statement -, or type them in this spec, "
+            "and remove each ? that follows a range:\n"
             f"  --spec '{source.spec.text}'"
         )
+    return source
+
+
+def _from_statement(
+    problem: Problem, statement: Statement, is_slowest: bool, may_overflow: bool
+) -> InputSource:
+    source: InputSource = SampleSource(problem, [statement.reading.guess], may_overflow)
+    if is_slowest and not statement.has_every_size:
+        raise UserError(
+            f"--slowest needs the largest sizes, and not all were found in {statement.origin}; "
+            f"type them in this spec, in place of each ?:\n  --spec '{statement.reading.spec}'"
+        )
+    if is_slowest:
+        source = SpecSource(problem, parse_spec(statement.reading.spec))
+    source.is_from_a_statement = True
     return source

@@ -9,6 +9,7 @@ from popzero.core.errors import JudgeError
 from popzero.core.model import OVER_A_LIMIT, CaseResult, GeneratorArgs, Solution, Verdict
 from popzero.judge.events import Listener
 from popzero.judge.scheduler import Scheduler
+from popzero.judge.statement import Statement
 from popzero.judge.worker import Worker
 from popzero.languages.toolchain import Toolchain
 from popzero.process.start_supervisor import uses_linux_backend
@@ -39,6 +40,7 @@ class StressPlan(NamedTuple):
     jobs: int
     fork: bool
     debug: bool = False
+    statement: Statement | None = None  # it then gives the limits
 
 
 class TestedInput(NamedTuple):

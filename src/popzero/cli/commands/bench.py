@@ -32,6 +32,7 @@ from popzero.cli.options import (
 )
 from popzero.cli.views import View, tell_of_errors
 from popzero.core.errors import UserError
+from popzero.core.model import Solution, group_by
 from popzero.judge.events import Event
 from popzero.judge.outcome import Outcome
 from popzero.problems.config import values
@@ -103,7 +104,9 @@ def execute(options: Options, context: Context) -> int:
     flags = {"generator": options.generator, "spec": options.spec, **options.judging._asdict()}
     resolver = context.resolver(options.case, **flags)
     found = resolver.many(options.targets).required(resolver.workspace)
-    if not options.scale:
+    if options.scale:
+        found = found._replace(solutions=_with_stated_limits(found.solutions))
+    else:
         require_cases(found.solutions, resolver.catalog.cases_folder)
 
     def listen(event: Event) -> None:
@@ -128,6 +131,21 @@ def execute(options: Options, context: Context) -> int:
         console.warn(line)
     tell_of_errors(outcome)
     return outcome.status or int(result.has_regression)
+
+
+def _with_stated_limits(solutions: list[Solution]) -> list[Solution]:
+    from popzero.judge.statement import find_statement, with_spec
+
+    problems = {}
+    for first, *_ in group_by(solutions, lambda solution: solution.problem):
+        statement = find_statement(first.problem, first.path)
+        if statement and statement.has_every_size:
+            console.warn(f"spec, from {statement.origin}: {statement.reading.spec}")
+            problems[first.problem] = with_spec(first.problem, statement)
+    return [
+        solution._replace(problem=problems.get(solution.problem, solution.problem))
+        for solution in solutions
+    ]
 
 
 def _plan(options: Options) -> BenchPlan:

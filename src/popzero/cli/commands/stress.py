@@ -17,6 +17,7 @@ from typing import NamedTuple
 from popzero.cli import console
 from popzero.cli.context import Context
 from popzero.cli.options import Judging, Shared, at_least, existing, flag, option
+from popzero.cli.statement import statement_of
 from popzero.cli.views import View
 from popzero.core.errors import UserError, explain
 from popzero.core.files import shown
@@ -36,6 +37,7 @@ class Options(NamedTuple):
     slowest: bool = flag("look for the slowest input at full size, and not for a wrong answer")
     debug: bool = flag("search with the debug build, which finds bad indices and overflows")
     spec: str | None = Shared.spec
+    statement: str | None = Shared.statement
     against: str | None = option(
         "TARGET", "a solution that is right (default: the problem's reference, or brute.py)"
     )
@@ -70,6 +72,9 @@ def execute(options: Options, context: Context) -> int:
     solution = resolver.one(options.target)
     if options.debug and options.slowest:
         raise UserError("a debug build's times mean nothing; use --slowest without --debug")
+    if options.statement and (options.spec or options.generator):
+        raise UserError("--statement stands in for --spec and --generator; give only one of them")
+    statement = statement_of(solution.problem, solution.path, options.statement)
     plan = StressPlan(
         seed=int.from_bytes(os.urandom(3)) % 10**6 if options.seed is None else options.seed,
         runs=options.runs,
@@ -80,6 +85,7 @@ def execute(options: Options, context: Context) -> int:
         jobs=options.jobs,
         fork=not options.no_fork,
         debug=options.debug,
+        statement=statement,
     )
     is_introduced = options.json
 
@@ -103,6 +109,8 @@ def execute(options: Options, context: Context) -> int:
         repeated = {"against": plan.against, "max_size": plan.max_size, "seed": plan.seed}
         modes = {"runs": state.rounds, "slowest": plan.slowest, "no_fork": options.no_fork}
         modes["debug"] = plan.debug
+        if options.statement and os.path.isfile(options.statement):
+            flags["statement"] = options.statement
         command = context.command("stress", solution.target, **repeated, **modes, **flags)
         console.show(report.explain_finding(state, command, options.save, screen))
         console.show(report.closing_line(state, screen))

@@ -140,6 +140,13 @@ class Resolver:
                 raise
             return problem
 
+    def source_of(self, target: str | None) -> Path | None:
+        """The file of a solution of the problem that is meant, if it has one."""
+        try:
+            return self._solutions(target or latest.touched_last(self.catalog) or ".")[0].path
+        except UserError:
+            return None
+
     def in_hand(self) -> str | None:
         """The solution that was saved last, if the current folder is one problem's own."""
         target = latest.saved_last_in_this_problem(self.catalog)
