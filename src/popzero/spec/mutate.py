@@ -320,7 +320,7 @@ class _Mutator:
         strings = [*same_length, random.choice(olds)]
         if len(word) == len(old):
             strings += [word] * 3
-        is_free = not isinstance(domain, Letters) or domain.length_is_guess
+        is_free = not isinstance(domain, Letters) or _has_any_length(domain)
         if is_free and (self._hints.is_bold or not self._is_loose):
             strings.append("".join(random.choices(letters, k=random.randint(1, 8))))
             strings += [word] * 4 + [random.choice(olds)] * 2
@@ -343,3 +343,8 @@ class _Mutator:
 
     def _put(self, path: Path, token: Any) -> None:
         self._at(path[:-1])[path[-1]] = token
+
+
+def _has_any_length(domain: Letters) -> bool:
+    """Whether no token of the input says how long the string is."""
+    return bool(domain.length_is_guess or domain.shortest or domain.length.name.startswith("len("))

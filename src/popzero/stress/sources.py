@@ -12,7 +12,7 @@ from popzero.judge.worker import Worker
 from popzero.spec import loose, shapes
 from popzero.spec.generate import generate
 from popzero.spec.grammar import Spec
-from popzero.spec.guess import Guess
+from popzero.spec.guess import Guess, Loosened
 from popzero.spec.parse import parse_spec
 from popzero.spec.sizes import full_size
 from popzero.stress import sizes
@@ -192,7 +192,11 @@ def input_source(
 def _from_statement(
     problem: Problem, statement: Statement, is_slowest: bool, may_overflow: bool
 ) -> InputSource:
-    source: InputSource = SampleSource(problem, [statement.reading.guess], may_overflow)
+    guess = statement.reading.guess
+    if problem.programs.validator:  # the samples may show a rule that the statement's reader missed
+        others = [Loosened(other.spec, "the samples' patterns") for other in guesses_for(problem)]
+        guess = guess._replace(loosened=(*guess.loosened, *others[:1] * 3))
+    source: InputSource = SampleSource(problem, [guess], may_overflow)
     if is_slowest and not statement.has_every_size:
         raise UserError(
             f"--slowest needs the largest sizes, and not all were found in {statement.origin}; "
