@@ -16,17 +16,21 @@ from popzero.spec.statement.limits import Limits
 from popzero.spec.statement.matching import Column, align
 from popzero.spec.statement.promises import OutputRules, output_rules
 from popzero.spec.statement.rewrite import Rewriter
-from popzero.spec.statement.sections import sections_of
+from popzero.spec.statement.sections import Sections, sections_of
 from popzero.spec.statement.text import MATH, plain_text
 
-_MOST_FIELDS, _MOST_SENTENCES, _LONGEST_SENTENCE = 40, 100, 2000
+_MOST_FIELDS, _MOST_SENTENCES, _LONGEST_SENTENCE, _MOST_LETTERS = 40, 100, 2000, 10_000
 _SOUNDS_LIKE_A_RULE = re.compile(
     r"(?i)guarantee|assume|at (?:most|least)|exactly|\b(?:no|not|never|all|only|always|must|will"
-    r"|distinct|different|unique|sorted|order|sum|exceed|prime|even|odd|positive)\b|[<>]|\u4fdd\u8a3c"
+    r"|distinct|different|unique|sorted|order|sum|exceed|prime|even|odd|positive)\b"
+    r"|[<>]|\u4fdd\u8a3c"
 )
 _SAYS_NOTHING = re.compile(
-    r"(?i)(?:all|every)[\w ]* (?:are|is an?) integers?|input is given from|^the (?:first and )?only line"
+    r"(?i)(?:all|every)[\w ]* (?:are|is an?) integers?|input is given from"
+    r"|^the (?:first and )?only line"
 )
+# Under Constraints, every sentence is a rule, unless it gives only a type or a length.
+_GIVES_A_TYPE = re.compile(r"(?:integers?|\u6574\u6570(?:\u3067\u3042\u308b)?)$|^\|\W?\w+\| ?=")
 _LITERAL = r""":\[(?:\\.|[^\]\\])+\]|:\{[^}]*\}|"[^"]*"|'[^']*'|once(?: \S(?!\w))+"""
 _RESERVED = {"i", "j", "in", "or", "and", "min", "max", "abs", "len", "sum", "let"}
 
@@ -50,6 +54,8 @@ def read_statement(
     sentences = sections.about_the_input
     if len(sentences) > _MOST_SENTENCES or any(len(text) > _LONGEST_SENTENCE for text in sentences):
         return None
+    if sum(map(len, sentences)) > _MOST_LETTERS:
+        return None
     limits = Limits(sections)
     specs = [parse_spec(guess.spec) for guess in guesses]
     specs = [spec for spec in specs if len(all_fields(spec.block)) <= _MOST_FIELDS]
@@ -62,7 +68,7 @@ def read_statement(
     rewriter.apply(sections)
     if not rewriter.sources:
         return None
-    unread = list(_unread(sentences, rewriter, limits))
+    unread = list(_unread(sections, rewriter, limits))
     if unread:
         rewriter.restore_guessed_rules()
     names = _new_names(rewriter.block, alignments[best].names, samples)
@@ -95,14 +101,18 @@ def _columns_of(spec: Spec, samples: Sequence[bytes]) -> list[Column]:
     ]
 
 
-def _unread(sentences: Sequence[str], rewriter: Rewriter, limits: Limits) -> Iterator[str]:
+def _unread(sections: Sections, rewriter: Rewriter, limits: Limits) -> Iterator[str]:
     """A formula that gave no limit counts too, and so does any sentence that sounds like a rule."""
     used = " ".join(words for _, words in rewriter.sources)
-    for sentence in sentences:
-        formulas = limits.formulas.words_in.get(sentence, ())
-        if sentence in rewriter.understood and all(words in used for words in formulas):
+    for sentence in sections.about_the_input:
+        formulas = limits.formulas.words_in.get(sentence, [])
+        unused = [words for words in formulas if words not in used or words in rewriter.missed]
+        if sentence in rewriter.as_rules:
+            unused = [words for words in unused if re.search(r"\d", words) and "!=" not in words]
+        if sentence in rewriter.understood and not unused:
             continue
-        if formulas or _SOUNDS_LIKE_A_RULE.search(_SAYS_NOTHING.sub("", sentence)):
+        is_a_constraint = sentence in sections.limits and not _GIVES_A_TYPE.search(sentence)
+        if unused or is_a_constraint or _SOUNDS_LIKE_A_RULE.search(_SAYS_NOTHING.sub("", sentence)):
             yield sentence.replace(MATH, "")
 
 

@@ -14,6 +14,8 @@ _TOKEN = re.compile(
 )
 _BRACKET_OF_A_FORMULA = re.compile(r"\((?=(?:[^()]|\([^()]*\))*?[<>!])")
 _NAME = re.compile(r"[A-Za-z]\w*")
+_MOST_TERMS = 30  # each pair of a chain's terms makes an inequality
+_PLACEHOLDERS = ("query", "case", "test", "testcase")  # each stands for lines of other names
 _OPPOSITE = {">": "<", ">=": "<="}
 
 
@@ -53,7 +55,9 @@ class Formulas:
         for token in _TOKEN.finditer(sentence):
             is_an_article = re.match(r"[aA] (?!and )[a-z]{2}", sentence[token.start() :])
             is_known = token[0] in bounded and token[0] not in ("min", "max") and not is_an_article
-            if (token["name"] or is_known) and (name := self._base(token[0])) not in self._indices:
+            name = self._base(token[0])
+            is_a_value = name not in self._indices and name.lower() not in _PLACEHOLDERS
+            if (token["name"] or is_known) and is_a_value:
                 yield name
 
     def _base(self, name: str) -> str:
@@ -102,10 +106,15 @@ class Formulas:
     def _add_chain(self, chain: list[list[str]], signs: list[str], sentence: str) -> None:
         if not signs or not all(chain):
             return
+        if sum(map(len, chain)) > _MOST_TERMS:
+            self.words_in.setdefault(sentence, []).append(sentence)
+            return
         terms = [", ".join(items) for items in chain]
         words = " ".join(itertools.chain(*zip(terms, [*signs, ""], strict=True))).strip()
         is_about_an_index = self._indices.intersection(itertools.chain(*chain))
-        self.words_in.setdefault(sentence, []).extend([] if is_about_an_index else [words])
+        # 1 <= i <= n says nothing, but 1 <= p_i < i must be shown as not understood.
+        says_nothing = is_about_an_index and not self.arrays.intersection(itertools.chain(*chain))
+        self.words_in.setdefault(sentence, []).extend([] if says_nothing else [words])
         if signs == ["!="]:
             self.unequal.append((chain[0][-1], chain[1][0], words))
             return

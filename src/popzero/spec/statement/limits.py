@@ -21,7 +21,7 @@ class Limits:
         sentences = sections.about_the_input
         self.formulas = Formulas(sentences)
         self.inequalities = list(self.formulas.inequalities)
-        self.understood = set(self.formulas.words_in)
+        self.worded: set[str] = set()  # the sentences that give a range in words
         self.any_length: promises.WordedRange | None = None  # for strings that have no name
         self._order: dict[str, None] = {}
         for sentence in sentences:
@@ -66,7 +66,7 @@ class Limits:
             before = list(self.formulas.names_in(sentence[done : worded.at]))
             self._order |= dict.fromkeys(before)
             free = [name for name in before if not self._variable(name).has_limits]
-            self.understood.add(sentence)
+            self.worded.add(sentence)
             done = worded.at
             if worded.is_length and not free:
                 self.any_length = self.any_length or worded
@@ -90,6 +90,21 @@ class Limits:
         if has_a_size and high is not None and low is None:
             low = -high
         return Variable(name, is_indexed, low, high, has_limits, has_a_size)
+
+
+def names_of(inequality: Inequality) -> list[str]:
+    return _NAME.findall(f"{inequality.low} {inequality.high}")
+
+
+def is_a_bound_on(name: str, inequality: Inequality) -> bool:
+    """Whether a range can state it. If not, it needs a condition."""
+    has_bounds = any([*_bounds_in(inequality, name), *_bounds_in(inequality, f"|{name}|")])
+    return has_bounds and names_of(inequality).count(name) == 1
+
+
+def condition_of(inequality: Inequality, fields: Mapping[str, str]) -> str:
+    text = f"{inequality.low}{'<' if inequality.gap else '<='}{inequality.high}"
+    return re.sub(r"\|([^|]+)\|", r"abs(\1)", _NAME.sub(lambda name: fields[name[0]], text))
 
 
 def _bounds_in(inequality: Inequality, term: str) -> Iterator[tuple[bool, str]]:

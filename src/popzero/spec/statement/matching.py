@@ -37,6 +37,10 @@ class Alignment(NamedTuple):
 
 def align(columns: Sequence[Column], variables: Sequence[Variable]) -> Alignment:
     scores = [[_score(column, variable) for variable in variables] for column in columns]
+    # A statement opens with the input's first numbers, so those names win a tie.
+    for column, row in zip(columns, scores, strict=True):
+        for at in range(0 if column.is_repeated else min(len(row), 3)):
+            row[at] += 0.125 / 2**at
     best, pairs = _best(scores, None)
     doubtful = set()
     for pair in pairs:
@@ -44,9 +48,21 @@ def align(columns: Sequence[Column], variables: Sequence[Variable]) -> Alignment
         rivals = [variables[at][2:] for column, at in others if column == pair[0]]
         if score >= best and rivals != [variables[pair[1]][2:]]:
             doubtful.add(columns[pair[0]].field.name)
+    for column, at in pairs:
+        is_a_single_number = (
+            columns[column].field.is_whole_number and not columns[column].is_repeated
+        )
+        if variables[at].is_indexed and is_a_single_number:
+            doubtful.add(columns[column].field.name)
+    # If an array of the statement has no field, the rows' shape is wrong and names may have slid.
+    paired = {at for _, at in pairs}
+    missing = [variable for at, variable in enumerate(variables) if at not in paired]
+    if any(variable.has_limits and variable.is_indexed for variable in missing):
+        doubtful.update(column.field.name for column in columns if column.is_repeated)
     names = {columns[column].field.name: variables[at].name for column, at in pairs}
     left_out = sum(variable.has_limits for variable in variables) - len(pairs)
-    score = best - 0.5 * (len(columns) - len(pairs)) - 0.5 * max(left_out, 0)
+    # Values often have no name, so a format does not lose more for having more of them.
+    score = best - 0.25 * (len(columns) > len(pairs)) - 0.5 * max(left_out, 0)
     return Alignment(score, names, frozenset(doubtful))
 
 
@@ -80,7 +96,7 @@ def _score(column: Column, variable: Variable) -> float:
         values = [Fraction(len(token)) for token in column.tokens]
     else:
         is_a_number = all(str(token).isdecimal() for token in column.tokens)
-        return _IMPOSSIBLE if variable.has_limits and not is_a_number else 1.0
+        return _IMPOSSIBLE if variable.has_limits and not is_a_number else 0.75
     is_too_low = variable.low is not None and any(value < variable.low for value in values)
     is_too_high = variable.high is not None and any(value > variable.high for value in values)
     return _IMPOSSIBLE if is_too_low or is_too_high else score

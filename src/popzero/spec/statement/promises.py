@@ -9,7 +9,10 @@ from popzero.spec.statement.formulas import NUMBER
 from popzero.spec.statement.text import MATH
 
 _BOUND = rf"(?:{NUMBER}|{MATH}\w+)"
-_AT_MOST = r"(?:at most|(?:not|n't|never) exceed\w*|no[t]? (?:be )?(?:more|greater|longer|larger) than|up to|bounded by|<=)"
+_AT_MOST = (
+    r"(?:at most|(?:not|n't|never) exceed\w*|up to|bounded by|<="
+    r"|not? (?:be )?(?:more|greater|longer|larger) than)"
+)
 _BETWEEN = re.compile(
     rf"(?:between|from|at least|in the range) ({_BOUND}) (?:and at most|and|to) ({_BOUND})"
 )
@@ -18,12 +21,21 @@ _LONGEST = re.compile(
     rf"|length\b[^,;]{{0,40}}?{_AT_MOST} ({NUMBER})"
 )
 _ABSOLUTE = re.compile(rf"absolute values? [a-z ]{{0,20}}?{_AT_MOST} ({NUMBER})")
+_SIGNED = re.compile(
+    rf"(positive|non-?negative) (?:integer|number)s?,? [a-z ]{{0,20}}?{_AT_MOST} ({_BOUND})"
+)
 _SUM = re.compile(
-    rf"(?i:sum|total) (?P<term>[^.;]{{1,70}}?) ?(?:(?:over|across|for|in|among) (?:all|every|the)[a-z ]{{1,45}}?)?"
+    r"(?i:sum|total) (?P<term>[^.;]{1,70}?) ?"
+    r"(?:(?:over|across|for|in|among) (?:all|every|the)[a-z ]{1,45}?)?"
     rf" (?:does|do|will|is|are|wo|\w+n't)?[a-z ]{{0,12}}?{_AT_MOST} ({NUMBER})"
 )
+_LINE_COUNT = re.compile(
+    rf"(?i:next|following|then|follow) ((?:\d ?\*? ?)?{MATH}?[A-Za-z](?: ?[-+] ?\d)?)"
+    r" (?:lines|rows)"
+)
+_LOWER = r"lower[- ]?case|small (?:latin|english)|'a' ?- ?'z'|\ba-z\b|\u5c0f\u6587\u5b57"
 _ALPHABETS = {
-    r"lower[- ]?case|small (?:latin|english)|'a' ?- ?'z'|\ba-z\b|\u5c0f\u6587\u5b57": string.ascii_lowercase,
+    _LOWER: string.ascii_lowercase,
     r"upper[- ]?case|capital|'A' ?- ?'Z'|\bA-Z\b|\u5927\u6587\u5b57": string.ascii_uppercase,
     r"\bdigits\b(?! after)|\b0-9\b": string.digits,
     r"binary string|zero(?:e)?s and ones|\b0 (?:and|or|and/or) 1\b": "01",
@@ -31,13 +43,15 @@ _ALPHABETS = {
 }
 RULES = {
     "perm": r"permutation|\u9806\u5217",
-    "distinct": r"distinct|unique\b|all different|pairwise different|no two\b[^.]*\b(?:same|equal)"
-    r"|at different|\u76f8\u7570\u306a",
+    "distinct": r"distinct|unique\b|all different|pairwise different|at different"
+    r"|no two\b[^.]{0,200}\b(?:same|equal)|\u76f8\u7570\u306a"
+    r"|\([\w\u00a7 ,]{1,40}_i ?\) ?!= ?\([\w\u00a7 ,]{1,40}_j ?\)",
     "sorted": r"sorted|(?:increasing|ascending|non-?decreasing) order",
     "tree": r"\btree\b|\u6728",
     "connected": r"(?:graph|network) is[a-z ]{0,20}connected|\bconnected(?: \w+)? graph"
     r"|possible to (?:get|travel|reach|go) .{0,30}(?:any|every)|\u9023\u7d50",
-    "graph": r"\bsimple\b|(?:no|not? \w+|without) (?:self-?)?loops|no (?:multiple|parallel|repeated) edges"
+    "graph": r"\bsimple\b|(?:no|not? \w+|without) (?:self-?)?loops"
+    r"|no (?:multiple|parallel|repeated) edges"
     r"|at most (?:one|a single) \w+(?: \w+)? (?:between|connect)|\u5358\u7d14",
 }
 _DENIED = r"(?:not|n't) (?:necessarily|guaranteed|have to|need)|may (?:not|be equal|contain)"
@@ -78,9 +92,18 @@ def worded_ranges(sentence: str) -> Iterator[WordedRange]:
         yield WordedRange(_bare(found[1]), _bare(found[2]), is_length, found.start(), found[0])
     if not _BETWEEN.search(sentence) and (longest := _LONGEST.search(sentence)):
         yield WordedRange("1", _bare(longest[1] or longest[2]), True, longest.start(), longest[0])
+    if signed := _SIGNED.search(sentence):
+        low = "1" if signed[1] == "positive" else "0"
+        yield WordedRange(low, _bare(signed[2]), False, signed.start(), signed[0])
     if absolute := _ABSOLUTE.search(sentence):
         high = _bare(absolute[1])
         yield WordedRange(f"-{high}", high, False, absolute.start(), absolute[0])
+
+
+def line_counts(sentence: str) -> Iterator[str]:
+    """Such as n-1, for "the next n-1 lines"."""
+    for found in _LINE_COUNT.finditer(sentence):
+        yield re.sub(r"(?<=\d)(?=[A-Za-z])", "*", _bare(found[1]))
 
 
 def sum_limits(sentence: str) -> Iterator[tuple[str, str, str]]:
@@ -102,6 +125,10 @@ def rules_in(sentence: str) -> list[str]:
     if re.search(_DENIED, sentence):
         return []
     return [rule for rule, pattern in RULES.items() if re.search(pattern, sentence, re.IGNORECASE)]
+
+
+def allows_equal_items(sentence: str) -> bool:
+    return bool(re.search(r"not necessarily (?:distinct|different|unique)", sentence))
 
 
 def _bare(bound: str) -> str:

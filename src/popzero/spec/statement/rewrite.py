@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from popzero.core.errors import UserError
 from popzero.spec.conditions import Condition
-from popzero.spec.expression import Expression, constant, variable
+from popzero.spec.expression import Expression, constant, renamed, variable
 from popzero.spec.generate import generate
 from popzero.spec.grammar import (
     Block,
@@ -31,12 +31,21 @@ from popzero.spec.notation import notation_of
 from popzero.spec.parse import parse_spec
 from popzero.spec.read import misfit_of
 from popzero.spec.statement import promises
-from popzero.spec.statement.limits import Limits, expression_or_none, value_of
+from popzero.spec.statement.limits import (
+    Limits,
+    condition_of,
+    expression_or_none,
+    is_a_bound_on,
+    names_of,
+    value_of,
+)
 from popzero.spec.statement.matching import Alignment
 from popzero.spec.statement.sections import Sections
 from popzero.spec.statement.text import MATH
 
 _GRAPH_PROMISES = ("tree", "connected", "graph")
+_MANY_LETTERS = r"string|word|name|length|consist|\u6587\u5b57\u5217"
+_ITEMS = r"integers|numbers|elements|values|array|sequence|points|pairs"
 
 
 class Rewriter:
@@ -47,10 +56,14 @@ class Rewriter:
         self._limits, self._alignment = limits, alignment
         self._fields = {name: field for field, name in alignment.names.items()}
         self.sources: list[tuple[str, str]] = []  # a field's name, and the words for its limit
-        self.understood = set(limits.understood)
+        self.understood = limits.worded | limits.formulas.words_in.keys()
+        self.missed: set[str] = set()  # the formulas of which some part is not in the spec
+        self.as_rules: set[str] = set()  # the sentences whose != or < was read as a rule
+        self._tests: set[str] = set()  # the names of the repeats whose rows are whole tests
 
     def apply(self, sections: Sections) -> None:
         sentences = sections.about_the_input
+        self._find_tests(sentences)
         self._graphs(sentences, sections.story)
         for field in all_fields(self.block):
             self._keep(self._field(field.name)._replace(rules=_structural(field), where=()))
@@ -61,20 +74,74 @@ class Rewriter:
                 known[self._alignment.names[field.name]] = field.name
         for left, right, words in self._limits.formulas.unequal:
             self._unequal(left, right, words)
+        self._conditions()
+        self._line_counts(sentences)
         for sentence in sentences:
             self._sums(sentence)
             self._order_rules(sentence)
 
     def restore_guessed_rules(self) -> None:
         """A sentence that was not understood may state a rule that the samples show."""
+        of_tests: set[str] = set()
+        for name in self._tests:
+            of_tests.update(field.name for field in self._repeat(name).columns)
         for guessed in all_fields(self._guess.block):
             field = self._field(guessed.name)
-            if guessed.rules.keys() - field.rules.keys() - {"sorted"} == {"distinct"}:
+            dropped = guessed.rules.keys() - field.rules.keys() - {"sorted"}
+            if dropped == {"distinct"} and field.name not in of_tests:
                 self._keep(field._replace(rules={**field.rules, "distinct": True}))
         for repeat in all_repeats(self.block):
-            columns = repeat.columns
-            if not (repeat.vertices or repeat.rules) and columns[1:]:
+            if self._are_plain_rows(repeat) and not repeat.rules and repeat.columns[1:]:
                 self._keep(repeat._replace(rules={"distinct": True}), enforces_guesses=True)
+
+    def _find_tests(self, sentences: Sequence[str]) -> None:
+        """Samples cannot tell tests of one line from rows, but the statement can."""
+        repeats = list(all_repeats(self.block))
+        self._tests = {repeat.name for repeat in repeats if self._guess.is_of_tests(repeat)}
+        says_so = re.search(r"(?i)number of test|\u30c6\u30b9\u30c8", " ".join(sentences))
+        if says_so and len(self.block) == 2 and isinstance(self.block[1], Repeat):
+            self._tests.add(self.block[1].name)
+
+    def _conditions(self) -> None:
+        """What no range can state, such as x+y+z <= n, is a condition on its last field."""
+        for inequality in self._limits.formulas.inequalities:
+            names = names_of(inequality)
+            if inequality.distance > 1 or not names:
+                continue
+            if not set(names) <= self._fields.keys():
+                self.missed.add(inequality.words)
+                continue
+            order = [field.name for field in fields_in_order(self.block)]
+            last = max(names, key=lambda name: order.index(self._fields[name]))
+            field = self._field(self._fields[last])
+            has_an_array = any(self._field(self._fields[name]).length for name in {*names} - {last})
+            if is_a_bound_on(last, inequality) and not has_an_array:
+                continue
+            items = {
+                name: f"{own}[i]" if self._field(own).length else own
+                for name, own in self._fields.items()
+            }
+            where = (*field.where, Condition(condition_of(inequality, items)))
+            if not self._keep(field._replace(where=where), inequality.words):
+                self.missed.add(inequality.words)
+
+    def _line_counts(self, sentences: Sequence[str]) -> None:
+        """In the samples, the wrong name may happen to equal the number of rows."""
+        stated = {}
+        for sentence in sentences:
+            for text in promises.line_counts(sentence):
+                count = expression_or_none(text)
+                if count and count.names <= self._fields.keys():
+                    count = renamed(count, self._fields)
+                    stated[count.text] = count
+        used = {repeat.rows.text.strip("()") for repeat in all_repeats(self.block)}
+        for repeat in all_repeats(self.block):
+            if repeat.rows.text.strip("()") in stated or not self._are_plain_rows(repeat):
+                continue
+            for text, count in stated.items():
+                if text not in used and self._keep(repeat._replace(rows=count)):
+                    used.add(text)
+                    break
 
     def _limit(self, name: str, known: dict[str, str], sentences: Sequence[str]) -> None:
         field, stated = self._field(name), self._alignment.names.get(name, "")
@@ -102,14 +169,14 @@ class Rewriter:
             low, high = _extreme("max", lows, old.places), _extreme("min", highs, old.places)
             if term.startswith("|"):
                 low = low or constant(1)
+            has_lost_some = not all(_can_state(bound, old.places) for bound in [*lows, *highs])
+            if has_lost_some:
+                self.missed.update(words)
             if low or high:
-                is_guess = not (low and high) or (
-                    bool(known) and not names and self._has_names(term)
-                )
-                yield (
-                    Range(low or old.low, high or old.high, old.places, is_guess),
-                    "; ".join(words),
-                )
+                has_lost_names = bool(known) and not names and self._has_names(term)
+                is_guess = not (low and high) or has_lost_some or has_lost_names
+                read = Range(low or old.low, high or old.high, old.places, is_guess)
+                yield read, "; ".join(words)
 
     def _has_names(self, term: str) -> bool:
         """Whether a bound was dropped, because it did not work."""
@@ -133,11 +200,12 @@ class Rewriter:
         for sentence, letters in sorted(choices, key=lambda choice: f"{stated} " not in choice[0]):
             alphabet = letters if old.is_text else letters.replace(" ", "")
             domain = old._replace(alphabet=alphabet, is_guess=False, once="")
+            if old.length.text == "1" and not re.search(_MANY_LETTERS, sentence):
+                domain = domain._replace(length_is_guess=False)
             if len(alphabet) > 1 and self._keep(field._replace(domain=domain, rules={}), sentence):
                 break
-        counter = next(
-            (each for each in all_fields(self.block) if each.name == old.length.name), None
-        )
+        counters = [other for other in all_fields(self.block) if other.name == old.length.name]
+        counter = counters[0] if counters else None
         if not (old.shortest or (counter and counter.is_hidden)):
             return
         ranges = list(self._ranges(f"|{stated}|", Range(constant(1), old.length), known))
@@ -199,10 +267,10 @@ class Rewriter:
     def _sums(self, sentence: str) -> None:
         for what, limit, words in promises.sum_limits(sentence):
             most = _extreme("min", [limit], 0)
-            for repeat in filter(self._guess.is_of_tests, all_repeats(self._guess.block)):
-                for term in self._terms(what, repeat) if most else ():
+            for name in sorted(self._tests):
+                for term in self._terms(what, self._repeat(name)) if most else ():
                     assert most
-                    (now,) = (each for each in all_repeats(self.block) if each.name == repeat.name)
+                    now = self._repeat(name)
                     if self._keep(now._replace(sums=(*now.sums, Sum(term, most, False)))):
                         self._note(f"sum {term.text}", words)
                         self.understood.add(sentence)
@@ -216,12 +284,12 @@ class Rewriter:
                     yield variable(field.domain.length.text)
             return
         numbers = [name for name in named if name in own and own[name].is_whole_number]
-        sign = re.search(r"[*+^]", what)
-        texts = (
-            [sign[0].join(numbers) if numbers[1:] else f"{numbers[0]}^2"]
-            if sign and numbers
-            else numbers
-        )
+        texts = numbers
+        if (sign := re.search(r"[*+]", what)) and numbers[1:]:
+            texts = [sign[0].join(numbers)]
+        elif re.search(r"[*+^]", what):
+            square = re.search(r"(?<![\d^])[A-Za-z] ?\^ ?2\b", what)
+            texts = [f"{name}^2" for name in numbers if square]
         yield from filter(None, map(expression_or_none, texts))
 
     def _order_rules(self, sentence: str) -> None:
@@ -235,31 +303,43 @@ class Rewriter:
         lists: list[Field | Repeat] = [field for field in all_fields(self.block) if field.length]
         lists += [repeat for repeat in all_repeats(self.block) if self._are_plain_rows(repeat)]
         meant = [node for node in lists if set(named) & _names_of(node)]
-        if not meant and len(lists) == 1:
-            meant = lists
+        is_guess = False
+        if not meant and len(lists) == 1:  # the sentence may be about something else
+            meant, is_guess = lists, not re.search(_ITEMS, sentence)
+        if promises.allows_equal_items(sentence):
+            self.understood.add(sentence)
         if not (meant and rules):
             return
         node = meant[-1]
         if isinstance(node, Repeat) and (len(node.columns) == 1 or rules != ["distinct"]):
-            node = next((each for each in node.columns if each.name in named), node.columns[0])
+            node = next((field for field in node.columns if field.name in named), node.columns[0])
         if "perm" in rules and isinstance(node, Field) and "perm" not in self._guessed_rules(node):
             return
-        self._keep(node._replace(rules={**node.rules, **dict.fromkeys(rules, False)}), sentence)
+        if "perm" in rules and isinstance(node, Field) and isinstance(node.domain, Range):
+            # A permutation's length gives its range.
+            is_unsure = is_guess and node.domain.is_guess
+            node = node._replace(domain=node.domain._replace(is_guess=is_unsure))
+        node = node._replace(rules={**dict.fromkeys(rules, is_guess), **node.rules})
+        if self._keep(node, sentence, enforces_guesses=True) and not is_guess:
+            self.as_rules.add(sentence)
 
     def _guessed_rules(self, field: Field) -> set[str]:
-        guessed = [each for each in all_fields(self._guess.block) if each.name == field.name]
-        return set(guessed[0].rules)
+        return set(
+            next(old for old in all_fields(self._guess.block) if old.name == field.name).rules
+        )
 
     def _are_plain_rows(self, repeat: Repeat) -> bool:
-        return bool(repeat.columns) and not (repeat.vertices or self._guess.is_of_tests(repeat))
+        return bool(repeat.columns) and not (repeat.vertices or repeat.name in self._tests)
 
     def _field(self, name: str) -> Field:
         return next(field for field in all_fields(self.block) if field.name == name)
 
+    def _repeat(self, name: str) -> Repeat:
+        return next(repeat for repeat in all_repeats(self.block) if repeat.name == name)
+
     def _keep(self, node: Field | Repeat, words: str = "", enforces_guesses: bool = False) -> bool:
         if isinstance(node, Repeat):  # its fields may have changed meanwhile
-            (now,) = (repeat for repeat in all_repeats(self.block) if repeat.name == node.name)
-            node = node._replace(kinds=now.kinds)
+            node = node._replace(kinds=self._repeat(node.name).kinds)
         block = with_node(self.block, node)
         strict = with_node(block, _as_typed(node)) if enforces_guesses else block
         if not self._works(strict):
@@ -283,9 +363,8 @@ class Rewriter:
 
 
 def _as_typed(node: Field | Repeat) -> Field | Repeat:
-    if isinstance(node, Repeat):
-        return node._replace(rules=dict.fromkeys(node.rules, False))
-    if isinstance(node.domain, Range):
+    node = node._replace(rules=dict.fromkeys(node.rules, False))
+    if isinstance(node, Field) and isinstance(node.domain, Range):
         return node._replace(domain=node.domain._replace(is_guess=False))
     return node
 
@@ -297,6 +376,10 @@ def _structural(field: Field) -> dict[str, bool]:
 
 def _names_of(node: Field | Repeat) -> set[str]:
     return {node.name} if isinstance(node, Field) else {field.name for field in node.columns}
+
+
+def _can_state(bound: str, places: int) -> bool:
+    return _extreme("min", [bound], places) is not None
 
 
 def _extreme(function: str, bounds: list[str], places: int) -> Expression | None:

@@ -3,19 +3,28 @@
 import re
 from typing import NamedTuple
 
+_KIND = r"(?: format| specification| data| description)?"
 _HEADINGS = {
-    "input": r"input(?: format| specification| data| description)?|indata|\u5165\u529b(?:\u5f62\u5f0f)?",
+    "input": rf"input{_KIND}|indata|\u5165\u529b(?:\u5f62\u5f0f)?",
     "limits": r"constraints?|limits|restrictions|\u5236\u7d04",
-    "output": r"output(?: format| specification| data| description)?|utdata|\u51fa\u529b(?:\u5f62\u5f0f)?",
-    "other": r"(?:examples?|samples?)(?: .{0,20})?|notes?|scoring|subtasks?|po\u00e4ngs\u00e4ttning|grading"
-    r"|explanation.{0,30}|interaction|problem statement|[\u5165\u51fa]\u529b\u4f8b.{0,9}",
+    "output": rf"output{_KIND}|utdata|\u51fa\u529b(?:\u5f62\u5f0f)?",
+    "other": r"(?:examples?|samples?)(?: .{0,20})?|notes?|scoring|subtasks?|grading"
+    r"|po\u00e4ngs\u00e4ttning|explanation.{0,30}|interaction|problem statement"
+    r"|[\u5165\u51fa]\u529b\u4f8b.{0,9}",
 }
 _HEADING = re.compile(
     r"(?im)^[ \t#*_=-]*(?:"
     + "|".join(f"(?P<{name}>{pattern})" for name, pattern in _HEADINGS.items())
     + r")[ \t*_:=-]*$"
 )
-_END_OF_SENTENCE = re.compile(r"(?<![.\s])(?<!e\.g)(?<!i\.e)\s*[.\u3002](?!\.)(?:\s+|$)|\n\s*\n")
+_END_OF_SENTENCE = re.compile(
+    r"(?<![.\s])(?<!e\.g)(?<!i\.e)(?<![DM]r)\s*\.(?!\.)(?:\s+|$)|\u3002|\n\s*\n"
+)
+# In a list of constraints, a line that starts with a formula or a capital starts a sentence.
+_NEXT_CONSTRAINT = re.compile(
+    r"\n(?=[ \t]*-?\d[^\n]*<|[ \t]*[A-Z][a-z]+ |[|(]|[A-Za-z]\w? ?[<>!=]|[\u3040-\u9fff])"
+    r"|(?<! )\n(?=[A-Z][ _,])"
+)
 _STREAM = re.compile(r"(?i)\s*(standard|std)")
 
 
@@ -38,8 +47,7 @@ def sections_of(text: str) -> Sections:
         body = text[heading.end() : following.start() if following else None]
         if body.strip():
             parts.setdefault(heading.lastgroup or "", body)
-    # In a list of constraints, a line that starts with a bound starts a sentence.
-    limits = re.sub(r"\n(?=[ \t]*-?\d[^\n]*<|[ \t]*[A-Z][a-z]+ )", "\n\n", parts.get("limits", ""))
+    limits = _NEXT_CONSTRAINT.sub("\n\n", parts.get("limits", ""))
     story = text[: headings[0].start()] if headings else text
     return Sections(
         _sentences(parts.get("input", "")), _sentences(limits), parts.get("output", ""), story
