@@ -38,8 +38,8 @@ class Alignment(NamedTuple):
 def align(columns: Sequence[Column], variables: Sequence[Variable]) -> Alignment:
     scores = [[_score(column, variable) for variable in variables] for column in columns]
     # A statement opens with the input's first numbers, so those names win a tie.
-    for column, row in zip(columns, scores, strict=True):
-        for at in range(0 if column.is_repeated else min(len(row), 3)):
+    for candidate, row in zip(columns, scores, strict=True):
+        for at in range(0 if candidate.is_repeated else min(len(row), 3)):
             row[at] += 0.125 / 2**at
     best, pairs = _best(scores, None)
     doubtful = set()
@@ -61,8 +61,9 @@ def align(columns: Sequence[Column], variables: Sequence[Variable]) -> Alignment
         doubtful.update(column.field.name for column in columns if column.is_repeated)
     names = {columns[column].field.name: variables[at].name for column, at in pairs}
     left_out = sum(variable.has_limits for variable in variables) - len(pairs)
-    # Values often have no name, so a format does not lose more for having more of them.
-    score = best - 0.25 * (len(columns) > len(pairs)) - 0.5 * max(left_out, 0)
+    # A statement that names few values says little about how many the format has.
+    unnamed = min(len(columns) - len(pairs), len(variables) - 1)
+    score = best - 0.5 * unnamed - 0.5 * max(left_out, 0)
     return Alignment(score, names, frozenset(doubtful))
 
 
