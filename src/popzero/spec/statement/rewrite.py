@@ -92,7 +92,19 @@ class Rewriter:
                 self._keep(field._replace(rules={**field.rules, "distinct": True}))
         for repeat in all_repeats(self.block):
             if self._are_plain_rows(repeat) and not repeat.rules and repeat.columns[1:]:
-                self._keep(repeat._replace(rules={"distinct": True}), enforces_guesses=True)
+                self._keep(self._with_distinct_rows(repeat), enforces_guesses=True)
+
+    def _with_distinct_rows(self, repeat: Repeat) -> Repeat:
+        """Distinct pairs u < v are a graph, and only as a graph can they be made dense."""
+        guessed = next(old for old in all_repeats(self._guess.block) if old.name == repeat.name)
+        if guessed.vertices and not repeat.columns[2:] and self._has_ordered_ends(repeat):
+            rules = {"graph": True, "ordered": False}
+            return repeat._replace(rules=rules, vertices=guessed.vertices)
+        return repeat._replace(rules={"distinct": True})
+
+    def _has_ordered_ends(self, repeat: Repeat) -> bool:
+        ends = [self._alignment.names.get(end.name) for end in repeat.columns[:2]]
+        return any(list(pair[:2]) == ends and pair.gap for pair in self._limits.inequalities)
 
     def _find_tests(self, sentences: Sequence[str]) -> None:
         """Samples cannot tell tests of one line from rows, but the statement can."""
@@ -246,8 +258,7 @@ class Rewriter:
             else:
                 self._keep(repeat._replace(rules={}, vertices=None))
                 continue
-            ends = [self._alignment.names.get(end.name) for end in repeat.columns[:2]]
-            if any(list(pair[:2]) == ends and pair.gap for pair in self._limits.inequalities):
+            if self._has_ordered_ends(repeat):
                 rules["ordered"] = False
             if self._keep(repeat._replace(rules=rules)):
                 for rule in rules.keys() & promised.keys():
