@@ -21,8 +21,9 @@ class Observation(NamedTuple):
 
 
 class Habits:
-    def __init__(self, spec: Spec, samples: Sequence[bytes]) -> None:
-        self._spec = spec
+    def __init__(self, spec: Spec, samples: Sequence[bytes], is_stated: bool) -> None:
+        """A spec that was read from a statement lacks the rules that a guess would have."""
+        self._spec, self._is_stated = spec, is_stated
         self._guessed = {
             field.name
             for field in all_fields(spec.block)
@@ -54,7 +55,7 @@ class Habits:
         return tuple(dict.fromkeys(breaches))
 
     def is_likely_real(self, breach: str) -> bool:
-        return self._bits[breach] >= _SURE_BITS
+        return self._bits[breach] >= _SURE_BITS and not self._is_stated
 
     def _has_a_floor(self, name: str) -> bool:
         """An input that has several tests may nearly always have just one."""
@@ -89,6 +90,28 @@ class Habits:
                     yield Observation(breach, len(left) == len(right), 2)
         yield from self._about_bounds(tokens)
         yield from self._about_rows(tokens)
+        if self._is_stated:
+            for breach, items in self._that_may_differ(tokens):
+                if len(items) > 1:
+                    yield Observation(breach, len(set(items)) == len(items), 1)
+
+    def _that_may_differ(self, tokens: dict[str, list[Any]]) -> Iterator[tuple[str, list[Any]]]:
+        """Statements forbid equal things in more ways than their reader knows."""
+        fields = [field for field in all_fields(self._spec.block) if field.name in tokens]
+        strings = [field.name for field in fields if isinstance(field.domain, Letters)]
+        for name in strings:
+            yield f"equal strings in {name}", tokens[name]
+        pairs = list(itertools.pairwise(strings))
+        for repeat in all_repeats(self._spec.block):
+            names = [field.name for field in repeat.columns if field.name in tokens]
+            if names[1:]:
+                pairs.append((names[0], names[1]))
+                rows = list(zip(*(tokens[name] for name in names), strict=True))
+                yield f"two rows with equal {', '.join(names)}", rows
+        for first, second in pairs:
+            if len(tokens[first]) == len(tokens[second]):
+                for pair in zip(tokens[first], tokens[second], strict=True):
+                    yield f"{first} = {second}", list(pair)
 
     def _about_bounds(self, tokens: dict[str, list[Any]]) -> Iterator[Observation]:
         """The values may all be below a number before them, such as a modulus."""

@@ -38,12 +38,14 @@ class Departure(NamedTuple):
 
 
 class Patterns:
-    def __init__(self, guess: Guess, samples: Sequence[bytes], tries_large: bool) -> None:
+    def __init__(
+        self, guess: Guess, samples: Sequence[bytes], tries_large: bool, is_stated: bool
+    ) -> None:
         self.spec = parse_spec(guess.spec)
         self.loosened = list(guess.loosened)
         if tries_large:
             self.loosened += _with_large_values(self.spec)
-        self._habits = Habits(self.spec, samples)
+        self._habits = Habits(self.spec, samples, is_stated)
 
     def departure_of(self, input: bytes, looser: Loosened | None = None) -> Departure | None:
         """None if it fits neither the guess nor the looser spec."""

@@ -121,8 +121,15 @@ class SpecSource(InputSource):
 class SampleSource(SpecSource):
     """Inputs like the samples. `explorer` chooses them, by the first guess if there is any."""
 
-    def __init__(self, problem: Problem, guesses: Sequence[Guess], may_overflow: bool) -> None:
+    def __init__(
+        self,
+        problem: Problem,
+        guesses: Sequence[Guess],
+        may_overflow: bool,
+        is_stated: bool = False,
+    ) -> None:
         super().__init__(problem, loose.SPEC)
+        self.is_from_a_statement = is_stated
         self.samples, self.guesses = _samples_of(problem), guesses
         self._tries_large = may_overflow or bool(problem.programs.validator)
         self.patterns: Patterns | None = None
@@ -146,7 +153,7 @@ class SampleSource(SpecSource):
 
     def use(self, guess: Guess) -> None:
         self.guesses = [guess, *(other for other in self.guesses if other != guess)]
-        self.patterns = Patterns(guess, self.samples, self._tries_large)
+        self.patterns = Patterns(guess, self.samples, self._tries_large, self.is_from_a_statement)
         self.spec = self.patterns.spec
         self._shapes = shapes.shapes_of(self.spec)
 
@@ -193,16 +200,16 @@ def _from_statement(
     problem: Problem, statement: Statement, is_slowest: bool, may_overflow: bool
 ) -> InputSource:
     guess = statement.reading.guess
-    if problem.programs.validator:  # the samples may show a rule that the statement's reader missed
-        others = [Loosened(other.spec, "the samples' patterns") for other in guesses_for(problem)]
-        guess = guess._replace(loosened=(*guess.loosened, *others[:1] * 3))
-    source: InputSource = SampleSource(problem, [guess], may_overflow)
     if is_slowest and not statement.has_every_size:
         raise UserError(
             f"--slowest needs the largest sizes, and not all were found in {statement.origin}; "
-            f"type them in this spec, in place of each ?:\n  --spec '{statement.reading.spec}'"
+            f"type them in this spec, in place of each ?:\n  --spec '{guess.spec}'"
         )
     if is_slowest:
-        source = SpecSource(problem, parse_spec(statement.reading.spec))
-    source.is_from_a_statement = True
-    return source
+        source = SpecSource(problem, parse_spec(guess.spec))
+        source.is_from_a_statement = True
+        return source
+    if problem.programs.validator:  # the samples may show a rule that the statement's reader missed
+        others = [Loosened(other.spec, "the samples' patterns") for other in guesses_for(problem)]
+        guess = guess._replace(loosened=(*guess.loosened, *others[:1] * 3))
+    return SampleSource(problem, [guess], may_overflow, is_stated=True)
