@@ -84,8 +84,11 @@ def _utf8(path: Path, keep_spacing: bool = False) -> Iterator[bytes]:
 
 
 def _with_unix_lines(text: str) -> str:
-    text = text.replace("\r\n", "\n") if "\r\r" not in text else text
-    return _LINE_END.sub(_line_breaks, text)
+    """The pattern is slow, so it is kept for the rare text with odd line ends."""
+    if "\r" not in text:
+        return text
+    plain = text.replace("\r\n", "\n")
+    return _LINE_END.sub(_line_breaks, text) if "\r" in plain else plain
 
 
 def _line_breaks(match: re.Match[str]) -> str:
