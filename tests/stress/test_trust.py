@@ -48,6 +48,18 @@ def test_a_packages_grammar_filters_with_no_flag_and_allows_large_values(project
     assert sorted(map(int, found["input"].split())) == [1, 1, 3, 100000]
 
 
+def test_an_imported_grammar_still_filters(project):
+    package = {"problem.yaml": "limits: {time_limit: 1}", "input_validators/v.ctd": GRAMMAR}
+    package |= {"data/sample/1.in": "3\n1 2 3\n", "data/sample/1.ans": "6\n"}
+    package |= {"submissions/accepted/b.py": ARRAYS["brute.py"]}
+    project.write({f"k/{name}": text for name, text in package.items()})
+    project.popzero("init", ".", "--empty")
+    assert project.popzero("import", "k", "--name", "p").status == 0
+    assert project.write({"solutions/p/a.py": MISSES_FIVES}).popzero("run", "p").status == 0
+    status, found = search(project, "p/a")
+    assert (status, found["confirmed"]) == (1, True)
+
+
 def test_a_broken_grammar_is_named(project):
     project.write(ARRAYS | {"a.py": MISSES_FIVES, "v.ctd": "INT(1,"})
     assert project.popzero("stress", "a.py", "--validator", "v.ctd").refused("v.ctd is not a valid")

@@ -15,7 +15,7 @@ from popzero.judge.points import cms_judgement, kattis_judgement, testlib_judgem
 from popzero.judge.tasks import Judgement, Task
 from popzero.judge.worker import Worker
 from popzero.languages.program import STDERR_TAIL, Program, last_line, stderr_of
-from popzero.languages.table import GRAMMAR_SUFFIX
+from popzero.languages.sources import grammar_of
 from popzero.process.runner import RunRequest, RunResult
 
 ACCEPTS = {Convention.TESTLIB: 0, Convention.KATTIS: 42, Convention.CMS: 0}
@@ -287,7 +287,7 @@ def _reason_to_reject(
 ) -> str:
     """Any exit but the accepting one is a rejection, because validators often use assert."""
     convention, limits = problem.checking.convention, problem.checking.checker_limits
-    if program.path.suffix == GRAMMAR_SUFFIX:
+    if grammar_of(program.path):
         convention = Convention.KATTIS
     request = program.request(worker.runner, "validator", limits, arguments, input)
     result = worker.runner.run(request)

@@ -29,7 +29,7 @@ from popzero.core.patterns import lazy_pattern
 from popzero.judge.worker import PROGRAM_LIMITS, Worker, output_of, request_with_input
 from popzero.languages.program import Program
 from popzero.languages.reach import Reach
-from popzero.languages.table import GRAMMAR_SUFFIX
+from popzero.languages.sources import grammar_of
 
 INLINE_INPUT = "inline.in"  # in the scratch folder
 CASES_AND_NOTES = r"problem\.toml|statement\.md|.*\.(in|out|ans)"
@@ -77,7 +77,7 @@ def prepare_input(problem: Problem, case: Case, worker: Worker, validate: bool =
     if validate and problem.programs.validator:
         for validator in (problem.programs.validator, *problem.programs.other_validators):
             # A grammar needs a library, and is slow on large cases, so it checks only a search's.
-            if isinstance(source, InlineCase) or validator.suffix != GRAMMAR_SUFFIX:
+            if isinstance(source, InlineCase) or not grammar_of(validator):
                 _validate(problem, validator, case, input, label, worker)
     return input
 

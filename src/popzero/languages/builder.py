@@ -31,7 +31,6 @@ from popzero.languages.program import (
 from popzero.languages.reach import reach_of
 from popzero.languages.table import (
     EXECUTABLE,
-    GRAMMAR_SUFFIX,
     LAUNCHER,
     Language,
     Values,
@@ -101,8 +100,8 @@ class Builder:
             earlier = self._latest.get(key)
             try:
                 source = self._assembled(path, assembly)
-                if path.suffix == GRAMMAR_SUFFIX:
-                    source = self._translated(source, path)
+                if grammar := sources.grammar_of(source):
+                    source = self._translated(grammar, path)
                 program = self._build(source, runner, recipe)
             except JudgeError:
                 if earlier:
@@ -169,8 +168,7 @@ class Builder:
     def _translated(self, grammar: Path, name: Path) -> Path:
         from popzero.languages.checktestdata import as_python
 
-        file = grammar / name.name if grammar.is_dir() else grammar
-        return self._assembled(Path("validator.py"), {"validator.py": as_python(file, name)})
+        return self._assembled(Path("validator.py"), {"validator.py": as_python(grammar, name)})
 
     def _build(self, path: Path, runner: Runner, recipe: Recipe) -> Program:
         if (path / "run").is_file() or (path / "build").is_file():

@@ -10,7 +10,7 @@ from pathlib import Path
 from popzero.core.errors import JudgeError
 from popzero.core.files import head, shown
 from popzero.languages.family import scanner_of
-from popzero.languages.table import BASH, EXECUTABLE, Language, language_of
+from popzero.languages.table import BASH, EXECUTABLE, GRAMMAR_SUFFIX, Language, language_of
 
 _LONGEST_SOURCE = 1 << 20
 _ENTRY_NAMES = ("__main__", "main", "Main")
@@ -45,6 +45,12 @@ def source_text(path: Path) -> str:
         return head(path, _LONGEST_SOURCE).decode("utf-8-sig", "replace")
     except OSError:
         return ""
+
+
+def grammar_of(program: Path) -> Path | None:
+    """The checktestdata file, if that is the program, or is all that the program's folder holds."""
+    members = list(program.iterdir()) if program.is_dir() else [program]
+    return members[0] if [path.suffix for path in members] == [GRAMMAR_SUFFIX] else None
 
 
 def is_executable(path: Path) -> bool:
