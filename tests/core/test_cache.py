@@ -114,7 +114,7 @@ def test_stress_keeps_to_one_text(project):
         {
             "a.py": saving(project.root / "a.py", "print(2)") + "print(1)",
             "b.py": "print(1)",
-            "gen.py": "",
+            "gen.py": "import sys; print(sys.argv[1])",
         }
     )
     assert (

@@ -145,7 +145,7 @@ def test_a_search_says_when_the_generator_ignores_the_size(project):
         "--seed",
         "1",
     )
-    assert (finished.status, "does not grow" in finished.words) == (0, True)
+    assert (finished.status, "does not grow" in finished.words) == (2, True)
 
 
 WANTS_CRLF = """

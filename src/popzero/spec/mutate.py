@@ -342,7 +342,10 @@ class _Mutator:
         return value_at(self.values, path)
 
     def _put(self, path: Path, token: Any) -> None:
-        self._at(path[:-1])[path[-1]] = token
+        holder, length = self._at(path[:-1]), f"len({path[-1]})"
+        holder[path[-1]] = token
+        if isinstance(holder, dict) and length in holder:  # a string's own hidden count
+            holder[length] = len(token)
 
 
 def _has_any_length(domain: Letters) -> bool:
