@@ -145,3 +145,11 @@ def test_an_archive_stays_inside_the_problem_and_the_size_limit(user, download):
 def test_other_judges_point_to_listen(user):
     assert user.popzero("import", "https://codeforces.com/contest/1/problem/A").refused("listen")
     assert user.popzero("import", "https://open.kattis.com/help").refused("not the page of one")
+
+
+def test_the_statement_is_kept_and_gives_the_limits(user, download):
+    text = "<h2>Input</h2><p>Two integers $a$ and $b$ ($0 \\le a, b \\le 10^6$).</p><h2>Output</h2>"
+    page = f"{STATEMENT}<article>{text}</article><p>Log in</p>"
+    assert download("kattis", changes={"/problems/sum": page}).status == 0
+    assert user.popzero("spec", "sum").out == "a:0..1e6 b:0..1e6\n"
+    assert "Log in" not in (user.project.root / "cases/sum/statement.md").read_text()
