@@ -78,3 +78,10 @@ def test_bench_grows_the_input_by_the_statement(project):
     project.write(PROBLEM | {"p/statement.md": STATEMENT})
     finished = project.popzero("bench", "p", "--scale", "--max-size", "8", "--budget", "0.3")
     assert (finished.status, SPEC in finished.err) == (0, True)
+
+
+def test_another_answer_is_no_failure_if_the_statement_allows_any(project):
+    text = STATEMENT + "If there are several answers, print any of them."
+    project.write(PROBLEM | {"p/brute.py": "input(); print(0)", "p/statement.md": text})
+    finished = project.popzero("stress", "p/main.py", "--seed=1", "--json")
+    assert (finished.status, "add a checker" in finished.json["inconclusive"]) == (2, True)

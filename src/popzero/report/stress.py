@@ -128,10 +128,8 @@ def _spec(state: StressState) -> str | None:
 def _things_to_check(state: StressState) -> Iterator[str]:
     for needs in state.departure.needs:
         yield f"the statement allows {needs}, which no sample has"
-    if statement := state.plan.statement:
+    if state.plan.statement:
         yield f"the statement was read rightly, since this rests on it: {_spec(state)}"
-        if statement.reading.output.needs_checker and not state.solution.problem.programs.checker:
-            yield "the output is wrong, and is not just another of the right answers"
     elif spec := _spec(state):
         yield f"it allows each part marked ? here; if not, correct this for --spec: {spec}"
     yield "it makes no promise that this input breaks, such as that an answer exists"
@@ -146,6 +144,8 @@ def _weakness(state: StressState) -> str:
             return f"the generator repeats {judged}; seed it from its first argument"
         case Weakness.TOO_FEW:
             return f"only {judged} could be made and judged in the time"
+        case Weakness.NO_CHECKER:
+            return "the outputs differ, but the statement allows several answers; add a checker"
         case Weakness.LIKELY_A_RULE:
             needs = " and ".join(state.departure.needs)
             return f"it fails only with {needs}, which the samples suggest is not allowed"

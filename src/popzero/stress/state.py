@@ -27,6 +27,7 @@ class Weakness(Enum):
     MOSTLY_REJECTED = auto()
     REPEATS = auto()
     TOO_FEW = auto()
+    NO_CHECKER = auto()  # the outputs differ, but the statement allows several answers
     LIKELY_A_RULE = auto()  # the failing input breaks a pattern that the samples show clearly
 
 
@@ -173,6 +174,8 @@ class StressState:
     @property
     def weakness(self) -> Weakness | None:
         """Why the search shows neither that the solution is wrong, nor that it is right."""
+        if self._may_be_another_answer:
+            return Weakness.NO_CHECKER
         if self.found:
             return Weakness.LIKELY_A_RULE if self.departure.is_likely_illegal else None
         if self.interrupted or self.compile_error or self.plan.slowest:
@@ -186,6 +189,15 @@ class StressState:
         if not self.source.spec and different <= _HANDFUL and self.runs >= 4 * different + 4:
             return Weakness.REPEATS
         return None
+
+    @property
+    def _may_be_another_answer(self) -> bool:
+        """A package that needs a checker has one, whatever its statement seems to say."""
+        problem, statement = self.solution.problem, self.plan.statement
+        if not (statement and self.finding) or self.finding.result.verdict is not Verdict.WA:
+            return False
+        can_decide = problem.programs.checker or problem.storage.is_package
+        return statement.reading.output.needs_checker and not can_decide
 
     @property
     def status(self) -> int:
